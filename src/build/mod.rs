@@ -1,0 +1,1 @@
+//! Building the modules of a manifest.

@@ -1,0 +1,102 @@
+//! The text of every file that a build has read, and positions in it.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(u32);
+entity_impl!(FileId, "file");
+
+/// A range of bytes in one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(file: FileId, range: Range<usize>) -> Self {
+        Self {
+            file,
+            start: range.start as u32,
+            end: range.end as u32,
+        }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+struct File {
+    name: String,
+    text: String,
+    line_starts: Vec<u32>,
+}
+
+pub struct Sources {
+    root: PathBuf,
+    files: PrimaryMap<FileId, File>,
+}
+
+impl Sources {
+    /// Files under `root`, the manifest's folder, are named relative to it.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self {
+            root: root.into(),
+            files: PrimaryMap::new(),
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn read(&mut self, path: &Path) -> io::Result<FileId> {
+        let text = fs::read_to_string(path)?;
+        let name = path.strip_prefix(&self.root).unwrap_or(path);
+        let name = name.display().to_string();
+        let known = (self.files.iter()).find(|(_, file)| file.name == name && file.text == text);
+        Ok(match known {
+            Some((id, _)) => id,
+            None => self.add(name, text),
+        })
+    }
+
+    pub fn add(&mut self, name: String, text: String) -> FileId {
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        self.files.push(File {
+            name,
+            text,
+            line_starts,
+        })
+    }
+
+    pub fn name(&self, file: FileId) -> &str {
+        &self.files[file].name
+    }
+
+    pub fn text(&self, file: FileId) -> &str {
+        &self.files[file].text
+    }
+
+    pub fn snippet(&self, span: Span) -> &str {
+        &self.text(span.file)[span.range()]
+    }
+
+    /// The line on which a span starts, counted from 1.
+    pub fn line(&self, span: Span) -> u32 {
+        let starts = &self.files[span.file].line_starts;
+        starts.partition_point(|&start| start <= span.start) as u32
+    }
+
+    /// `file:line`.
+    pub fn place(&self, span: Span) -> String {
+        format!("{}:{}", self.name(span.file), self.line(span))
+    }
+}

@@ -1,0 +1,67 @@
+//! One description of a compiled module, from which wrappers, headers and stubs are all made.
+
+use crate::diagnostics::Span;
+use crate::types::{Exception, Literal, Piece, Type};
+
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// The import name, such as `geo._fast`.
+    pub name: String,
+    pub doc: Option<String>,
+    pub exports: Vec<Export>,
+    /// Compiled code names a site by its position here.
+    pub sites: Vec<Site>,
+    /// An entry point with no arguments or results, to run once before any other.
+    pub initializer: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Export {
+    pub symbol: String,
+    /// Where the manifest lists it.
+    pub span: Span,
+    pub doc: Option<String>,
+    /// The function's parameters, as far as the longest signature goes.
+    pub params: Vec<Param>,
+    pub overloads: Vec<Overload>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: String,
+    pub positional: bool,
+    pub keyword: bool,
+    pub default: Option<Literal>,
+}
+
+/// An export under one signature.
+#[derive(Clone, Debug)]
+pub struct Overload {
+    /// The types of the first parameters. The defaults of any others are compiled in.
+    pub params: Vec<Type>,
+    pub result: Type,
+    /// For each array in `params`, in order, whether the function may write to it.
+    pub writes: Vec<bool>,
+    /// The entry point for each CPU level, lowest first, when every array declared with any
+    /// strides is C-contiguous.
+    pub contiguous: Vec<String>,
+    /// The entry point otherwise. There is none if no array is declared with any strides.
+    pub strided: Option<String>,
+}
+
+/// A place that raises, prints, or passes on an error.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    /// The lines of the user's source that were running, innermost first.
+    pub frames: Vec<Frame>,
+    pub exception: Option<Exception>,
+    pub text: Vec<Piece>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// Relative to the manifest.
+    pub file: String,
+    pub line: u32,
+    pub function: String,
+}

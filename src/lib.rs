@@ -1,0 +1,10 @@
+//! pycc, an ahead-of-time compiler and build tool for numeric Python.
+
+mod backend;
+mod build;
+mod cli;
+mod diagnostics;
+mod interface;
+mod manifest;
+mod platform;
+mod types;

@@ -1,0 +1,5 @@
+//! `pycc.toml`.
+
+mod model;
+
+pub use model::{Export, Module, Options, Signature};

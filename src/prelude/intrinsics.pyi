@@ -1,0 +1,146 @@
+"""What the compiler itself provides to the prelude. Everything else is written over these.
+
+A prelude function is inlined where it is called, so constants flow into it, and a condition on
+types, ranks or constants picks one branch at build time.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal, NoReturn
+
+Category = Literal[
+    "python",  # bool, int, float or complex
+    "numpy",  # a NumPy scalar
+    "wide",  # an int constant beyond 64 bits; `cast` takes it to uint64 or a float
+    "array",
+    "tuple",
+    "list",  # a literal, which cannot be changed
+    "range",
+    "slice",
+    "iterator",  # made by `counted`
+    "str",  # a constant, or an f-string
+    "none",
+    "ellipsis",
+    "dtype",
+    "type",  # a class of scalars: float, np.int32
+    "function",
+    "other",
+]
+
+# Questions that are answered at build time.
+
+def static_error(message: str, help: str = ..., /) -> NoReturn:
+    """Refuse the program, pointing at the user's expression. Both strings are constants."""
+
+def category(x: Any, /) -> Category: ...
+def describe(x: Any, /) -> str:
+    """The type of `x` in the user's terms, for messages: `float`, `np.int32`, `f8[:, :]`."""
+
+def is_constant(x: Any, /) -> bool: ...
+def static_range(n: int, /) -> tuple[int, ...]:
+    """`tuple(range(n))` for a constant. A loop over it is unrolled."""
+
+def type_of(x: Any, /) -> Any:
+    """The class of a scalar, of an array's elements, or of a dtype's scalars."""
+
+def dtype_of(x: Any, /) -> Any:
+    """The dtype of a scalar, an array, a class or a dtype, or one named "f8" or "float64".
+
+    It has `kind`, `itemsize`, `name` and `type`. Dtypes and classes can be compared with `is`.
+    """
+
+def python_type(x: Any, /) -> Any:
+    """The Python class of the kind of `dtype_of(x)`: int for every integer, and so on."""
+
+def promote(*operands: Any) -> Any:
+    """The class that NEP 50 gives to scalars, arrays, classes and dtypes together.
+
+    It is a Python class only when all of them are Python's.
+    """
+
+def layout_of(a: Any, /) -> Literal["C", "F", "rows", "strided"]: ...
+
+# Numbers. None of these checks anything or raises.
+
+def cast(x: Any, to: Any, /) -> Any:
+    """Convert as C does, to a class or to a dtype's class.
+
+    Integers wrap, a float out of an integer's range gives an arbitrary value, a complex number
+    loses its imaginary part, and bool means `!= 0`.
+    """
+
+def bitcast(x: Any, to: Any, /) -> Any:
+    """The same bits as another real class of the same size."""
+
+def primitive(name: str, /, *operands: Any) -> Any:
+    """A machine operation on real numbers of one dtype. The result has the first one's class.
+
+    - Any dtype: add, sub, mul, neg, abs. Integers wrap.
+    - Integers: floordiv and mod (Python's signs, 0 for a zero divisor), shl and shr (NumPy's
+      results for any count), and, or, xor, min, max, popcount, clz, ctz.
+    - Floats: div, sqrt, floor, ceil, trunc, rint, copysign, fma.
+    """
+
+def libm(name: str, /, *operands: Any) -> Any:
+    """A pure function of the C library, by its exact name: "exp", "expf", "scalbln".
+
+    Operands are passed as their own dtypes, and the result has the first one's class.
+    """
+
+def make_complex(real: Any, imag: Any, /) -> Any:
+    """From two floats of one dtype; a Python complex if `real` is a Python float."""
+
+def real_part(z: Any, /) -> Any: ...
+def imag_part(z: Any, /) -> Any: ...
+
+# Arrays. Shapes and indices are tuples of Python ints, which the caller has validated.
+
+def shape_of(a: Any, /) -> tuple[int, ...]: ...
+def strides_of(a: Any, /) -> tuple[int, ...]: ...
+def checked_index(index: int, length: int, axis: int, /) -> int:
+    """An index with a negative one wrapped around. Raises IndexError when out of bounds."""
+
+def load(a: Any, index: tuple[int, ...], /) -> Any: ...
+def store(a: Any, index: tuple[int, ...], value: Any, /) -> None:
+    """`value` has the array's dtype."""
+
+def allocate(shape: tuple[int, ...], dtype: Any, zeroed: bool, /) -> Any:
+    """A C-order array. Raises MemoryError."""
+
+def view(a: Any, shape: tuple[int, ...], axes: tuple[Any, ...], /) -> Any:
+    """Other indices for the same memory.
+
+    `axes` has one entry for each axis of `a`: a fixed index, or `(start, axis, step)`, which
+    reads position `start + step * index[axis]`, where `axis` is a constant axis of the result.
+    """
+
+def tabulate(shape: tuple[int, ...], element: Callable[[tuple[int, ...]], Any], /) -> Any:
+    """A C-order array of `element(index)` for each index. `element` must not write."""
+
+def assign(target: Any, source: Any, /) -> None:
+    """Copy between arrays of one shape and dtype, which may overlap."""
+
+def array_of(values: tuple[Any, ...], shape: tuple[int, ...], dtype: Any, /) -> Any:
+    """A new array of constant shape, from scalars of its dtype in C order."""
+
+# Iteration, text and namespaces.
+
+def counted(length: int, item: Callable[[int], Any], unroll: bool, /) -> Any:
+    """An iterator over `item(0)` to `item(length - 1)`, each evaluated when it is reached.
+
+    With `unroll`, `length` is a constant and the items may differ in type.
+    """
+
+def parts_of(iterable: Any, /) -> tuple[int, Callable[[int], Any], bool]:
+    """The arguments of `counted` that visit any iterable."""
+
+def length_of(sequence: Any, /) -> int:
+    """The length of a tuple, a list or a constant string."""
+
+def write(text: str, /) -> None:
+    """Send a constant or an f-string to standard output."""
+
+def record(**fields: Any) -> Any:
+    """An object with these attributes. Calling it calls its `__call__`."""
+
+def builtin_class(name: str, /) -> Any:
+    """An exception class of Python's `builtins`."""

@@ -1,0 +1,52 @@
+//! The exception classes that compiled code can raise.
+
+macro_rules! exceptions {
+    ($($class:ident),* $(,)?) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[expect(clippy::enum_variant_names, reason = "these are Python's names")]
+        pub enum Exception {
+            $($class),*
+        }
+
+        impl Exception {
+            pub const ALL: &[Self] = &[$(Self::$class),*];
+
+            /// The name in Python's `builtins`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$class => stringify!($class)),*
+                }
+            }
+        }
+    };
+}
+
+// The order is part of the C ABI: add new classes at the end.
+exceptions![
+    IndexError,
+    ZeroDivisionError,
+    ValueError,
+    OverflowError,
+    TypeError,
+    MemoryError,
+    RecursionError,
+    AssertionError,
+    RuntimeError,
+    NotImplementedError,
+    UnboundLocalError,
+    NameError,
+    ArithmeticError,
+    FloatingPointError,
+    LookupError,
+    KeyError,
+    AttributeError,
+    StopIteration,
+    TimeoutError,
+    Exception,
+];
+
+impl Exception {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|class| class.name() == name)
+    }
+}
