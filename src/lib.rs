@@ -6,5 +6,6 @@ mod cli;
 mod diagnostics;
 mod interface;
 mod manifest;
+mod pipeline;
 mod platform;
 mod types;

@@ -1,11 +1,18 @@
 """What the compiler itself provides to the prelude. Everything else is written over these.
 
 A prelude function is inlined where it is called, so constants flow into it, and a condition on
-types, ranks or constants picks one branch at build time.
+types, ranks or constants picks one branch at build time. Beyond what users may write, the prelude
+has lambdas and nested functions, which capture values when they are made, and generator
+expressions over tuples, which are unrolled into tuples at once.
+
+The classes bool, int, float, complex, range, slice, tuple, list and str, and the exceptions, are
+the compiler's own. Ranges and slices have `start`, `stop` and `step`.
 """
 
 from collections.abc import Callable
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, TypeVar
+
+_F = TypeVar("_F", bound=Callable[..., Any])
 
 Category = Literal[
     "python",  # bool, int, float or complex
@@ -77,7 +84,8 @@ def primitive(name: str, /, *operands: Any) -> Any:
     - Any dtype: add, sub, mul, neg, abs. Integers wrap.
     - Integers: floordiv and mod (Python's signs, 0 for a zero divisor), shl and shr (NumPy's
       results for any count), and, or, xor, min, max, popcount, clz, ctz.
-    - Floats: div, sqrt, floor, ceil, trunc, rint, copysign, fma.
+    - Floats: div, sqrt, floor, ceil, trunc, rint, copysign, fma, mul_add (fused only where the
+      CPU can), min and max (NaN wins, and -0.0 is below 0.0).
     """
 
 def libm(name: str, /, *operands: Any) -> Any:
@@ -85,6 +93,9 @@ def libm(name: str, /, *operands: Any) -> Any:
 
     Operands are passed as their own dtypes, and the result has the first one's class.
     """
+
+def libm_where(rare: Any, usual: Any, name: str, /, *operands: Any) -> Any:
+    """`libm(name, *operands) if rare else usual`, in a form that lets a loop vectorise."""
 
 def make_complex(real: Any, imag: Any, /) -> Any:
     """From two floats of one dtype; a Python complex if `real` is a Python float."""
@@ -113,14 +124,43 @@ def view(a: Any, shape: tuple[int, ...], axes: tuple[Any, ...], /) -> Any:
     reads position `start + step * index[axis]`, where `axis` is a constant axis of the result.
     """
 
+def reinterpret(
+    a: Any, dtype: Any, shape: tuple[int, ...], strides: tuple[int, ...] | None, offset: int, /
+) -> Any:
+    """The memory of `a` from a byte offset, with byte strides, or in C order for None.
+
+    Fusion sees through `view`, but not through this.
+    """
+
+def read_only(a: Any, /) -> Any:
+    """The same elements. A program that may write to them is refused."""
+
 def tabulate(shape: tuple[int, ...], element: Callable[[tuple[int, ...]], Any], /) -> Any:
-    """A C-order array of `element(index)` for each index. `element` must not write."""
+    """A C-order array of `element(index)` for each index. `element` must not write.
+
+    If `element` cannot raise, it may be computed where the array is loaded from, and not stored.
+    """
+
+def pairwise_sum(shape: tuple[int, ...], element: Callable[[tuple[int, ...]], Any], /) -> Any:
+    """NumPy's pairwise sum of floats or complex numbers, taken as one run in C order.
+
+    The sum of none is -0.0. `element` must not write.
+    """
+
+def fold(shape: tuple[int, ...], initial: Any, step: Callable[[Any, Any], Any], /) -> Any:
+    """`state = step(state, index)` for each index in C order, as nested loops. `step` may write."""
 
 def assign(target: Any, source: Any, /) -> None:
     """Copy between arrays of one shape and dtype, which may overlap."""
 
 def array_of(values: tuple[Any, ...], shape: tuple[int, ...], dtype: Any, /) -> Any:
     """A new array of constant shape, from scalars of its dtype in C order."""
+
+def call_runtime(name: str, target: Any, /, *operands: Any) -> None:
+    """A routine of the numerics library that writes `target` and reads the other arrays.
+
+    Each is passed as a pointer to its data pointer, shape and byte strides. Raises MemoryError.
+    """
 
 # Iteration, text and namespaces.
 
@@ -142,5 +182,8 @@ def write(text: str, /) -> None:
 def record(**fields: Any) -> Any:
     """An object with these attributes. Calling it calls its `__call__`."""
 
-def builtin_class(name: str, /) -> Any:
-    """An exception class of Python's `builtins`."""
+def attribute(getter: _F, /) -> _F:
+    """Marks a function of `ndarray.py` or `scalar.py` as a property. The others are methods."""
+
+def outlined(function: _F, /) -> _F:
+    """Marks a long function to be compiled once for each list of types, and called."""
