@@ -1,1 +1,3 @@
 //! Machine code, through LLVM.
+
+pub mod target;
