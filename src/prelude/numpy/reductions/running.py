@@ -1,0 +1,77 @@
+"""Running sums and products, and the differences that undo a running sum."""
+
+from typing import Any
+
+from ...intrinsics import (
+    dtype_of,
+    is_constant,
+    primitive,
+    shape_of,
+    static_error,
+)
+from ..broadcasting import stretch
+from ..creation import asarray
+from ..dtypes import kind
+from ..elementwise import table
+from ..joining import concatenate
+from ..shapes import checked_axis, integer, pick, rank_of, replaced
+from ..views import linear, window, with_rank
+from .axes import delivered
+from .ufuncs import accumulate, accumulate_runs, working_class
+
+
+def cumsum(a: Any, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
+    return _running(table.add, a, axis, dtype, out)
+
+
+def cumprod(a: Any, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
+    return _running(table.multiply, a, axis, dtype, out)
+
+
+def _running(ufunc: Any, a: Any, axis: Any, dtype: Any, out: Any) -> Any:
+    a = with_rank(asarray(a), 1)
+    if axis is not None:
+        return accumulate(ufunc, a, integer(axis), dtype, out)
+    totals = accumulate_runs(ufunc, a, (True,) * rank_of(a), working_class(ufunc, a, dtype, out))
+    return delivered(linear(totals), out)
+
+
+def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
+    a, n = asarray(a), integer(n)
+    if is_constant(n) and n == 0:
+        return a
+    if n < 0:
+        raise ValueError(f"order must be non-negative but got {n}")
+    if rank_of(a) == 0:
+        static_error("`diff` requires input that is at least one dimensional")
+    axis = checked_axis(axis, rank_of(a))
+    if prepend is None and append is None:
+        return _differences(a, n, axis)
+    parts = (*_edge(prepend, a, axis), a, *_edge(append, a, axis))
+    extended = concatenate(parts, axis)
+    if dtype_of(extended) is not dtype_of(a) and not is_constant(n):
+        static_error("`n` must be a constant when `prepend` or `append` changes the dtype")
+    return a if n == 0 else _differences(extended, n, axis)
+
+
+def _edge(values: Any, a: Any, axis: int) -> tuple[Any, ...]:
+    if values is None:
+        return ()
+    values = asarray(values)
+    return (stretch(values, replaced(shape_of(a), axis, 1)) if rank_of(values) == 0 else values,)
+
+
+def _differences(a: Any, n: int, axis: int) -> Any:
+    # Low orders are one expression, which fuses.
+    if is_constant(n) and n <= 4:
+        return a if n <= 0 else _differences(_difference(a, axis), n - 1, axis)
+    for _ in range(primitive("min", n, pick(shape_of(a), axis))):
+        a = _difference(a, axis)
+    return a
+
+
+def _difference(a: Any, axis: int) -> Any:
+    length = primitive("max", pick(shape_of(a), axis) - 1, 0)
+    shape, origin = replaced(shape_of(a), axis, length), (0,) * rank_of(a)
+    later, earlier = window(a, replaced(origin, axis, 1), shape), window(a, origin, shape)
+    return table.not_equal(later, earlier) if kind(a) == "b" else table.subtract(later, earlier)

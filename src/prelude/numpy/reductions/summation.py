@@ -1,0 +1,110 @@
+"""Sums of floats and complex numbers, in exactly NumPy's order.
+
+With the axes in memory order, and those of length 1 ignored, the reduced axes that come last make
+up a *run*. NumPy sums each run pairwise and adds that to the element of the result. When the last
+axis is kept there are no runs, and it adds element by element.
+
+A run is summed whole only if it needs no cast and is evenly spaced in memory. Otherwise it passes
+through a buffer, and each *piece* that fills the buffer is summed on its own. A piece holds as many
+whole rows as fit, where a row is the longest evenly spaced part, or block of such parts, that fits.
+Pieces start afresh after each *period*: the shortest such block that does not fit.
+"""
+
+from typing import Any
+
+from ...intrinsics import (
+    cast,
+    dtype_of,
+    fold,
+    layout_of,
+    load,
+    pairwise_sum,
+    primitive,
+    shape_of,
+    store,
+    strides_of,
+    type_of,
+)
+from ..shapes import Shape, axes_of, is_known, product
+from .axes import Mask, is_trailing, kept_index, kept_shape, merged, reduced_shape
+from .walks import filled, fold_axes, for_each, for_each_kept, stretches_in
+
+# NumPy's default for `np.setbufsize`, in elements.
+BUFFER = 8192
+
+
+def sum_axes(a: Any, mask: Mask, start: Any) -> Any:
+    """`start` plus the sum along some axes, computed in the class of `start`."""
+    shape = shape_of(a)
+    if is_trailing(mask):
+        add_run = _run_adder(a, mask, type_of(start))
+        return for_each_kept(shape, mask, lambda outer: add_run(start, outer))
+    run = _run_of(shape, mask)
+    if any(run):
+        return _sum_runs(a, mask, run, start)
+
+    def step(state: tuple[Any], index: Shape) -> tuple[Any]:
+        return (state[0] + cast(load(a, index), type_of(start)),)
+
+    return fold_axes(shape, (*mask[:-1], False), (start,), step)
+
+
+def _run_of(shape: Shape, mask: Mask) -> Mask:
+    """The reduced axes after which no kept axis has more than one element."""
+    if len(mask) == 0:
+        return ()
+    earlier = _run_of(shape[:-1], mask[:-1])
+    reaches = mask[-1] or shape[-1] == 1
+    return (*(in_run and reaches for in_run in earlier), mask[-1])
+
+
+def _sum_runs(a: Any, mask: Mask, run: Mask, start: Any) -> Any:
+    totals = filled(kept_shape(shape_of(a), mask), start)
+    add_run = _run_adder(a, run, type_of(start))
+
+    def visit(outer: Shape) -> None:
+        slot = kept_index(outer, mask)
+        store(totals, slot, add_run(load(totals, slot), outer))
+
+    for_each(kept_shape(shape_of(a), run), visit)
+    return totals
+
+
+def _run_adder(a: Any, run: Mask, cls: Any) -> Any:
+    """A function that adds the run at an index to a total."""
+    shape = reduced_shape(shape_of(a), run)
+    size = product(shape)
+    casts = dtype_of(a) is not dtype_of(cls)
+    even = layout_of(a) == "C" or sum(0 if is_known(n, 1) else 1 for n in shape) <= 1
+
+    def part(outer: Shape, first: int, last: int) -> Any:
+        return pairwise_sum(shape, lambda i: cast(load(a, merged(outer, i, run)), cls), first, last)
+
+    if even and not casts:
+        return lambda total, outer: total + part(outer, 0, size)
+    row, period = (1, size) if even else _row_and_period(a, shape)
+    piece = period if row == 1 and not casts else BUFFER // row * row
+    pieces = (1 if even else primitive("floordiv", size, period), stretches_in(period, piece))
+
+    def add_piece(total: Any, outer: Shape, place: Shape) -> Any:
+        base = primitive("mul", place[0], period)
+        offset = primitive("mul", place[1], piece)
+        end = primitive("min", primitive("add", offset, piece), period)
+        return total + part(outer, primitive("add", base, offset), primitive("add", base, end))
+
+    return lambda total, outer: fold(pieces, total, lambda t, place: add_piece(t, outer, place))
+
+
+def _row_and_period(a: Any, shape: Shape) -> tuple[int, int]:
+    """Their sizes, for runs of this shape. The row is 1 if there is none."""
+    row, period = 1, product(shape)
+    block, even_stride = 1, 0
+    for k in axes_of(a)[::-1]:
+        length, stride = shape[k], strides_of(a)[k]
+        if length > 1:
+            if stride != even_stride and block <= BUFFER:
+                row = block
+            elif stride != even_stride:
+                period = primitive("min", period, block)
+            block, even_stride = primitive("mul", block, length), primitive("mul", stride, length)
+    return row, period
