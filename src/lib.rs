@@ -9,3 +9,5 @@ mod manifest;
 mod pipeline;
 mod platform;
 mod types;
+
+pub use cli::main;

@@ -1,5 +1,10 @@
 //! What differs between machines.
 
+/// Ends the name of an extension module that uses only CPython's stable ABI.
+pub const EXTENSION_SUFFIX: &str = ".abi3.so";
+
+pub const LIBRARY_SUFFIX: &str = ".so";
+
 /// One CPU level that a module holds code for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cpu {

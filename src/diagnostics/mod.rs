@@ -1,7 +1,10 @@
-//! Errors and warnings as data. They are rendered elsewhere.
+//! Errors and warnings as data, and two ways to show them.
 
+pub mod json;
 mod sources;
+pub mod terminal;
 
+use indexmap::IndexSet;
 pub use sources::{FileId, Sources, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,5 +82,32 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+/// What one run has to report, in the order it was found, each thing once.
+#[derive(Default)]
+pub struct Diagnostics(IndexSet<Diagnostic>);
+
+impl Diagnostics {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.0.insert(diagnostic);
+    }
+
+    pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        self.0.extend(diagnostics);
+    }
+
+    /// Gives back the value, or records the error.
+    pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|error| self.push(error)).ok()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.0.iter()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.iter().any(Diagnostic::is_error)
     }
 }

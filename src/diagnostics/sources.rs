@@ -95,6 +95,16 @@ impl Sources {
         starts.partition_point(|&start| start <= span.start) as u32
     }
 
+    /// The character of its line at which a span starts, counted from 1.
+    pub fn column(&self, span: Span) -> u32 {
+        let File {
+            text, line_starts, ..
+        } = &self.files[span.file];
+        let start = line_starts[self.line(span) as usize - 1] as usize;
+        let before = &text[start..text.floor_char_boundary(span.range().start)];
+        before.chars().count() as u32 + 1
+    }
+
     /// `file:line`.
     pub fn place(&self, span: Span) -> String {
         format!("{}:{}", self.name(span.file), self.line(span))

@@ -1,5 +1,11 @@
-//! `pycc.toml`.
+//! `pycc.toml`, or the same tables under `[tool.pycc]` in `pyproject.toml`.
 
+mod document;
 mod model;
+mod modules;
+mod settings;
+mod signature;
+mod table;
 
-pub use model::{Export, Module, Options, Signature};
+pub use document::{find, load};
+pub use model::{CAbi, Emit, Export, Module, Options, Signature};

@@ -9,10 +9,17 @@ use crate::types::Type;
 pub struct Module {
     /// The import name, such as `geo._fast`.
     pub name: String,
+    pub name_span: Span,
     /// An absolute path.
     pub source: PathBuf,
     pub source_span: Span,
     pub exports: Vec<Export>,
+    pub emit: Vec<Emit>,
+    /// `portable`, `native`, or what may be the name of a CPU.
+    pub cpu: String,
+    /// Where `cpu` is set, if it is.
+    pub cpu_span: Option<Span>,
+    pub c_prefix: String,
 }
 
 #[derive(Clone, Debug)]
@@ -25,6 +32,9 @@ pub struct Export {
     pub span: Span,
     pub signatures: Vec<Signature>,
     pub options: Options,
+    pub c_abi: CAbi,
+    /// Where the export itself sets `c-abi`, rather than inheriting it.
+    pub c_abi_span: Option<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,4 +50,20 @@ pub struct Signature {
 pub struct Options {
     pub bounds_check: bool,
     pub fast_math: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
+pub enum Emit {
+    /// A Python extension module and its type stub
+    Extension,
+    /// A shared C library and its header
+    Shared,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CAbi {
+    /// The function returns a status, and gives its results through pointers.
+    Status,
+    /// The function returns its result.
+    Plain,
 }

@@ -1,0 +1,80 @@
+//! Writing outputs without losing anything.
+//!
+//! Every output is first written in full under a temporary name. Only when all of them are
+//! ready does each take its place, by a rename: a process that has the old module loaded keeps it.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::pending::interface::MARKER;
+use crate::diagnostics::{Diagnostic, Diagnostics};
+
+pub struct Output {
+    pub path: PathBuf,
+    pub contents: Vec<u8>,
+}
+
+/// Writes all of the outputs or, if anything stands in the way of one, none.
+pub fn write(outputs: &[Output], diagnostics: &mut Diagnostics) {
+    for output in outputs {
+        diagnostics.keep(check_replaceable(&output.path));
+    }
+    if diagnostics.has_errors() {
+        return;
+    }
+    let stage = |output: &Output| stage(output).map_err(|error| unwritable(&output.path, error));
+    let staged: Result<Vec<_>, _> = outputs.iter().map(stage).collect();
+    let staged = diagnostics.keep(staged).unwrap_or_default();
+    for (file, Output { path, .. }) in staged.into_iter().zip(outputs) {
+        diagnostics.keep((file.persist(path)).map_err(|failure| unwritable(path, failure.error)));
+    }
+}
+
+fn check_replaceable(path: &Path) -> Result<(), Diagnostic> {
+    let is_ours = match fs::symlink_metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        Err(error) => Err(error),
+        Ok(metadata) if metadata.is_file() => fs::read(path).map(|old| has_marker(&old)),
+        Ok(_) => Ok(false),
+    };
+    if is_ours.map_err(|error| unwritable(path, error))? {
+        return Ok(());
+    }
+    let message = format!("{} is in the way: pycc did not write it", path.display());
+    Err(Diagnostic::error(message)
+        .note("pycc never overwrites a file of yours")
+        .help("move it, rename the module, or pass `--out-dir`"))
+}
+
+/// A binary has the marker anywhere, and a text has it in its first line.
+fn has_marker(contents: &[u8]) -> bool {
+    let is_binary = is_binary(contents);
+    let mut parts = contents.split(|&byte| byte == b'\n' && !is_binary);
+    let part = parts.next().unwrap_or_default();
+    (part.windows(MARKER.len())).any(|window| window == MARKER.as_bytes())
+}
+
+fn is_binary(contents: &[u8]) -> bool {
+    contents.starts_with(b"\x7fELF")
+}
+
+fn stage(Output { path, contents }: &Output) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // What a linker or an editor would ask for; the umask takes from it.
+    let mode = if is_binary(contents) { 0o777 } else { 0o666 };
+    let mut file = tempfile::Builder::new()
+        .prefix(".pycc-")
+        .permissions(Permissions::from_mode(mode))
+        .tempfile_in(folder)?;
+    file.write_all(contents)?;
+    Ok(file)
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
+}

@@ -1,0 +1,191 @@
+//! One run over a manifest: read it, check every module, then compile them and write the outputs.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::outputs::{self, Output};
+use super::pending::interface::{self, CApi};
+use super::pending::link;
+use super::placement::Placement;
+use crate::backend::llvm::target;
+use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
+use crate::manifest::{self, Emit, Module};
+use crate::pipeline::{self, Checked};
+use crate::platform::Cpu;
+
+/// What the command line puts in place of the manifest's choices.
+pub struct Overrides {
+    /// The modules to work on; all of them if this is empty.
+    pub modules: Vec<String>,
+    pub cpu: Option<String>,
+    pub emit: Vec<Emit>,
+    /// An absolute path.
+    pub out_dir: Option<PathBuf>,
+}
+
+/// A module with no faults, ready to compile.
+pub struct Job {
+    pub module: Module,
+    pub checked: Checked,
+    cpus: Vec<Cpu>,
+    placement: Placement,
+    check_time: Duration,
+}
+
+pub struct Built {
+    pub name: String,
+    pub cpus: Vec<Cpu>,
+    pub paths: Vec<PathBuf>,
+    /// How long each stage took.
+    pub stages: [(&'static str, Duration); 3],
+}
+
+pub struct Project {
+    pub sources: Sources,
+    pub diagnostics: Diagnostics,
+    manifest: PathBuf,
+}
+
+impl Project {
+    /// `manifest` is an absolute path.
+    pub fn new(manifest: PathBuf) -> Self {
+        Self {
+            sources: Sources::new(manifest.parent().unwrap_or(Path::new("/"))),
+            diagnostics: Diagnostics::default(),
+            manifest,
+        }
+    }
+
+    /// Finds every fault that can be found without generating code.
+    pub fn check(&mut self, overrides: &Overrides) -> Vec<Job> {
+        let mut modules = manifest::load(&self.manifest, &mut self.sources, &mut self.diagnostics);
+        if !overrides.modules.is_empty() {
+            self.check_names(&overrides.modules, &modules);
+            modules.retain(|module| overrides.modules.contains(&module.name));
+        }
+        for module in &mut modules {
+            if let Some(cpu) = &overrides.cpu {
+                (module.cpu, module.cpu_span) = (cpu.clone(), None);
+            }
+            if !overrides.emit.is_empty() {
+                module.emit = overrides.emit.clone();
+            }
+        }
+        let out_dir = overrides.out_dir.as_deref();
+        let jobs = modules.into_iter().map(|it| self.check_module(it, out_dir));
+        let jobs: Vec<_> = jobs.flatten().collect();
+        self.check_libraries(&jobs);
+        jobs
+    }
+
+    /// Writes nothing unless every job succeeds.
+    pub fn build(&mut self, jobs: Vec<Job>) -> Vec<Built> {
+        if self.diagnostics.has_errors() {
+            return Vec::new();
+        }
+        let (mut built, mut files) = (Vec::new(), Vec::new());
+        for job in jobs {
+            built.extend(self.build_module(job, &mut files));
+        }
+        outputs::write(&files, &mut self.diagnostics);
+        built
+    }
+
+    fn check_names(&mut self, wanted: &[String], modules: &[Module]) {
+        // A module with a fault is missing from the list, though its name may be right.
+        if self.diagnostics.has_errors() {
+            return;
+        }
+        let known: Vec<_> = modules.iter().map(|module| module.name.as_str()).collect();
+        for name in wanted.iter().filter(|it| !known.contains(&it.as_str())) {
+            let error = Diagnostic::error(format!("the manifest has no module `{name}`"))
+                .help(format!("its modules are {}", known.join(", ")))
+                .suggest(name, known.iter().copied());
+            self.diagnostics.push(error);
+        }
+    }
+
+    fn check_module(&mut self, module: Module, out_dir: Option<&Path>) -> Option<Job> {
+        let start = Instant::now();
+        let locate = |error| module.cpu_span.into_iter().fold(error, Diagnostic::at);
+        let cpus = (self.diagnostics).keep(target::levels(&module.cpu).map_err(locate));
+        let placement = Placement::new(&module, self.sources.root(), out_dir);
+        if module.emit.contains(&Emit::Extension) {
+            self.diagnostics.extend(placement.shadowing(&module));
+        }
+        if module.emit.contains(&Emit::Shared) {
+            self.diagnostics.extend(interface::check_c(&module));
+        }
+        let (checked, found) = pipeline::check(&module, &mut self.sources);
+        self.diagnostics.extend(found);
+        Some(Job {
+            module,
+            checked: checked?,
+            cpus: cpus?,
+            placement,
+            check_time: start.elapsed(),
+        })
+    }
+
+    /// Libraries are named after the last part of an import name, which two modules may share.
+    fn check_libraries(&mut self, jobs: &[Job]) {
+        let is_library = |job: &&Job| job.module.emit.contains(&Emit::Shared);
+        let jobs: Vec<_> = jobs.iter().filter(is_library).collect();
+        for (position, job) in jobs.iter().enumerate() {
+            let name = job.placement.library_name();
+            let mut earlier = jobs[..position].iter();
+            if let Some(first) = earlier.find(|it| it.placement.library_name() == name) {
+                let error = Diagnostic::error(format!("two modules would both write {name}"))
+                    .at(job.module.name_span)
+                    .label(first.module.name_span, "the first one");
+                self.diagnostics.push(error.help("rename one of them"));
+            }
+        }
+    }
+
+    fn build_module(&mut self, job: Job, files: &mut Vec<Output>) -> Option<Built> {
+        let Job {
+            module,
+            checked,
+            cpus,
+            placement,
+            check_time,
+        } = job;
+        let diagnostics = &mut self.diagnostics;
+        let start = Instant::now();
+        let compiled = diagnostics.keep(pipeline::compile(checked, &cpus, &self.sources))?;
+        let compile_time = start.elapsed();
+
+        let mut paths = Vec::new();
+        let mut add = |path: PathBuf, contents| {
+            paths.push(path.clone());
+            files.push(Output { path, contents });
+        };
+        if module.emit.contains(&Emit::Extension) {
+            let extension = diagnostics.keep(link::extension(&compiled, &cpus))?;
+            add(placement.extension(), extension);
+            add(
+                placement.stub(),
+                interface::stub(&compiled.interface).into(),
+            );
+        }
+        if module.emit.contains(&Emit::Shared) {
+            let api = CApi::new(&module, &compiled.interface);
+            let api = api.map_err(|errors| diagnostics.extend(errors)).ok()?;
+            let library = link::library(&compiled, &api, &cpus, &placement.library_name());
+            add(placement.library(), diagnostics.keep(library)?);
+            add(placement.header(), api.header().into());
+        }
+        let link_time = start.elapsed() - compile_time;
+        Some(Built {
+            name: module.name,
+            cpus,
+            paths,
+            stages: [
+                ("check", check_time),
+                ("compile", compile_time),
+                ("link", link_time),
+            ],
+        })
+    }
+}

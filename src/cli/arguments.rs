@@ -1,0 +1,78 @@
+//! Commands and flags. The doc comments are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::backend::llvm::target;
+use crate::manifest::Emit;
+
+#[derive(Parser)]
+#[command(version, about)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// The manifest [default: the nearest pycc.toml, or pyproject.toml with a tool.pycc table]
+    #[arg(long, global = true, value_name = "PATH")]
+    pub manifest: Option<PathBuf>,
+
+    /// Put every output under this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+
+    /// Compile every module for this: portable, native, or an LLVM CPU name
+    #[arg(long, global = true, value_parser = cpu)]
+    pub cpu: Option<String>,
+
+    /// Write these outputs for every module, separated by commas
+    #[arg(long, global = true, value_name = "OUTPUTS", value_delimiter = ',')]
+    pub emit: Vec<Emit>,
+
+    /// How to write diagnostics
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+
+    /// Print only errors and warnings
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    pub quiet: bool,
+
+    /// Also print the CPU levels and the time of each stage
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile the modules of the manifest
+    Build {
+        /// The import names of the modules [default: all]
+        #[arg(value_name = "MODULE")]
+        modules: Vec<String>,
+    },
+    /// Report errors without generating code
+    Check {
+        /// The import names of the modules [default: all]
+        #[arg(value_name = "MODULE")]
+        modules: Vec<String>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum MessageFormat {
+    /// Source lines, underlined
+    Human,
+    /// One JSON object on each line, and no status lines
+    Json,
+}
+
+fn cpu(choice: &str) -> Result<String, String> {
+    match target::levels(choice) {
+        Ok(_) => Ok(choice.to_owned()),
+        Err(error) => Err(error.help.unwrap_or(error.message)),
+    }
+}

@@ -1,0 +1,97 @@
+//! Finding the manifest, and its top level.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toml::de::DeTable;
+
+use super::model::Module;
+use super::modules;
+use super::settings::Settings;
+use super::table::{Entry, Table};
+use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
+
+const MANIFEST: &str = "pycc.toml";
+const PYPROJECT: &str = "pyproject.toml";
+
+/// The nearest manifest in or above a folder.
+pub fn find(start: &Path) -> Result<PathBuf, Diagnostic> {
+    for folder in start.ancestors() {
+        let (own, shared) = (folder.join(MANIFEST), folder.join(PYPROJECT));
+        if own.exists() {
+            return Ok(own);
+        }
+        if fs::read_to_string(&shared).is_ok_and(|text| has_pycc_table(&text)) {
+            return Ok(shared);
+        }
+    }
+    let message = format!(
+        "no {MANIFEST} in {} or any folder above it",
+        start.display()
+    );
+    Err(Diagnostic::error(message).help(format!(
+        "write one, add `[tool.pycc]` to {PYPROJECT}, or pass `--manifest PATH`"
+    )))
+}
+
+/// A syntax error does not hide the table, so that it is reported rather than walked past.
+fn has_pycc_table(text: &str) -> bool {
+    let (document, _) = DeTable::parse_recoverable(text);
+    let tool = document.get_ref().get("tool");
+    tool.is_some_and(|tool| tool.get_ref().get("pycc").is_some())
+}
+
+/// The modules of the manifest at `path`, which is in the root folder of `sources`.
+///
+/// Whatever is faulty is reported and left out, so that the rest can still be checked.
+pub fn load(path: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Vec<Module> {
+    let unreadable = |error| Diagnostic::error(format!("cannot read {}: {error}", path.display()));
+    let Some(file) = diagnostics.keep(sources.read(path).map_err(unreadable)) else {
+        return Vec::new();
+    };
+    let mut table = Table::parse(sources.text(file), file);
+    if path.ends_with(PYPROJECT) {
+        table = table.and_then(pycc_table);
+    }
+    match diagnostics.keep(table) {
+        Some(table) => read(table, sources, diagnostics),
+        None => Vec::new(),
+    }
+}
+
+fn pycc_table(mut pyproject: Table) -> Result<Table, Diagnostic> {
+    let mut tool = pyproject.take("tool").map(Entry::table).transpose()?;
+    let pycc = tool.as_mut().and_then(|tool| tool.take("pycc"));
+    let missing = || Diagnostic::error(format!("{PYPROJECT} has no `[tool.pycc]` table"));
+    pycc.ok_or_else(missing)?.table()
+}
+
+fn read(mut table: Table, sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Module> {
+    let mut defaults = Settings::default();
+    let build = table.take("build");
+    if let Some(mut build) = build.and_then(|build| diagnostics.keep(build.table())) {
+        defaults = defaults.for_module(&mut build, diagnostics);
+        build.report_unknown_keys(diagnostics);
+    }
+    let entries = table
+        .require("module", "the manifest")
+        .and_then(Entry::items);
+    let entries = diagnostics.keep(entries).unwrap_or_default();
+    table.report_unknown_keys(diagnostics);
+
+    let mut found: Vec<Module> = Vec::new();
+    for entry in entries {
+        let Some(module) = modules::read(entry, &defaults, sources, diagnostics) else {
+            continue;
+        };
+        match found.iter().find(|first| first.name == module.name) {
+            Some(first) => diagnostics.push(
+                Diagnostic::error(format!("two modules are named `{}`", module.name))
+                    .at(module.name_span)
+                    .label(first.name_span, "the first one"),
+            ),
+            None => found.push(module),
+        }
+    }
+    found
+}

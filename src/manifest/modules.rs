@@ -1,0 +1,178 @@
+//! A `[[module]]` table and its exports.
+
+use std::path::PathBuf;
+
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use super::model::{Export, Module, Signature};
+use super::settings::Settings;
+use super::signature;
+use super::table::{Entry, Table};
+use crate::diagnostics::{Diagnostic, Diagnostics, Sources, Span};
+
+const KEYWORDS: &str = "False None True and as assert async await break class continue def del
+    elif else except finally for from global if import in is lambda nonlocal not or pass raise
+    return try while with yield";
+
+pub fn read(
+    entry: Entry,
+    defaults: &Settings,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Module> {
+    let mut table = diagnostics.keep(entry.table())?;
+    let mut require = |key| table.require(key, "this module");
+    let name = diagnostics.keep(require("name").and_then(import_name));
+    let source = diagnostics.keep(require("source").and_then(|it| source(it, sources)));
+    let entries = diagnostics.keep(require("exports").and_then(export_entries));
+    let settings = defaults.for_module(&mut table, diagnostics);
+    table.report_unknown_keys(diagnostics);
+
+    let exports = (entries?.into_iter())
+        .filter_map(|entry| export(entry, &settings, sources, diagnostics))
+        .collect();
+    let ((name, name_span), (source, source_span)) = (name?, source?);
+    let last_part = name.rsplit_once('.').map_or(&*name, |(_, last)| last);
+    let (cpu, cpu_span) = settings.cpu.unzip();
+    Some(Module {
+        c_prefix: settings.c_prefix.unwrap_or(format!("{last_part}_")),
+        name,
+        name_span,
+        source,
+        source_span,
+        exports,
+        emit: settings.emit,
+        cpu: cpu.unwrap_or("portable".to_owned()),
+        cpu_span,
+    })
+}
+
+fn import_name(entry: Entry) -> Result<(String, Span), Diagnostic> {
+    let name: String = entry.read()?;
+    if !name.is_ascii() || !name.split('.').all(is_identifier) {
+        return Err(entry.invalid("expected an import name in ASCII, such as `geo._fast`"));
+    }
+    Ok((name, entry.span))
+}
+
+fn source(entry: Entry, sources: &Sources) -> Result<(PathBuf, Span), Diagnostic> {
+    let text: String = entry.read()?;
+    let path: PathBuf = sources.root().join(&text).components().collect();
+    if !path.is_file() {
+        let error = Diagnostic::error(format!("there is no file `{text}`")).at(entry.span);
+        return Err(error.note("paths are relative to the manifest"));
+    }
+    Ok((path, entry.span))
+}
+
+fn export_entries(entry: Entry) -> Result<Vec<Entry>, Diagnostic> {
+    let Table { span, entries, .. } = entry.table()?;
+    if entries.is_empty() {
+        let error = Diagnostic::error("this module exports nothing").at(span);
+        return Err(error.help("list functions with their signatures, as in `area = \"f8(f8)\"`"));
+    }
+    Ok(entries)
+}
+
+fn export(
+    entry: Entry,
+    inherited: &Settings,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Export> {
+    let mut export = Export {
+        symbol: diagnostics.keep(symbol(&entry))?,
+        module: None,
+        function: entry.key.clone(),
+        span: entry.key_span,
+        signatures: Vec::new(),
+        options: inherited.options,
+        c_abi: inherited.c_abi,
+        c_abi_span: None,
+    };
+    let listed = if entry.is_table() {
+        let table = diagnostics.keep(entry.table())?;
+        read_details(&mut export, table, inherited, diagnostics)?
+    } else {
+        entry
+    };
+    export.signatures = signatures(listed, sources, diagnostics);
+    (!export.signatures.is_empty()).then_some(export)
+}
+
+/// Applies the table form of an export, and gives back its signatures.
+fn read_details<'a>(
+    export: &mut Export,
+    mut table: Table<'a>,
+    inherited: &Settings,
+    diagnostics: &mut Diagnostics,
+) -> Option<Entry<'a>> {
+    if let Some(kind) = table.take("kind") {
+        let refused = ["ufunc", "gufunc", "class", "kernel"];
+        diagnostics.keep(kind.choice(&[("function", ())], &refused))?;
+    }
+    let listed = diagnostics.keep(table.require("signature", "this export"));
+    let function = table.take("function");
+    export.c_abi_span = table.span_of("c-abi");
+    let settings = inherited.for_export(&mut table, diagnostics);
+    (export.options, export.c_abi) = (settings.options, settings.c_abi);
+    table.report_unknown_keys(diagnostics);
+    if let Some(function) = function {
+        (export.module, export.function) = diagnostics.keep(function_path(&function))?;
+        export.span = function.span;
+    }
+    listed
+}
+
+fn symbol(entry: &Entry) -> Result<String, Diagnostic> {
+    let name = &entry.key;
+    let fault = if !is_identifier(name) {
+        "this is not a Python name"
+    } else if name.starts_with("_pycc_") || (name.starts_with("__") && name.ends_with("__")) {
+        "names like this are reserved for the module itself"
+    } else {
+        return Ok(name.clone());
+    };
+    Err(Diagnostic::error(format!("`{name}` cannot be exported"))
+        .label(entry.key_span, fault)
+        .note("every key below `[module.exports]` is a symbol; a module's options go above it"))
+}
+
+/// Reads `dist` or `geo.metrics:dist`.
+fn function_path(entry: &Entry) -> Result<(Option<String>, String), Diagnostic> {
+    let text: String = entry.read()?;
+    let (module, function) = match text.split_once(':') {
+        Some((module, function)) => (Some(module), function),
+        None => (None, &*text),
+    };
+    let mut packages = module.iter().flat_map(|module| module.split('.'));
+    if !is_identifier(function) || !packages.all(is_identifier) {
+        return Err(entry.invalid("expected `function` or `package.module:function`"));
+    }
+    Ok((module.map(str::to_owned), function.to_owned()))
+}
+
+fn signatures(entry: Entry, sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Signature> {
+    let mut found: Vec<Signature> = Vec::new();
+    for item in diagnostics.keep(entry.items()).unwrap_or_default() {
+        let parse = |text: String| signature::parse(&text, item.span, sources.snippet(item.span));
+        let Some(signature) = diagnostics.keep(item.read().and_then(parse)) else {
+            continue;
+        };
+        match found.iter().find(|first| first.params == signature.params) {
+            Some(first) => diagnostics.push(
+                Diagnostic::error("two signatures have the same parameter types")
+                    .label(signature.span, "this one could never be called")
+                    .at(first.span),
+            ),
+            None => found.push(signature),
+        }
+    }
+    found
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first| is_xid_start(first) || first == '_')
+        && name.chars().all(is_xid_continue)
+        && !KEYWORDS.split_whitespace().any(|keyword| keyword == name)
+}

@@ -1,0 +1,120 @@
+//! Options, as they are handed down from `[build]` to a module, and from there to an export.
+
+use super::model::{CAbi, Emit, Options};
+use super::table::{Entry, Table};
+use crate::diagnostics::{Diagnostic, Diagnostics, Span};
+
+/// The options that cannot differ between the exports of one module.
+const MODULE_OPTIONS: [&str; 4] = ["emit", "cpu", "c-prefix", "globals"];
+
+const UNSUPPORTED_OUTPUTS: [&str; 9] = [
+    "static", "object", "bitcode", "llvm-ir", "asm", "bytecode", "spirv", "ptx", "hsaco",
+];
+
+#[derive(Clone)]
+pub struct Settings {
+    pub emit: Vec<Emit>,
+    pub cpu: Option<(String, Span)>,
+    pub c_prefix: Option<String>,
+    pub c_abi: CAbi,
+    pub options: Options,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            emit: vec![Emit::Extension],
+            cpu: None,
+            c_prefix: None,
+            c_abi: CAbi::Status,
+            options: Options {
+                bounds_check: true,
+                fast_math: false,
+            },
+        }
+    }
+}
+
+impl Settings {
+    /// These settings, with the options of a module or of `[build]` taken from `table`.
+    pub fn for_module(&self, table: &mut Table, diagnostics: &mut Diagnostics) -> Self {
+        let mut reader = Reader { table, diagnostics };
+        let cpu = |entry: Entry| Ok((entry.read()?, entry.span));
+        reader.take("globals", |it| it.choice(&[("static", ())], &["import"]));
+        Self {
+            emit: reader.take("emit", emit).unwrap_or(self.emit.clone()),
+            cpu: reader.take("cpu", cpu).or(self.cpu.clone()),
+            c_prefix: reader.take("c-prefix", c_prefix).or(self.c_prefix.clone()),
+            ..self.with_export_options(reader)
+        }
+    }
+
+    /// These settings, with the options of an export taken from `table`.
+    pub fn for_export(&self, table: &mut Table, diagnostics: &mut Diagnostics) -> Self {
+        let is_misplaced = |entry: &mut Entry| MODULE_OPTIONS.contains(&entry.key.as_str());
+        for Entry { key, key_span, .. } in table.entries.extract_if(.., is_misplaced) {
+            let error = Diagnostic::error(format!("`{key}` cannot be set for one export"));
+            diagnostics.push(error.at(key_span).help("set it on the module"));
+        }
+        self.with_export_options(Reader { table, diagnostics })
+    }
+
+    fn with_export_options(&self, mut reader: Reader) -> Self {
+        reader.take("arithmetic", |it| it.choice(&[("python", ())], &["numba"]));
+        for key in ["parallel", "nogil", "debug"] {
+            reader.take(key, only_false);
+        }
+        let abis = [("status", CAbi::Status), ("plain", CAbi::Plain)];
+        let c_abi = reader.take("c-abi", |entry| entry.choice(&abis, &[]));
+        let mut flag = |key, inherited| reader.take(key, |it| it.read()).unwrap_or(inherited);
+        Self {
+            c_abi: c_abi.unwrap_or(self.c_abi),
+            options: Options {
+                bounds_check: flag("bounds-check", self.options.bounds_check),
+                fast_math: flag("fast-math", self.options.fast_math),
+            },
+            ..self.clone()
+        }
+    }
+}
+
+struct Reader<'a, 'text> {
+    table: &'a mut Table<'text>,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Reader<'_, '_> {
+    /// The value of an option, if it is there and valid.
+    fn take<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(Entry) -> Result<T, Diagnostic>,
+    ) -> Option<T> {
+        self.diagnostics.keep(read(self.table.take(key)?))
+    }
+}
+
+fn emit(entry: Entry) -> Result<Vec<Emit>, Diagnostic> {
+    let outputs = [("extension", Emit::Extension), ("shared", Emit::Shared)];
+    let output = |item: &Entry| item.choice(&outputs, &UNSUPPORTED_OUTPUTS);
+    entry.items()?.iter().map(output).collect()
+}
+
+fn c_prefix(entry: Entry) -> Result<String, Diagnostic> {
+    let prefix: String = entry.read()?;
+    let is_word = prefix
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if !is_word || prefix.starts_with(|c: char| c.is_ascii_digit()) {
+        return Err(entry.invalid("a C name cannot start with this"));
+    }
+    Ok(prefix)
+}
+
+fn only_false(entry: Entry) -> Result<(), Diagnostic> {
+    if entry.read()? {
+        let message = format!("`{} = true` is not supported", entry.key);
+        return Err(Diagnostic::error(message).at(entry.span));
+    }
+    Ok(())
+}
