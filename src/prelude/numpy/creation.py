@@ -1,0 +1,305 @@
+"""New arrays from a shape, from another array or from nested sequences."""
+
+from typing import Any
+
+from .. import conversion
+from ..intrinsics import (
+    allocate,
+    array_of,
+    assign,
+    cast,
+    category,
+    describe,
+    dtype_of,
+    layout_of,
+    length_of,
+    load,
+    primitive,
+    promote,
+    record,
+    shape_of,
+    static_error,
+    static_range,
+    tabulate,
+)
+from .broadcasting import shape_text
+from .shapes import Shape, checked_shape, is_scalar, is_sequence, rank_of
+from .views import (
+    broadcasts_into,
+    contiguous,
+    copied,
+    fitted,
+    subarray,
+    transposed,
+    with_rank,
+)
+
+__all__ = [
+    "array",
+    "asanyarray",
+    "asarray",
+    "ascontiguousarray",
+    "asfortranarray",
+    "copy",
+    "empty",
+    "empty_like",
+    "full",
+    "full_like",
+    "ndarray",
+    "ones",
+    "ones_like",
+    "zeros",
+    "zeros_like",
+]
+
+
+def dtype_or(dtype: Any, default: Any) -> Any:
+    return dtype_of(default if dtype is None else dtype)
+
+
+def is_fortran(order: str) -> bool:
+    """Whether an `order` that must be "C" or "F" is the latter."""
+    if category(order) != "str" or order not in ("C", "F"):
+        static_error('`order` must be "C" or "F" here')
+    return order == "F"
+
+
+def _order_like(a: Any, order: str) -> str:
+    """The order for a new array that is modelled on `a`."""
+    if category(order) == "str" and order in ("K", "A"):
+        return "F" if layout_of(a) == "F" else "C"
+    return order
+
+
+def _allocated(shape: Shape, dtype: Any, order: str, zeroed: bool) -> Any:
+    if is_fortran(order):
+        return transposed(allocate(shape[::-1], dtype, zeroed))
+    return allocate(shape, dtype, zeroed)
+
+
+def _copied(a: Any, order: str) -> Any:
+    return transposed(copied(transposed(a))) if is_fortran(order) else copied(a)
+
+
+def empty(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+    dtype = dtype_or(dtype, float)
+    return _allocated(checked_shape(shape, dtype), dtype, order, False)
+
+
+def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+    dtype = dtype_or(dtype, float)
+    return _allocated(checked_shape(shape, dtype), dtype, order, True)
+
+
+def ones(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+    return full(shape, 1, dtype_or(dtype, float), order)
+
+
+def full(shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
+    values = cast_unsafely(fill_value, dtype)
+    return _copied(assignable(values, checked_shape(shape, dtype_of(values))), order)
+
+
+def _like(a: Any, dtype: Any, order: str, shape: Any, zeroed: bool) -> Any:
+    a = asarray(a)
+    dtype = dtype_or(dtype, a)
+    return _allocated(_shape_like(a, dtype, shape), dtype, _order_like(a, order), zeroed)
+
+
+def _shape_like(a: Any, dtype: Any, shape: Any) -> Shape:
+    return shape_of(a) if shape is None else checked_shape(shape, dtype)
+
+
+def empty_like(prototype: Any, dtype: Any = None, order: str = "K", *, shape: Any = None) -> Any:
+    return _like(prototype, dtype, order, shape, False)
+
+
+def zeros_like(a: Any, dtype: Any = None, order: str = "K", *, shape: Any = None) -> Any:
+    return _like(a, dtype, order, shape, True)
+
+
+def ones_like(a: Any, dtype: Any = None, order: str = "K", *, shape: Any = None) -> Any:
+    return full_like(a, 1, dtype, order, shape=shape)
+
+
+def full_like(
+    a: Any, fill_value: Any, dtype: Any = None, order: str = "K", *, shape: Any = None
+) -> Any:
+    a = asarray(a)
+    dtype = dtype_or(dtype, a)
+    values = assignable(cast_unsafely(fill_value, dtype), _shape_like(a, dtype, shape))
+    return _copied(values, _order_like(a, order))
+
+
+def _ndarray(shape: Any, dtype: Any = None, *, order: str = "C") -> Any:
+    return empty(shape, dtype, order)
+
+
+ndarray = record(__call__=_ndarray, holds=lambda x: category(x) == "array")
+
+
+def cast_unsafely(values: Any, dtype: Any) -> Any:
+    """An array of `values` as `np.copyto` converts them: only a Python int has to fit."""
+    if category(values) == "wide" or (category(values) == "python" and _is_int(values)):
+        return asarray(values, dtype)
+    return asarray(asarray(values), dtype)
+
+
+def _is_int(x: Any) -> bool:
+    return dtype_of(x).kind == "i"
+
+
+def assignable(values: Any, shape: Shape) -> Any:
+    """The array `values`, broadcast as for an assignment to an array of this shape."""
+    if not broadcasts_into(shape_of(values), shape):
+        raise ValueError(
+            f"could not broadcast input array from shape {shape_text(shape_of(values))} into "
+            f"shape {shape_text(shape)}"
+        )
+    return fitted(values, shape)
+
+
+def copy(a: Any, order: str = "K") -> Any:
+    return array(a, order=order)
+
+
+def array(
+    object: Any, dtype: Any = None, *, copy: bool | None = True, order: str = "K", ndmin: int = 0
+) -> Any:
+    if copy is None:
+        return with_rank(asarray(object, dtype, order), ndmin)
+    if not copy:
+        static_error("`copy=False` is not supported", "use `np.asarray`")
+    a = asarray(object, dtype)
+    if category(object) != "array" and _order_like(a, order) == "C":
+        return with_rank(a, ndmin)
+    return with_rank(_copied(a, _order_like(a, order)), ndmin)
+
+
+def asarray(a: Any, dtype: Any = None, order: str | None = None) -> Any:
+    if category(a) != "array":
+        a = _from_nested(a, _common_dtype(_leaves(a)) if dtype is None else dtype_of(dtype))
+    elif dtype is not None and dtype_of(dtype) is not dtype_of(a):
+        a = _converted(a, dtype_of(dtype))
+    if order is None or order in ("K", "A"):
+        return a
+    return transposed(contiguous(transposed(a))) if is_fortran(order) else contiguous(a)
+
+
+def asanyarray(a: Any, dtype: Any = None, order: str | None = None) -> Any:
+    return asarray(a, dtype, order)
+
+
+def ascontiguousarray(a: Any, dtype: Any = None) -> Any:
+    return with_rank(asarray(a, dtype, "C"), 1)
+
+
+def asfortranarray(a: Any, dtype: Any = None) -> Any:
+    return with_rank(asarray(a, dtype, "F"), 1)
+
+
+def _converted(a: Any, dtype: Any) -> Any:
+    return tabulate(shape_of(a), lambda index: conversion.unchecked(load(a, index), dtype.type))
+
+
+def _leaves(nested: Any) -> tuple[Any, ...]:
+    """The scalars, arrays and ranges in nested tuples and lists, in order."""
+    if is_scalar(nested) or category(nested) in ("array", "range"):
+        return (nested,)
+    if not is_sequence(nested):
+        static_error(
+            f"cannot make an array from {describe(nested)}",
+            "use numbers, arrays, ranges, and tuples or lists of them",
+        )
+    leaves: tuple[Any, ...] = ()
+    for item in tuple(nested):
+        leaves = leaves + _leaves(item)
+    return leaves
+
+
+def _common_dtype(leaves: tuple[Any, ...]) -> Any:
+    """Python's scalars are not weak here, and NumPy promotes one pair at a time."""
+    if len(leaves) == 0:
+        return dtype_of(float)
+    dtype = _leaf_dtype(leaves[0])
+    for leaf in leaves[1:]:
+        dtype = dtype_of(promote(dtype, _leaf_dtype(leaf)))
+    return dtype
+
+
+def _leaf_dtype(leaf: Any) -> Any:
+    if category(leaf) == "wide":
+        if leaf < 0 or leaf >= 2**64:
+            static_error("this integer does not fit any dtype", "give a floating-point `dtype`")
+        return dtype_of("uint64")
+    return dtype_of(int if category(leaf) == "range" else leaf)
+
+
+def _nested_shape(nested: Any) -> Shape:
+    if is_scalar(nested):
+        return ()
+    if category(nested) == "array":
+        return shape_of(nested)
+    if category(nested) == "range":
+        return checked_shape(len(nested), int)
+    if length_of(nested) == 0:
+        return (0,)
+    shapes = tuple(_nested_shape(item) for item in tuple(nested))
+    for shape in shapes[1:]:
+        if len(shape) != len(shapes[0]):
+            static_error("the items of this sequence differ in their number of dimensions")
+        for k in static_range(len(shape)):
+            if shape[k] != shapes[0][k]:
+                raise ValueError(
+                    "setting an array element with a sequence. The requested array has an "
+                    f"inhomogeneous shape: its items have shapes {shapes[0]} and {shape}."
+                )
+    return (length_of(nested), *shapes[0])
+
+
+def _from_nested(nested: Any, dtype: Any) -> Any:
+    leaves = _leaves(nested)
+    if category(nested) == "numpy":
+        return tabulate((), lambda _: conversion.unchecked(nested, dtype.type))
+    if is_scalar(nested):
+        value = conversion.element(nested, dtype)
+        return tabulate((), lambda _: value)
+    if category(nested) == "range":
+        return _from_range(nested, dtype)
+    shape = _nested_shape(nested)
+    if all(is_scalar(leaf) for leaf in leaves):
+        return array_of(tuple(conversion.element(leaf, dtype) for leaf in leaves), shape, dtype)
+    result = allocate(shape, dtype, False)
+    _fill_nested(result, nested)
+    return result
+
+
+def _fill_nested(target: Any, nested: Any) -> None:
+    if is_sequence(nested):
+        for k in static_range(length_of(nested)):
+            _fill_nested(subarray(target, (k,)), nested[k])
+    else:
+        assign(target, asarray(nested, dtype_of(target)))
+
+
+def _from_range(values: range, dtype: Any) -> Any:
+    def value(k: int) -> int:
+        return primitive("add", values.start, primitive("mul", k, values.step))
+
+    shape = _nested_shape(values)
+    if shape[0] > 0:
+        # Converting the two ends raises if any of the values does not fit.
+        conversion.element(value(0), dtype)
+        conversion.element(value(shape[0] - 1), dtype)
+    return tabulate(shape, lambda index: cast(value(index[0]), dtype))
+
+
+def assigned_values(values: Any, target: Any) -> Any:
+    """The array that `target[...] = values` stores, before it is broadcast."""
+    if category(values) == "numpy":
+        value = conversion.element(values, dtype_of(target))
+        return tabulate((), lambda _: value)
+    converted = asarray(values, dtype_of(target))
+    if category(values) != "array" and rank_of(converted) > rank_of(target):
+        static_error("this sequence has more dimensions than the part of the array that it sets")
+    return converted

@@ -1,0 +1,101 @@
+"""`a[index]` and `a[index] = values`, for every form of index."""
+
+from typing import Any
+
+from .. import conversion
+from ..intrinsics import (
+    assign,
+    category,
+    checked_index,
+    describe,
+    dtype_of,
+    load,
+    shape_of,
+    static_error,
+    store,
+)
+from .creation import asarray, assignable, assigned_values
+from .gathering import gather, scatter
+from .masks import get_masked, set_masked
+from .shapes import Shape, axes_of, integer, is_known, is_sequence, rank_of
+from .slicing import is_mask, sliced
+
+
+def getitem(a: Any, index: Any) -> Any:
+    entries = _entries(index)
+    if _names_element(a, entries):
+        return load(a, _element_index(a, entries))
+    if _is_whole_mask(a, entries):
+        return get_masked(a, entries[0])
+    if any(category(entry) == "array" for entry in entries):
+        return gather(a, _with_ellipsis(entries))
+    return sliced(a, _with_ellipsis(entries))
+
+
+def setitem(a: Any, index: Any, values: Any) -> None:
+    entries = _entries(index)
+    if _names_element(a, entries):
+        store(a, _element_index(a, entries), conversion.element(values, dtype_of(a)))
+    elif _is_whole_mask(a, entries):
+        set_masked(a, entries[0], values)
+    elif any(category(entry) == "array" for entry in entries):
+        scatter(a, _with_ellipsis(entries), values)
+    else:
+        target = sliced(a, _with_ellipsis(entries))
+        assign(target, assignable(assigned_values(values, target), shape_of(target)))
+
+
+def index_array(indices: Any) -> Any:
+    """The array for a sequence that is used as an index. An empty one holds integers."""
+    converted = asarray(indices)
+    if is_sequence(indices) and any(is_known(length, 0) for length in shape_of(converted)):
+        return asarray(indices, int)
+    if dtype_of(converted).kind not in ("b", "i", "u"):
+        static_error(
+            f"arrays used as indices must be of integer or boolean type, not {describe(converted)}",
+            "convert it with `.astype(np.int64)`",
+        )
+    return converted
+
+
+def _entries(index: Any) -> tuple[Any, ...]:
+    """The parts of an index, each an integer, a slice, None, an ellipsis or an array."""
+    return tuple(_entry(part) for part in (index if category(index) == "tuple" else (index,)))
+
+
+def _entry(part: Any) -> Any:
+    if category(part) in ("slice", "none", "ellipsis", "wide"):
+        return part
+    if category(part) in ("array", "list", "tuple", "range"):
+        return index_array(part)
+    if category(part) not in ("python", "numpy") or dtype_of(part).kind in ("f", "c"):
+        static_error(
+            f"an array cannot be indexed by {describe(part)}",
+            "use integers, slices, `...`, `None`, and integer or boolean arrays",
+        )
+    return asarray(part) if dtype_of(part).kind == "b" else part
+
+
+def _with_ellipsis(entries: tuple[Any, ...]) -> tuple[Any, ...]:
+    count = sum(1 for entry in entries if category(entry) == "ellipsis")
+    if count > 1:
+        static_error("an index can only have a single ellipsis ('...')")
+    return entries if count == 1 else (*entries, ...)
+
+
+def _is_integer(entry: Any) -> bool:
+    if category(entry) == "array":
+        return rank_of(entry) == 0 and not is_mask(entry)
+    return category(entry) in ("python", "numpy", "wide")
+
+
+def _names_element(a: Any, entries: tuple[Any, ...]) -> bool:
+    return len(entries) == rank_of(a) and all(_is_integer(entry) for entry in entries)
+
+
+def _element_index(a: Any, entries: tuple[Any, ...]) -> Shape:
+    return tuple(checked_index(integer(entries[k]), shape_of(a)[k], k) for k in axes_of(a))
+
+
+def _is_whole_mask(a: Any, entries: tuple[Any, ...]) -> bool:
+    return len(entries) == 1 and is_mask(entries[0]) and rank_of(entries[0]) == rank_of(a)

@@ -1,0 +1,134 @@
+"""Arrays put end to end or side by side."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..intrinsics import (
+    allocate,
+    assign,
+    category,
+    describe,
+    dtype_of,
+    promote,
+    shape_of,
+    static_error,
+)
+from .axes import atleast_1d, atleast_2d, atleast_3d, expand_dims
+from .creation import asarray
+from .dtypes import can_cast
+from .reshaping import reshape
+from .shapes import axes_of, checked_axis, checked_shape, is_sequence, pick, rank_of, replaced
+from .views import transposed, window
+
+__all__ = ["append", "column_stack", "concatenate", "dstack", "hstack", "stack", "vstack"]
+
+
+def concatenate(
+    arrays: Any, /, axis: int | None = 0, *, dtype: Any = None, casting: str = "same_kind"
+) -> Any:
+    if axis is None:
+        return _joined(_pieces(arrays), lambda a: reshape(a, -1), 0, dtype, casting)
+    return _joined(_pieces(arrays), asarray, axis, dtype, casting)
+
+
+def append(arr: Any, values: Any, axis: int | None = None) -> Any:
+    return concatenate((arr, values), axis)
+
+
+def stack(arrays: Any, axis: int = 0, *, dtype: Any = None, casting: str = "same_kind") -> Any:
+    pieces = _pieces(arrays)
+    if is_sequence(pieces):
+        for piece in pieces[1:]:
+            _check_ranks(pieces[0], piece)
+            if shape_of(piece) != shape_of(pieces[0]):
+                raise ValueError(
+                    "all input arrays must have the same shape, not "
+                    f"{shape_of(pieces[0])} and {shape_of(piece)}"
+                )
+    return _joined(pieces, lambda a: expand_dims(a, axis), axis, dtype, casting)
+
+
+def hstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> Any:
+    pieces = _pieces(tup)
+    axis = 0 if rank_of(atleast_1d(pieces[0])) == 1 else 1
+    return _joined(pieces, atleast_1d, axis, dtype, casting)
+
+
+def vstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> Any:
+    return _joined(_pieces(tup), atleast_2d, 0, dtype, casting)
+
+
+def dstack(tup: Any) -> Any:
+    return _joined(_pieces(tup), atleast_3d, 2, None, "same_kind")
+
+
+def column_stack(tup: Any) -> Any:
+    return _joined(_pieces(tup), _as_column, 1, None, "same_kind")
+
+
+def _as_column(a: Any) -> Any:
+    return a if rank_of(asarray(a)) >= 2 else transposed(atleast_2d(a))
+
+
+def _pieces(arrays: Any) -> Any:
+    """A tuple of arrays, or one array whose rows are the pieces. It is not empty."""
+    if category(arrays) == "array" and rank_of(arrays) > 0:
+        if shape_of(arrays)[0] == 0:
+            raise ValueError("need at least one array to concatenate")
+        return arrays
+    if not is_sequence(arrays):
+        static_error(f"expected a tuple or a list of arrays, not {describe(arrays)}")
+    if len(arrays) == 0:
+        static_error("need at least one array to concatenate")
+    return tuple(asarray(a) for a in tuple(arrays))
+
+
+def _check_ranks(first: Any, other: Any) -> None:
+    if rank_of(first) != rank_of(other):
+        static_error(
+            "all the input arrays must have the same number of dimensions, "
+            f"not {rank_of(first)} and {rank_of(other)}"
+        )
+
+
+def _result_dtype(pieces: Any, dtype: Any, casting: str) -> Any:
+    sources = pieces if is_sequence(pieces) else (pieces,)
+    dtype = dtype_of(promote(*sources) if dtype is None else dtype)
+    for source in sources:
+        if not can_cast(dtype_of(source), dtype, casting):
+            static_error(
+                f"cannot cast from {dtype_of(source).name} to {dtype.name} by the rule '{casting}'"
+            )
+    return dtype
+
+
+def _joined(pieces: Any, shaped: Callable[[Any], Any], axis: int, dtype: Any, casting: str) -> Any:
+    """The concatenation of `shaped(piece)` for each piece."""
+    first = shaped(pieces[0])
+    if rank_of(first) == 0:
+        static_error("zero-dimensional arrays cannot be concatenated", "use `np.hstack`")
+    along = checked_axis(axis, rank_of(first))
+    dtype = _result_dtype(pieces, dtype, casting)
+    total = 0
+    for piece in pieces:
+        part = shaped(piece)
+        _check_lengths(first, part, along)
+        total = total + pick(shape_of(part), along)
+    result = allocate(checked_shape(replaced(shape_of(first), along, total), dtype), dtype, False)
+    start = 0
+    for piece in pieces:
+        part = asarray(shaped(piece), dtype)
+        assign(window(result, replaced((0,) * rank_of(part), along, start), shape_of(part)), part)
+        start = start + pick(shape_of(part), along)
+    return result
+
+
+def _check_lengths(first: Any, other: Any, along: int) -> None:
+    _check_ranks(first, other)
+    for k in axes_of(first):
+        if k != along and shape_of(first)[k] != shape_of(other)[k]:
+            raise ValueError(
+                "all the input array dimensions except for the concatenation axis must match "
+                f"exactly, but the shapes {shape_of(first)} and {shape_of(other)} differ along "
+                f"dimension {k}"
+            )

@@ -1,0 +1,121 @@
+"""Rearrangements of an array's axes that the other modules share. Arguments are already valid."""
+
+from typing import Any
+
+from ..intrinsics import (
+    dtype_of,
+    is_constant,
+    layout_of,
+    load,
+    primitive,
+    reinterpret,
+    shape_of,
+    static_range,
+    strides_of,
+    tabulate,
+    view,
+)
+from .broadcasting import stretch
+from .shapes import Shape, axes_of, pick, rank_of, size_of
+
+
+def copied(a: Any) -> Any:
+    """A copy in C order. It costs nothing where the optimiser can read the original instead."""
+    return tabulate(shape_of(a), lambda index: load(a, index))
+
+
+def placed(a: Any, shape: Shape, places: Shape) -> Any:
+    """A view in which axis k of `a` is the constant axis `places[k]`. It repeats along the rest."""
+    return view(a, shape, tuple((0, place, 1) for place in places))
+
+
+def subarray(a: Any, index: Shape) -> Any:
+    """`a[*index, ...]`."""
+    shape = shape_of(a)[len(index) :]
+    return view(a, shape, (*index, *((0, k, 1) for k in static_range(len(shape)))))
+
+
+def window(a: Any, starts: Shape, shape: Shape) -> Any:
+    return view(a, shape, tuple((starts[k], k, 1) for k in axes_of(a)))
+
+
+def with_rank(a: Any, rank: int) -> Any:
+    """`a` with leading axes of length 1 added until it has at least this rank."""
+    added = rank - rank_of(a)
+    if added <= 0:
+        return a
+    return placed(a, (1,) * added + shape_of(a), static_range(rank)[added:])
+
+
+def inverse(order: Shape) -> Shape:
+    """The permutation that undoes `order`."""
+    places = static_range(len(order))
+    return tuple(sum(place if order[place] == k else 0 for place in places) for k in places)
+
+
+def permuted(a: Any, order: Shape) -> Any:
+    """A view whose axis k is axis `order[k]` of `a`."""
+    if rank_of(a) <= 1:
+        return a
+    shape = tuple(pick(shape_of(a), axis) for axis in order)
+    if all(is_constant(axis) for axis in order):
+        return placed(a, shape, inverse(order))
+    strides = tuple(pick(strides_of(a), axis) for axis in order)
+    return reinterpret(a, dtype_of(a), shape, strides, 0)
+
+
+def transposed(a: Any) -> Any:
+    return permuted(a, axes_of(a)[::-1])
+
+
+def flipped(a: Any, backwards: tuple[bool, ...]) -> Any:
+    """A view that is reversed along the axes for which `backwards` holds."""
+    shape = shape_of(a)
+    axes = tuple(
+        (shape[k] - 1 if backwards[k] else 0, k, -1 if backwards[k] else 1) for k in axes_of(a)
+    )
+    return view(a, shape, axes)
+
+
+def is_contiguous(a: Any) -> bool:
+    """NumPy's `C_CONTIGUOUS` flag."""
+    if layout_of(a) == "C":
+        return True
+    contiguous = True
+    expected = dtype_of(a).itemsize
+    for k in axes_of(a)[::-1]:
+        length = shape_of(a)[k]
+        contiguous = contiguous & ((length == 1) | (strides_of(a)[k] == expected))
+        expected = primitive("mul", expected, length)
+    return contiguous | (size_of(a) == 0)
+
+
+def contiguous(a: Any) -> Any:
+    """`a` if it is in C order, and otherwise a copy that is."""
+    if layout_of(a) == "C":
+        return a
+    if is_contiguous(a):
+        return reinterpret(a, dtype_of(a), shape_of(a), None, 0)
+    return copied(a)
+
+
+def linear(a: Any) -> Any:
+    """The same elements in the same order, on one axis if that is known to need no copy."""
+    if layout_of(a) != "C" or rank_of(a) == 1:
+        return a
+    return reinterpret(a, dtype_of(a), (size_of(a),), None, 0)
+
+
+def broadcasts_into(shape: Shape, target: Shape) -> bool:
+    """Whether values of one shape can be assigned to another. Extra leading axes must be 1."""
+    fits = True
+    for k in static_range(len(shape)):
+        place = k + len(target) - len(shape)
+        fits = fits & ((shape[k] == 1) | (place >= 0 and shape[k] == target[place]))
+    return fits
+
+
+def fitted(a: Any, shape: Shape) -> Any:
+    """`a` with a shape that it `broadcasts_into`."""
+    extra = rank_of(a) - len(shape)
+    return stretch(subarray(a, (0,) * extra) if extra > 0 else a, shape)
