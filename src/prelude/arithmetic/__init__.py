@@ -1,0 +1,1 @@
+"""Algorithms on single numbers, shared by the operators, `math`, `cmath` and NumPy's ufuncs."""

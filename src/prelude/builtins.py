@@ -1,0 +1,222 @@
+"""Python's built-in functions."""
+
+from collections.abc import Callable
+from typing import Any
+
+from . import operator
+from .arithmetic import integers, rounding
+from .conversion import NUMBERS, construct, index
+from .intrinsics import (
+    category,
+    counted,
+    describe,
+    is_constant,
+    length_of,
+    parts_of,
+    primitive,
+    shape_of,
+    static_error,
+    type_of,
+    write,
+)
+from .numpy.dtypes import complex128, float64, kind
+from .numpy.elementwise import functions, table
+
+__all__ = [
+    "abs", "all", "any", "divmod", "enumerate", "isinstance", "len", "map", "max", "min", "pow",
+    "print", "reversed", "round", "sum", "type", "zip",
+]  # fmt: skip
+
+
+def abs(x: Any, /) -> Any:
+    return operator.abs(x)
+
+
+def divmod(x: Any, y: Any, /) -> tuple[Any, Any]:
+    if category(x) == "array" or category(y) == "array":
+        return table.divmod(x, y)
+    return x // y, x % y
+
+
+def pow(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    for n in (base, exp, mod):
+        if category(n) != "python" or kind(n) not in "bi":
+            static_error(
+                f"pow() with a modulus needs Python ints of 64 bits, not {describe(n)}",
+                "convert it with int()",
+            )
+    return integers.modular_power(index(base), index(exp), index(mod))
+
+
+def round(number: Any, ndigits: Any = None) -> Any:
+    x = number
+    if category(x) not in NUMBERS or kind(x) == "c" or (kind(x) == "b" and category(x) == "numpy"):
+        static_error(f"round() does not take {describe(x)}", "np.round() takes arrays")
+    if ndigits is None:
+        return construct(int, primitive("rint", x) if kind(x) == "f" else x)
+    if category(x) == "numpy":
+        return functions.round(x, ndigits)
+    if kind(x) == "f":
+        return rounding.round_float(x, index(ndigits))
+    return rounding.round_int(index(x), index(ndigits))
+
+
+def min(*args: Any, key: Any = None, default: Any = ...) -> Any:
+    return _extreme("min", lambda new, best: new < best, args, key, default)
+
+
+def max(*args: Any, key: Any = None, default: Any = ...) -> Any:
+    return _extreme("max", lambda new, best: new > best, args, key, default)
+
+
+def _extreme(name: str, beats: Callable[..., Any], args: Any, key: Any, default: Any) -> Any:
+    """The first item that no later one beats, so that a NaN counts only when it comes first."""
+    has_default = category(default) != "ellipsis"
+    if length_of(args) == 0 or (length_of(args) > 1 and has_default):
+        static_error(f"{name}() takes one iterable, or several arguments and no default")
+    if length_of(args) == 2 and key is None:
+        return _better(name, beats, args[0], args[1])
+    length, item, unroll = parts_of(args[0] if length_of(args) == 1 else args)
+    if length == 0:
+        if has_default:
+            return default
+        raise ValueError(f"{name}() iterable argument is empty")
+    best, rest = item(0), counted(length - 1, lambda i: item(i + 1), unroll)
+    if key is None:
+        for x in rest:
+            best = _better(name, beats, best, x)
+        return best
+    best_key = key(best)
+    for x in rest:
+        new_key = key(x)
+        if beats(new_key, best_key):
+            best, best_key = x, new_key
+    return best
+
+
+def _better(name: str, beats: Callable[..., Any], best: Any, new: Any) -> Any:
+    plain = category(best) in ("python", "numpy") and category(new) == category(best)
+    if plain and type_of(new) is type_of(best) and kind(best) in "ui":
+        return primitive(name, best, new)
+    return new if beats(new, best) else best
+
+
+def sum(iterable: Any, /, start: Any = 0) -> Any:
+    if category(iterable) == "array" and length_of(shape_of(iterable)) > 1:
+        # The total is an array from the first row on.
+        if shape_of(iterable)[0] == 0:
+            raise ValueError("sum() of no rows is not an array: use np.sum(a, axis=0)")
+        start, iterable = start + iterable[0], iterable[1:]
+    for x in iterable:
+        start = start + x
+    return start
+
+
+def any(iterable: Any, /) -> bool:
+    for x in iterable:
+        if x:
+            return True
+    return False
+
+
+def all(iterable: Any, /) -> bool:
+    for x in iterable:
+        if not x:
+            return False
+    return True
+
+
+def len(obj: Any, /) -> int:
+    what = category(obj)
+    if what == "array" and length_of(shape_of(obj)) > 0:
+        return shape_of(obj)[0]
+    if what in ("tuple", "list", "str"):
+        return length_of(obj)
+    if what == "range":
+        return parts_of(obj)[0]
+    if what != "other":
+        static_error(f"{describe(obj)} has no len()")
+    return obj.__len__()
+
+
+def enumerate(iterable: Any, start: Any = 0) -> Any:
+    length, item, unroll = parts_of(iterable)
+    first = index(start)
+    if is_constant(first) and first == 0:
+        return counted(length, lambda i: (i, item(i)), unroll)
+    return counted(length, lambda i: (first + i, item(i)), unroll)
+
+
+def zip(*iterables: Any, strict: bool = False) -> Any:
+    if length_of(iterables) == 0:
+        return ()
+    sources = tuple(parts_of(iterable) for iterable in iterables)
+    shortest, uneven, unroll = sources[0][0], False, sources[0][2]
+    for length, _, unrolled in sources[1:]:
+        uneven |= length != shortest
+        shortest = primitive("min", shortest, length)
+        unroll = unroll and unrolled
+
+    def items(i: int) -> tuple[Any, ...]:
+        # Python finds that the lengths differ only after it has given the common items.
+        if strict and i == shortest:
+            raise ValueError("zip() arguments have different lengths")
+        return tuple(item(i) for _, item, _ in sources)
+
+    return counted(shortest + 1 if strict and uneven else shortest, items, unroll)
+
+
+def map(function: Callable[..., Any], /, *iterables: Any) -> Any:
+    if length_of(iterables) == 0:
+        static_error("map() needs at least one iterable")
+    length, items, unroll = parts_of(zip(*iterables))
+    return counted(length, lambda i: function(*items(i)), unroll)
+
+
+def reversed(sequence: Any, /) -> Any:
+    if category(sequence) not in ("array", "tuple", "list", "range"):
+        static_error(f"{describe(sequence)} is not reversible")
+    length, item, unroll = parts_of(sequence)
+    return counted(length, lambda i: item(primitive("sub", length - 1, i)), unroll)
+
+
+def type(object: Any, /) -> Any:
+    if category(object) not in NUMBERS:
+        static_error(f"type() takes only numbers here, not {describe(object)}", "use isinstance()")
+    return type_of(object)
+
+
+def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
+    cls = class_or_tuple
+    if category(cls) == "tuple":
+        return True in tuple(isinstance(obj, option) for option in cls)
+    for name, known in (
+        ("tuple", tuple),
+        ("list", list),
+        ("range", range),
+        ("slice", slice),
+        ("str", str),
+    ):
+        if cls is known:
+            return category(obj) == name
+    if category(cls) != "type":
+        return cls.holds(obj)
+    if category(obj) not in NUMBERS:
+        return False
+    own = type_of(obj)
+    base = (
+        int if own is bool else float if own is float64 else complex if own is complex128 else own
+    )
+    return cls is own or cls is base
+
+
+def print(*args: Any, sep: Any = " ", end: Any = "\n", flush: bool = False) -> None:
+    for name, text in (("sep", sep), ("end", end)):
+        if text is not None and category(text) != "str":
+            static_error(f"{name} must be None or a string, not {describe(text)}")
+    gap, line = " " if sep is None else sep, ""
+    for position, x in enumerate(args):
+        line = f"{line}{gap}{x}" if position else f"{x}"
+    write(f"{line}\n" if end is None else f"{line}{end}")
