@@ -124,6 +124,12 @@ def view(a: Any, shape: tuple[int, ...], axes: tuple[Any, ...], /) -> Any:
     reads position `start + step * index[axis]`, where `axis` is a constant axis of the result.
     """
 
+def broadcast_length(n: int, m: int, message: str, /) -> int:
+    """The length that two lengths broadcast to. Raises ValueError with the message if none."""
+
+def broadcast(a: Any, shape: tuple[int, ...], /) -> Any:
+    """A view of `a` that repeats new leading axes, and axes of length 1, to fill `shape`."""
+
 def reinterpret(
     a: Any, dtype: Any, shape: tuple[int, ...], strides: tuple[int, ...] | None, offset: int, /
 ) -> Any:
@@ -169,6 +175,9 @@ def counted(length: int, item: Callable[[int], Any], unroll: bool, /) -> Any:
 
     With `unroll`, `length` is a constant and the items may differ in type.
     """
+
+def nested(shape: tuple[int, ...], item: Callable[[tuple[int, ...]], Any], /) -> Any:
+    """An iterator over `item(index)` for each index in C order. A `for` makes it nested loops."""
 
 def parts_of(iterable: Any, /) -> tuple[int, Callable[[int], Any], bool]:
     """The arguments of `counted` that visit any iterable."""
