@@ -1,0 +1,1 @@
+"""An ahead-of-time compiler and build tool for numeric Python."""
