@@ -95,10 +95,14 @@ def count_of(a: Any, mask: Mask) -> int:
     return product(reduced_shape(shape_of(a), mask))
 
 
-def over_axes(compute: Callable[..., Any], axis: Any, keepdims: Any, *operands: Any) -> Any:
-    """The array that `compute(mask, *operands)` gives in the first operand's memory order."""
+def check_keepdims(keepdims: Any) -> None:
     if not is_constant(keepdims):
         static_error("`keepdims` must be a constant, since it decides the rank of the result")
+
+
+def over_axes(compute: Callable[..., Any], axis: Any, keepdims: Any, *operands: Any) -> Any:
+    """The array that `compute(mask, *operands)` gives in the first operand's memory order."""
+    check_keepdims(keepdims)
     rank = rank_of(operands[0])
     mask = mask_of(axis, rank)
     remaining = 0 if axis is None else rank - len(integers(axis))

@@ -15,7 +15,16 @@ from ...intrinsics import (
 from ..creation import asarray
 from ..dtypes import can_cast, int64, kind, strong
 from ..shapes import Shape, axes_of, rank_of, raveled
-from .axes import Mask, check_out, count_of, delivered, lenient_axis, over_axes, reduced_shape
+from .axes import (
+    Mask,
+    check_keepdims,
+    check_out,
+    count_of,
+    delivered,
+    lenient_axis,
+    over_axes,
+    reduced_shape,
+)
 from .ufuncs import extreme
 from .walks import filled, fold_axes
 
@@ -31,6 +40,7 @@ def argmax(a: Any, axis: Any = None, out: Any = None, *, keepdims: bool = False)
 def _position(a: Any, axis: Any, out: Any, keepdims: bool, greatest: bool) -> Any:
     if category(axis) == "tuple":
         static_error("`axis` must be an integer or None here, not a tuple")
+    check_keepdims(keepdims)
     check_out(out)
     if out is not None and not can_cast(out, int64, "safe"):
         static_error(f"`out` must hold positions, but it is an array of {dtype_of(out).name}")

@@ -146,9 +146,12 @@ def _aligned(weights: Any, a: Any, axis: Any) -> Any:
             f"the weights have {rank_of(weights)} dimensions, but the array has {rank_of(a)}",
             "give weights of the array's shape, or an `axis` for each of their dimensions",
         )
-    if axis is None or rank_of(weights) != len(axes):
-        axes = axes_of(a)
-    elif rank_of(weights) == rank_of(a) and shape_of(weights) == shape_of(a):
+    if (
+        axis is None
+        or rank_of(weights) != len(axes)
+        or rank_of(weights) == rank_of(a)
+        and shape_of(weights) == shape_of(a)
+    ):
         axes = axes_of(a)
     if shape_of(weights) != tuple(pick(shape_of(a), k) for k in axes):
         if axis is None:

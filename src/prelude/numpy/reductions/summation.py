@@ -39,7 +39,7 @@ def sum_axes(a: Any, mask: Mask, start: Any) -> Any:
     if is_trailing(mask):
         add_run = _run_adder(a, mask, type_of(start))
         return for_each_kept(shape, mask, lambda outer: add_run(start, outer))
-    run = _run_of(shape, mask)
+    run = run_of(shape, mask)
     if any(run):
         return _sum_runs(a, mask, run, start)
 
@@ -49,11 +49,11 @@ def sum_axes(a: Any, mask: Mask, start: Any) -> Any:
     return fold_axes(shape, (*mask[:-1], False), (start,), step)
 
 
-def _run_of(shape: Shape, mask: Mask) -> Mask:
+def run_of(shape: Shape, mask: Mask) -> Mask:
     """The reduced axes after which no kept axis has more than one element."""
     if len(mask) == 0:
         return ()
-    earlier = _run_of(shape[:-1], mask[:-1])
+    earlier = run_of(shape[:-1], mask[:-1])
     reaches = mask[-1] or shape[-1] == 1
     return (*(in_run and reaches for in_run in earlier), mask[-1])
 

@@ -35,7 +35,7 @@ from .axes import (
     over_axes,
     reduced_shape,
 )
-from .summation import sum_axes
+from .summation import run_of, sum_axes
 from .walks import filled, fold_axes, fold_until, for_each
 
 
@@ -127,8 +127,12 @@ def _reduce_from(start: Any, ufunc: Any, a: Any, mask: Mask) -> Any:
     if name == "add" and kind(start) in ("f", "c"):
         return sum_axes(a, mask, start)
 
+    # Row by row, NumPy multiplies complex numbers as arrays, which rounds differently.
+    as_arrays = name == "multiply" and kind(start) == "c" and not any(run_of(shape, mask))
+
     def step(total: Any, index: Shape) -> Any:
-        return _combined(ufunc, total, cast(load(a, index), type_of(start)))
+        x = cast(load(a, index), type_of(start))
+        return ufunc.kernel(total, x) if as_arrays else _combined(ufunc, total, x)
 
     if name in ("logical_and", "logical_or") and len(mask) > 0 and is_everything(mask):
         return filled((1,) * len(mask), fold_until(shape, start, step, name == "logical_or"))
@@ -138,7 +142,7 @@ def _reduce_from(start: Any, ufunc: Any, a: Any, mask: Mask) -> Any:
 def _combined(ufunc: Any, total: Any, x: Any) -> Any:
     if ufunc.__name__ in ("maximum", "minimum") and kind(x) in ("i", "u", "f"):
         return primitive("max" if ufunc.__name__ == "maximum" else "min", total, x)
-    return ufunc.kernel(total, x)
+    return total * x if ufunc.__name__ == "multiply" else ufunc.kernel(total, x)
 
 
 def _is_first(index: Shape, mask: Mask) -> bool:
