@@ -98,7 +98,7 @@ test_out = table(
     Row("a.sum(out=b)", (noise(9, "i1"), np.zeros((), "i2"))),
     Row("a.std(0, out=b, keepdims=True)", (MATRIX, np.zeros((1, 14))[:, ::2])),
     Row("np.ptp(a, 0, b), a.argmax(0, c)", (MATRIX, np.zeros(7), np.zeros(7, "i4"))),
-    Row("a.any(0, b)", (MATRIX, np.zeros(7))),
+    Row("a.any(0, out=b)", (MATRIX, np.zeros(7))),
     Row("a.sum(0, out=a[1])", MATRIX),
     Row("np.cumsum(a, out=a), np.cumsum(a[:-1], out=a[1:])", noise(20)),
 )

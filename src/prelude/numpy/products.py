@@ -133,7 +133,7 @@ def cross(
     cls, batch = result_class(a, b), broadcast_shapes(shape_of(a)[:-1], shape_of(b)[:-1])
     a, b = stretch(converted(a, cls), (*batch, n)), stretch(converted(b, cls), (*batch, m))
     if is_known(n, 2) and is_known(m, 2):
-        return delivered(tabulate(batch, lambda index: _minor(a, b, index, 0, 1)), None)
+        return tabulate(batch, lambda index: _minor(a, b, index, 0, 1))
     if n == 2 and m == 2:
         raise ValueError(
             "the cross product of two 2-vectors has one dimension fewer, so their length must be "

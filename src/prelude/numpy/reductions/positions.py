@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ...arithmetic.complexes import has_nan
+from ...arithmetic.floats import is_nan
 from ...intrinsics import (
     cast,
     category,
@@ -67,9 +69,9 @@ def _search(a: Any, mask: Mask, greatest: bool) -> Any:
 def _beats(x: Any, best: Any, greatest: bool) -> Any:
     low, high = (best, x) if greatest else (x, best)
     if kind(x) == "f":
-        return (not high <= low) & (best == best)
+        return (not high <= low) & (not is_nan(best))
     if kind(x) != "c":
         return low < high
     tied = real_part(low) == real_part(high)
     ahead = imag_part(low) < imag_part(high) if tied else real_part(low) < real_part(high)
-    return (ahead | (x != x)) & (best == best)
+    return (ahead | has_nan(x)) & (not has_nan(best))
