@@ -7,7 +7,7 @@ from ... import transcendental
 from ...arithmetic import complexes
 from ...arithmetic.complexes import c_function, parts
 from ...arithmetic.floats import LN2, fabs
-from ...intrinsics import make_complex
+from ...intrinsics import make_complex, primitive
 from ..dtypes import kind
 
 _LOG2_E = 1.4426950408889634
@@ -56,9 +56,9 @@ def log1p(z: Any) -> Any:
 
 def logaddexp(x: Any, y: Any) -> Any:
     rise = transcendental.log1p(transcendental.exp(-fabs(x - y)))
-    return x + LN2 if x == y else (max(y, x)) + rise
+    return x + LN2 if x == y else primitive("max", x, y) + rise
 
 
 def logaddexp2(x: Any, y: Any) -> Any:
     rise = _LOG2_E * transcendental.log1p(transcendental.exp2(-fabs(x - y)))
-    return x + 1 if x == y else (max(y, x)) + rise
+    return x + 1 if x == y else primitive("max", x, y) + rise

@@ -12,7 +12,6 @@ from ...intrinsics import (
     dtype_of,
     fold,
     imag_part,
-    is_constant,
     length_of,
     load,
     make_complex,
@@ -27,7 +26,7 @@ from ...intrinsics import (
     tabulate,
     type_of,
 )
-from .. import creation, indexing
+from .. import creation, masks
 from ..broadcasting import merge_shapes, shape_of_any
 from ..dtypes import bool_, finfo, greatest, kind, least, real_class, result_class, strong
 from . import kernels, loops, table
@@ -60,7 +59,7 @@ def astype(x: Any, dtype: Any, /, copy: bool = True) -> Any:
 
 def where(condition: Any, x: Any = None, y: Any = None, /) -> Any:
     if x is None and y is None:
-        return indexing.nonzero(creation.asarray(condition))
+        return masks.nonzero(creation.asarray(condition))
     if x is None or y is None:
         static_error("np.where() takes either both or neither of x and y")
     x, y = operand(x), operand(y)
@@ -84,10 +83,11 @@ def clip(
         static_error("np.clip() takes either both a_min and a_max, or the keywords min and max")
     a = strong_operand(a)
     low, high = (min, max) if missing else (a_min, a_max)
-    if kind(a) in "ui" and low is not None and category(low) in ("python", "wide"):
-        low = low if kind(low) != "i" else least(a) if low < least(a) else low
-    if kind(a) in "ui" and high is not None and category(high) in ("python", "wide"):
-        high = _at_most(high, greatest(a)) if kind(high) == "i" else high
+    # A Python int beyond the dtype's range on its own side is no bound at all.
+    if kind(a) in "ui" and _is_int(low) and low < least(a):
+        low = least(a)
+    if kind(a) in "ui" and _is_int(high) and _can_exceed(high, a) and high > greatest(a):
+        high = greatest(a)
     if low is None:
         return table.positive(a, out) if high is None else table.minimum(a, high, out)
     if high is None:
@@ -96,10 +96,12 @@ def clip(
     return call(_UNIFORM_CLIP if uniform else _CLIP, (a, low, high), out)
 
 
-def _at_most(n: int, limit: int) -> int:
-    if category(limit) == "wide" and not is_constant(n):
-        return n
-    return min(n, limit)
+def _is_int(x: Any) -> bool:
+    return category(x) in ("python", "wide") and kind(x) == "i"
+
+
+def _can_exceed(n: int, a: Any) -> bool:
+    return category(n) == "wide" or dtype_of(a).itemsize < 8
 
 
 def round(a: Any, decimals: Any = 0, out: Any = None) -> Any:

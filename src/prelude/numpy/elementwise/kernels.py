@@ -158,31 +158,36 @@ def less(x: Any, y: Any) -> Any:
     if kind(x) != "c":
         return x < y
     (a, b), (c, d) = parts(x), parts(y)
-    return ((a < c) & (b == b) & (d == d)) | ((a == c) & (b < d))
+    return ((a < c) & invert(is_nan(b) | is_nan(d))) | ((a == c) & (b < d))
 
 
 def less_equal(x: Any, y: Any) -> Any:
     return less(x, y) | equal(x, y) if kind(x) == "c" else x <= y
 
 
+def _exceeds(x: Any, y: Any) -> Any:
+    """Between zeros of either sign, NumPy takes the second if real and the first if complex."""
+    return less_equal(y, x) if kind(x) == "c" else x > y
+
+
 def maximum(x: Any, y: Any) -> Any:
     if kind(x) in "ui":
         return primitive("max", x, y)
-    return x if isnan(x) | (less_equal(y, x) if kind(x) == "c" else x > y) else y
+    return x if isnan(x) | _exceeds(x, y) else y
 
 
 def minimum(x: Any, y: Any) -> Any:
     if kind(x) in "ui":
         return primitive("min", x, y)
-    return x if isnan(x) | (less_equal(x, y) if kind(x) == "c" else x < y) else y
+    return x if isnan(x) | _exceeds(y, x) else y
 
 
 def fmax(x: Any, y: Any) -> Any:
-    return x if isnan(y) | less_equal(y, x) else y
+    return x if isnan(y) | _exceeds(x, y) else y
 
 
 def fmin(x: Any, y: Any) -> Any:
-    return x if isnan(y) | less_equal(x, y) else y
+    return x if isnan(y) | _exceeds(y, x) else y
 
 
 def clip(x: Any, low: Any, high: Any) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ...intrinsics import category, dtype_of, length_of, static_error
+from ...intrinsics import category, dtype_of, length_of, primitive, static_error
 from ..dtypes import (
     bool_,
     complex128,
@@ -63,7 +63,7 @@ def inexact(kinds: str) -> Rule:
         size = 1
         for x in operands:
             own = dtype_of(x if category(x) in ("array", "numpy") else to).itemsize
-            size = max(size, own)
+            size = primitive("max", size, own)
         if size == 1 and name != "signbit":
             static_error(
                 f"np.{name} of {dtype_of(to).name} gives float16, which is not supported",

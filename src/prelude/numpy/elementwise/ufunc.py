@@ -19,7 +19,7 @@ from ...intrinsics import (
     tabulate,
     view,
 )
-from .. import indexing
+from .. import masks
 from ..broadcasting import fits, merge_shapes, shape_of_any, stretch
 from ..dtypes import int64, kind, strong
 from ..reductions import ufuncs as reductions
@@ -209,7 +209,7 @@ def _keys(a: Any, indices: Operands) -> Operands:
         if category(key) == "array" and kind(key) == "b":
             if shape_of(key) != shape_of(a)[length_of(keys) :][: length_of(shape_of(key))]:
                 raise IndexError("boolean index did not match indexed array")
-            keys += indexing.nonzero(key)
+            keys += masks.nonzero(key)
         elif kind(key) in "ui":
             keys += (key,)
         else:
