@@ -22,8 +22,7 @@ debian_packages() {
     ((EUID == 0)) || apt=(sudo "${apt[@]}")
     echo "Installing ${missing[*]}"
     "${apt[@]}" update || true # One unreachable source need not hide the others.
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" ||
-        fail "install these packages: ${missing[*]} (if your release has no LLVM 22, see apt.llvm.org)"
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 }
 
 need() {
@@ -40,8 +39,11 @@ has_llvm() {
 
 # Everything that building pycc takes. Cargo itself refuses a Rust that is too old.
 toolchain() {
+    debian_packages build-essential llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev python3-venv ||
+        fail "could not install those packages; if your release has no LLVM 22, see apt.llvm.org"
+    # Debian 12 has a recent Rust under these names.
+    command -v cargo >/dev/null || debian_packages cargo-web rustfmt-web rust-web-clippy || true
     need cargo "Rust 1.95 or later: see rustup.rs"
-    debian_packages build-essential llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev python3-venv
     need cc "a C compiler, such as gcc"
     has_llvm || fail "install LLVM 22 with its static libraries, and the development files of zlib," \
         "zstd and libffi; if its llvm-config is not on PATH, set LLVM_SYS_221_PREFIX"
