@@ -2,9 +2,12 @@
 
 from typing import Any
 
-from ..intrinsics import cast, category, is_constant, length_of, shape_of, static_range, view
+from ..intrinsics import broadcast, broadcast_length, category, length_of, shape_of, static_range
 
 Shape = tuple[int, ...]
+
+# A view of an array with a shape that it fits.
+stretch = broadcast
 
 
 def shape_of_any(x: Any) -> Shape:
@@ -12,39 +15,23 @@ def shape_of_any(x: Any) -> Shape:
 
 
 def broadcast_shapes(*shapes: Shape) -> Shape:
-    result, clash = merge_shapes(shapes)
-    if clash:
-        listed = ""
-        for shape in shapes:
-            listed = f"{listed}{shape_text(shape)} "
-        raise ValueError(f"operands could not be broadcast together with shapes {listed}")
+    message = "operands could not be broadcast together with shapes "
+    for shape in shapes:
+        message = f"{message}{shape_text(shape)} "
+    result: Shape = ()
+    for shape in shapes:
+        result = _merged(result, shape, message)
     return result
 
 
-def merge_shapes(shapes: tuple[Shape, ...]) -> tuple[Shape, bool]:
-    """The common shape, and whether there is none."""
-    result: Shape = ()
-    clash = False
-    for shape in shapes:
-        result, differ = _merge(result, shape)
-        clash |= differ
-    return result, clash
-
-
-def _merge(first: Shape, second: Shape) -> tuple[Shape, bool]:
+def _merged(first: Shape, second: Shape, message: str) -> Shape:
     extra = length_of(first) - length_of(second)
     if extra < 0:
-        return _merge(second, first)
-    merged, clash = first[:extra], False
-    for axis in static_range(length_of(second)):
-        n, m = first[extra + axis], second[axis]
-        if is_constant(m):  # a constant decides at build time, so it goes first
-            n, m = m, n
-        length = m if n == 1 else n
-        merged += (length,)
-        if not (is_constant(n) and n == 1):
-            clash |= (m != length) & (m != 1)
-    return merged, clash
+        return second[:-extra] + _merged(first, second[-extra:], message)
+    return first[:extra] + tuple(
+        broadcast_length(first[extra + axis], second[axis], message)
+        for axis in static_range(length_of(second))
+    )
 
 
 def shape_text(shape: Shape) -> str:
@@ -62,24 +49,5 @@ def fits(shape: Shape, target: Shape) -> bool:
         return False
     agree = True
     for axis in static_range(length_of(shape)):
-        n = shape[axis]
-        if not (is_constant(n) and n == 1):
-            agree &= (n == target[extra + axis]) | (n == 1)
+        agree &= (shape[axis] == target[extra + axis]) | (shape[axis] == 1)
     return agree
-
-
-def stretch(a: Any, shape: Shape) -> Any:
-    """A view of `a` with a shape that it fits."""
-    own = shape_of(a)
-    extra = length_of(shape) - length_of(own)
-    axes = tuple(
-        (0, extra + axis, _step(own[axis], shape[extra + axis]))
-        for axis in static_range(length_of(own))
-    )
-    return view(a, shape, axes)
-
-
-def _step(n: int, length: int) -> int:
-    if is_constant(n):
-        return 0 if n == 1 else 1
-    return cast(n == length, int)

@@ -25,7 +25,7 @@ from ...intrinsics import (
     view,
 )
 from .. import creation
-from ..broadcasting import Shape, broadcast_shapes, fits, shape_of_any, shape_text, stretch
+from ..broadcasting import Shape, broadcast_shapes, shape_of_any, shape_text, stretch
 from ..dtypes import can_cast, kind, strong
 
 Operands = tuple[Any, ...]
@@ -177,12 +177,11 @@ def mask(where: Any) -> Any:
 
 
 def _fitted(operands: Operands, shape: Shape) -> Operands:
-    agree = True
-    for x in operands:
-        if category(x) == "array":
-            agree &= fits(shape_of(x), shape)
+    common = broadcast_shapes(*(shape_of_any(x) for x in operands), shape)
+    agree = length_of(common) == length_of(shape)
+    for axis in static_range(length_of(shape)):
+        agree &= common[axis] == shape[axis]
     if not agree:
-        common = broadcast_shapes(*(shape_of_any(x) for x in operands), shape)
         raise ValueError(
             f"non-broadcastable output operand with shape {shape_text(shape)} "
             f"doesn't match the broadcast shape {shape_text(common)}"

@@ -27,7 +27,7 @@ from ...intrinsics import (
     type_of,
 )
 from .. import creation, masks
-from ..broadcasting import merge_shapes, shape_of_any
+from ..broadcasting import shape_of_any
 from ..dtypes import bool_, finfo, greatest, kind, least, real_class, result_class, strong
 from . import kernels, loops, table
 from .driver import call, deliver, map_elements, operand, strong_operand
@@ -244,5 +244,7 @@ def array_equal(a1: Any, a2: Any, equal_nan: bool = False) -> bool:
 
 def array_equiv(a1: Any, a2: Any) -> bool:
     a1, a2 = strong_operand(a1), strong_operand(a2)
-    _, clash = merge_shapes((shape_of_any(a1), shape_of_any(a2)))
-    return not clash and _all(a1 == a2)
+    for n, m in zip(shape_of_any(a1)[::-1], shape_of_any(a2)[::-1], strict=False):
+        if n != m and n != 1 and m != 1:
+            return False
+    return _all(a1 == a2)

@@ -19,8 +19,8 @@ from ...intrinsics import (
     tabulate,
     view,
 )
-from .. import masks
-from ..broadcasting import fits, merge_shapes, shape_of_any, stretch
+from .. import gathering, masks
+from ..broadcasting import fits, shape_of_any, stretch
 from ..dtypes import int64, kind, strong
 from ..reductions import ufuncs as reductions
 from .driver import Kernel, Operands, apply, call, call_for_pair, operand, strong_operand
@@ -173,7 +173,7 @@ def _update_at(core: Any, a: Any, indices: Any, others: Operands) -> None:
     if category(a) != "array":
         static_error(f"np.{core.__name__}.at() needs an array, not {describe(a)}")
     keys = _keys(a, indices if category(indices) == "tuple" else (indices,))
-    picked = _index_shape(keys)
+    picked = gathering.block_shape(tuple(shape_of_any(key) for key in keys))
     shape = picked + shape_of(a)[length_of(keys) :]
     for x in others:
         if not fits(shape_of_any(x), shape):
@@ -217,13 +217,6 @@ def _keys(a: Any, indices: Operands) -> Operands:
     if length_of(keys) > length_of(shape_of(a)):
         static_error(f"too many indices for {describe(a)}")
     return keys
-
-
-def _index_shape(keys: Operands) -> tuple[int, ...]:
-    shape, clash = merge_shapes(tuple(shape_of_any(key) for key in keys))
-    if clash:
-        raise IndexError("shape mismatch: indexing arrays could not be broadcast together")
-    return shape
 
 
 def _places(key: Any, shape: tuple[int, ...], length: int, axis: int) -> Any:
