@@ -1,0 +1,139 @@
+//! The state of one call into compiled code, and the error that it ends with.
+
+use core::mem::MaybeUninit;
+use core::ptr;
+
+use crate::message::Message;
+use crate::stack;
+use crate::tables::{Entry, Exception, Frame, Module, Site};
+
+/// Iterations of a simple loop between two looks for Ctrl-C: some milliseconds.
+const FUEL: i64 = 1 << 21;
+
+/// An error remembers this many sites: the innermost half and the outermost half.
+const TRAIL: usize = 64;
+
+#[repr(C)]
+pub struct Context {
+    /// Compiled code calls `pycc_stack_exhausted` when its stack pointer is below this.
+    stack_limit: usize,
+    /// Compiled code counts this down, and calls `pycc_poll` below zero.
+    fuel: i64,
+    module: &'static Module,
+    /// `None` after an error that the caller's side keeps, such as KeyboardInterrupt.
+    pub exception: Option<&'static Exception>,
+    pub message: Message,
+    depth: usize,
+    trail: MaybeUninit<[&'static Site; TRAIL]>,
+}
+
+impl Context {
+    /// Runs an entry point. On an error, returns what `failed` makes of it.
+    ///
+    /// # Safety
+    /// The entry is the module's, this CPU can run it, and the slots are those of its signature.
+    #[inline(always)]
+    pub unsafe fn run<E>(
+        module: &'static Module,
+        entry: Entry,
+        arguments: *const u64,
+        results: *mut u64,
+        failed: impl FnOnce(&Self) -> E,
+    ) -> Result<(), E> {
+        let mut context = Self {
+            stack_limit: usize::MAX,
+            fuel: FUEL,
+            module,
+            exception: None,
+            message: Message::new(),
+            depth: 0,
+            trail: MaybeUninit::uninit(),
+        };
+        // SAFETY: the caller vouches for the entry and the slots.
+        match unsafe { entry(&mut context, arguments, results) } {
+            0 => Ok(()),
+            _ => Err(failed(&context)),
+        }
+    }
+
+    /// Runs the module's initializer, if it has one.
+    ///
+    /// # Safety
+    /// This CPU can run the module, and none of its code is running.
+    pub unsafe fn initialize<E>(
+        module: &'static Module,
+        failed: impl FnOnce(&Self) -> E,
+    ) -> Result<(), E> {
+        // SAFETY: an initializer has no arguments or results.
+        module.initializer.map_or(Ok(()), |entry| unsafe {
+            Self::run(module, entry, ptr::null(), ptr::null_mut(), failed)
+        })
+    }
+
+    pub fn site(&self, site: i32) -> &'static Site {
+        &self.module.sites[site as usize]
+    }
+
+    pub fn refuel(&mut self) {
+        self.fuel = FUEL;
+    }
+
+    /// The lines that were running when the error came, innermost first.
+    pub fn frames(&self) -> impl Iterator<Item = &'static Frame> {
+        let sites = self.trail.as_ptr().cast::<&'static Site>();
+        // SAFETY: `pycc_unwind` has written the first `depth` sites.
+        (0..self.depth).flat_map(move |index| unsafe { sites.add(index).read() }.frames.iter())
+    }
+}
+
+/// # Safety
+/// `values` has the slots of each number in the site's text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pycc_raise(context: &mut Context, site: i32, values: *const u64) {
+    let raising = context.site(site);
+    context.exception = raising.exception;
+    context.message = Message::new();
+    // SAFETY: the caller vouches for the values. With no memory, the class alone has to do.
+    let _ = unsafe { context.message.fill(&raising.text, values) };
+    context.depth = 0;
+    pycc_unwind(context, site);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn pycc_unwind(context: &mut Context, site: i32) {
+    let site = context.site(site);
+    let sites = context.trail.as_mut_ptr().cast::<&'static Site>();
+    // SAFETY: every index is below `TRAIL`.
+    unsafe {
+        if context.depth == TRAIL {
+            let middle = sites.add(TRAIL / 2);
+            middle.copy_from(middle.add(1), TRAIL / 2 - 1);
+            context.depth -= 1;
+        }
+        sites.add(context.depth).write(site);
+    }
+    context.depth += 1;
+}
+
+/// Finds the true limit of the stack, and says whether it has been passed.
+#[unsafe(no_mangle)]
+pub extern "C" fn pycc_stack_exhausted(context: &mut Context) -> i32 {
+    let marker = 0u8;
+    let here = (&raw const marker).addr();
+    if context.stack_limit == usize::MAX {
+        context.stack_limit = stack::limit(here);
+    }
+    i32::from(here < context.stack_limit)
+}
+
+/// Frees what the runtime holds, so that a leak checker finds nothing.
+///
+/// # Safety
+/// No compiled code runs afterwards.
+pub unsafe fn unload() {
+    // SAFETY: the caller makes the same promise.
+    unsafe {
+        crate::memory::unload();
+        stack::unload();
+    }
+}

@@ -1,0 +1,102 @@
+//! Text that is put together at run time.
+
+use core::fmt::{self, Write};
+use core::{mem, ptr, slice, str};
+
+use libc::c_char;
+
+use crate::number;
+use crate::tables::Piece;
+
+/// A string from `malloc`, with a zero byte after it. Writing fails only if memory runs out.
+pub struct Message {
+    start: *mut u8,
+    length: usize,
+}
+
+impl Message {
+    pub const fn new() -> Self {
+        Self {
+            start: ptr::null_mut(),
+            length: 0,
+        }
+    }
+
+    /// As much of the text as there is memory for.
+    pub fn of(text: fmt::Arguments) -> Self {
+        let mut message = Self::new();
+        let _ = message.write_fmt(text);
+        message
+    }
+
+    /// # Safety
+    /// `values` has the slots of each number in `pieces`.
+    pub unsafe fn fill(&mut self, pieces: &[Piece], mut values: *const u64) -> fmt::Result {
+        pieces.iter().try_for_each(|piece| match piece {
+            Piece::Text(text) => self.write_str(text),
+            // SAFETY: the caller vouches for the slots.
+            Piece::Number(dtype) => unsafe {
+                let slots = slice::from_raw_parts(values, dtype.slots());
+                values = values.add(slots.len());
+                number::write(self, *dtype, slots)
+            },
+        })
+    }
+
+    pub fn as_str(&self) -> &str {
+        // SAFETY: only whole strings are ever written.
+        unsafe { str::from_utf8_unchecked(slice::from_raw_parts(self.as_c().cast(), self.length)) }
+    }
+
+    pub fn as_c(&self) -> *const c_char {
+        match self.start.is_null() {
+            true => c"".as_ptr(),
+            false => self.start.cast(),
+        }
+    }
+
+    /// Null, or a string that the caller must `free`.
+    pub fn into_raw(self) -> *mut c_char {
+        mem::ManuallyDrop::new(self).start.cast()
+    }
+}
+
+impl Default for Message {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Write for Message {
+    #[inline(never)]
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let length = self.length + text.len();
+        // SAFETY: `start` is null or from `realloc`, which makes room for the text and the zero.
+        unsafe {
+            let start = libc::realloc(self.start.cast(), length + 1).cast::<u8>();
+            if start.is_null() {
+                return Err(fmt::Error);
+            }
+            ptr::copy_nonoverlapping(text.as_ptr(), start.add(self.length), text.len());
+            start.add(length).write(0);
+            (self.start, self.length) = (start, length);
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl Drop for Message {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.start.is_null() {
+            // SAFETY: `start` is from `realloc`, and is ours alone.
+            unsafe { libc::free(self.start.cast()) }
+        }
+    }
+}

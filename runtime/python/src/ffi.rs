@@ -1,0 +1,142 @@
+//! The part of CPython's stable ABI that is used. tests/test_abi.py checks it against the headers.
+//!
+//! A `Ref` is a borrowed reference and an `Object` an owned one, so most functions are safe.
+
+use core::ffi::{c_char, c_int, c_void};
+
+use crate::object::{Object, Ref};
+
+pub const METH_NOARGS: c_int = 0x4;
+pub const PY_MOD_EXEC: c_int = 2;
+pub const PY_FILE_INPUT: c_int = 257;
+pub const PY_EVAL_INPUT: c_int = 258;
+pub const PYBUF_RECORDS_RO: c_int = 0x1c;
+
+#[repr(C)]
+pub struct PyObject {
+    pub ob_refcnt: isize,
+    pub ob_type: *const PyObject,
+}
+
+#[repr(C)]
+pub struct PyMethodDef {
+    pub ml_name: *const c_char,
+    pub ml_meth: *const c_void,
+    pub ml_flags: c_int,
+    pub ml_doc: *const c_char,
+}
+
+#[repr(C)]
+pub struct PyModuleDef_Slot {
+    pub slot: c_int,
+    pub value: *const c_void,
+}
+
+#[repr(C)]
+pub struct PyModuleDef {
+    /// `PyModuleDef_Base`: an object's head and three fields that start as zero.
+    pub m_base: [usize; 5],
+    pub m_name: *const c_char,
+    pub m_doc: *const c_char,
+    pub m_size: isize,
+    pub m_methods: *const PyMethodDef,
+    pub m_slots: *const PyModuleDef_Slot,
+    pub m_traverse: *const c_void,
+    pub m_clear: *const c_void,
+    pub m_free: *const c_void,
+}
+
+#[repr(C)]
+pub struct Py_buffer {
+    pub buf: *mut u8,
+    pub obj: *mut PyObject,
+    pub len: isize,
+    pub itemsize: isize,
+    pub readonly: c_int,
+    pub ndim: c_int,
+    pub format: *const c_char,
+    pub shape: *const i64,
+    pub strides: *const i64,
+    pub suboffsets: *const isize,
+    pub internal: *mut c_void,
+}
+
+unsafe extern "C" {
+    pub static mut _Py_NoneStruct: PyObject;
+    pub static mut PyBool_Type: PyObject;
+    pub static mut PyComplex_Type: PyObject;
+    pub static mut PyFloat_Type: PyObject;
+    pub static mut PyLong_Type: PyObject;
+    pub static mut PyTuple_Type: PyObject;
+    pub safe static PyExc_ImportError: Ref;
+    pub safe static PyExc_OverflowError: Ref;
+    pub safe static PyExc_TypeError: Ref;
+    pub safe static PyExc_ValueError: Ref;
+
+    pub safe fn Py_IncRef(object: Ref);
+    pub fn Py_DecRef(object: Ref);
+    pub safe fn PyObject_IsTrue(object: Ref) -> c_int;
+    pub fn PyObject_GetAttrString(object: Ref, name: *const c_char) -> Option<Object>;
+    pub fn PyObject_CallObject(callable: Ref, arguments: Ref) -> Option<Object>;
+    pub fn PyType_IsSubtype(class: Ref, base: Ref) -> c_int;
+
+    pub safe fn PyBool_FromLong(value: i64) -> Option<Object>;
+    pub safe fn PyLong_FromLongLong(value: i64) -> Option<Object>;
+    pub safe fn PyLong_FromUnsignedLongLong(value: u64) -> Option<Object>;
+    pub safe fn PyLong_AsLongLongAndOverflow(object: Ref, overflow: &mut c_int) -> i64;
+    pub safe fn PyLong_AsUnsignedLongLong(object: Ref) -> u64;
+    pub safe fn PyIndex_Check(object: Ref) -> c_int;
+    pub safe fn PyNumber_Index(object: Ref) -> Option<Object>;
+    pub safe fn PyFloat_FromDouble(value: f64) -> Option<Object>;
+    pub safe fn PyFloat_AsDouble(object: Ref) -> f64;
+    pub safe fn PyComplex_FromDoubles(real: f64, imaginary: f64) -> Option<Object>;
+    pub safe fn PyComplex_RealAsDouble(object: Ref) -> f64;
+    pub safe fn PyComplex_ImagAsDouble(object: Ref) -> f64;
+
+    pub fn PyUnicode_FromStringAndSize(text: *const u8, size: isize) -> Option<Object>;
+    pub safe fn PyUnicode_AsUTF8AndSize(text: Ref, size: &mut isize) -> *const u8;
+    pub safe fn PyTuple_New(size: isize) -> Option<Object>;
+    pub safe fn PyTuple_Size(tuple: Ref) -> isize;
+    pub safe fn PyTuple_GetItem(tuple: Ref, index: isize) -> Option<Ref>;
+    pub safe fn PyTuple_SetItem(tuple: Ref, index: isize, item: Object) -> c_int;
+    pub safe fn PyDict_New() -> Option<Object>;
+    pub fn PyDict_GetItemString(dict: Ref, key: *const c_char) -> Option<Ref>;
+    pub fn PyCapsule_New(
+        pointer: *const c_void,
+        name: *const c_char,
+        destructor: *const c_void,
+    ) -> Option<Object>;
+    pub fn PyCapsule_GetPointer(capsule: Ref, name: *const c_char) -> *const c_void;
+
+    pub safe fn PyObject_CheckBuffer(object: Ref) -> c_int;
+    pub safe fn PyMemoryView_FromObject(object: Ref) -> Option<Object>;
+    pub fn PyObject_GetBuffer(object: Ref, view: *mut Py_buffer, flags: c_int) -> c_int;
+    pub fn PyBuffer_Release(view: *mut Py_buffer);
+
+    pub safe fn PyErr_Occurred() -> Option<Ref>;
+    pub safe fn PyErr_ExceptionMatches(class: Ref) -> c_int;
+    pub safe fn PyErr_Clear();
+    pub safe fn PyErr_SetNone(class: Ref);
+    pub safe fn PyErr_SetObject(class: Ref, value: Ref);
+    pub safe fn PyErr_NoMemory() -> Option<Object>;
+    pub safe fn PyErr_CheckSignals() -> c_int;
+    pub fn PyErr_Fetch(
+        class: *mut Option<Object>,
+        value: *mut Option<Object>,
+        traceback: *mut Option<Object>,
+    );
+    pub fn PyErr_Restore(class: Option<Object>, value: Option<Object>, traceback: Option<Object>);
+
+    pub fn PyImport_ImportModule(name: *const c_char) -> Option<Object>;
+    pub safe fn PyImport_GetModuleDict() -> Ref;
+    pub fn PyModuleDef_Init(definition: *mut PyModuleDef) -> *mut PyObject;
+    pub fn PyModule_AddFunctions(module: Ref, functions: *const PyMethodDef) -> c_int;
+    pub fn PyModule_AddObjectRef(module: Ref, name: *const c_char, value: Ref) -> c_int;
+    pub safe fn PySequence_List(items: Ref) -> Option<Object>;
+    pub fn Py_CompileString(
+        source: *const c_char,
+        file: *const c_char,
+        start: c_int,
+    ) -> Option<Object>;
+    pub fn PyEval_EvalCode(code: Ref, globals: Ref, locals: Ref) -> Option<Object>;
+}

@@ -1,0 +1,49 @@
+//! The runtime of an extension module, on the stable ABI of CPython 3.11.
+//!
+//! The compiler writes tables that describe the exports, and two kinds of one-line function:
+//! `PyInit_*`, which calls `pycc_python_init`, and for each export one that reserves stack space
+//! and calls `pycc_python_call`.
+//!
+//! Every function of this crate runs with the GIL held. That is what makes the calls into CPython
+//! sound, and the statics safe to share.
+
+#![no_std]
+
+mod arguments;
+mod arrays;
+mod call;
+mod errors;
+mod ffi;
+mod module;
+mod numpy;
+mod object;
+mod results;
+mod scalars;
+mod support;
+mod tables;
+
+use pycc_core::context::{Context, pycc_unwind};
+use pycc_core::message::Message;
+
+/// # Safety
+/// `values` has the slots of each number in the site's text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pycc_print(context: &mut Context, site: i32, values: *const u64) -> i32 {
+    let mut text = Message::new();
+    // SAFETY: the caller vouches for the values.
+    let printed = match unsafe { text.fill(&context.site(site).text, values) } {
+        Ok(()) => support::call(c"write", &[text.as_str()], &[]),
+        Err(_) => Err(errors::no_memory()),
+    };
+    if printed.is_err() {
+        pycc_unwind(context, site);
+    }
+    printed.is_err().into()
+}
+
+/// Runs Python's signal handlers, which may raise.
+#[unsafe(no_mangle)]
+pub extern "C" fn pycc_poll(context: &mut Context) -> i32 {
+    context.refuel();
+    (ffi::PyErr_CheckSignals() != 0).into()
+}

@@ -1,0 +1,114 @@
+//! Creating the module.
+
+use core::ffi::c_int;
+use core::ptr;
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::Relaxed;
+
+use pycc_core::context::Context;
+use pycc_core::{cpu, memory};
+
+use crate::ffi::{self, PyMethodDef, PyModuleDef, PyModuleDef_Slot, PyObject};
+use crate::object::{Global, Object, Outcome, Raised, Ref, check};
+use crate::tables::Extension;
+use crate::{errors, support};
+
+/// The position of the CPU level that runs.
+pub static LEVEL: AtomicUsize = AtomicUsize::new(0);
+
+static EXTENSION: Global<&'static Extension> = Global::new();
+
+/// Set once the initializer has run. The module may be imported again, but its tables stay.
+static STARTED: Global<()> = Global::new();
+
+static mut DEFINITION: PyModuleDef = PyModuleDef {
+    m_base: [1, 0, 0, 0, 0],
+    m_name: ptr::null(),
+    m_doc: ptr::null(),
+    m_size: 0,
+    m_methods: ptr::null(),
+    m_slots: SLOTS.as_ptr(),
+    m_traverse: ptr::null(),
+    m_clear: ptr::null(),
+    m_free: ptr::null(),
+};
+
+const SLOTS: &[PyModuleDef_Slot] = &[
+    PyModuleDef_Slot {
+        slot: ffi::PY_MOD_EXEC,
+        value: execute as _,
+    },
+    PyModuleDef_Slot {
+        slot: 0,
+        value: ptr::null(),
+    },
+];
+
+const FOR_TESTS: &[PyMethodDef] = &[
+    PyMethodDef {
+        ml_name: c"_pycc_live_allocations".as_ptr(),
+        ml_meth: live_allocations as _,
+        ml_flags: ffi::METH_NOARGS,
+        ml_doc: c"How many of the arrays that this module allocated are alive.".as_ptr(),
+    },
+    PyMethodDef {
+        ml_name: ptr::null(),
+        ml_meth: ptr::null(),
+        ml_flags: 0,
+        ml_doc: ptr::null(),
+    },
+];
+
+#[unsafe(no_mangle)]
+pub extern "C" fn pycc_python_init(extension: &'static Extension) -> *mut PyObject {
+    EXTENSION.0.set(Some(extension));
+    // SAFETY: the GIL guards the definition, and all that it points to is static.
+    unsafe {
+        DEFINITION.m_name = extension.module.name.as_c();
+        DEFINITION.m_doc = extension.doc.map_or(ptr::null(), |doc| doc.as_c());
+        ffi::PyModuleDef_Init(&raw mut DEFINITION)
+    }
+}
+
+extern "C" fn execute(module: Ref) -> c_int {
+    support::forget();
+    match EXTENSION.0.get().map(|extension| fill(module, extension)) {
+        Some(Ok(())) => 0,
+        Some(Err(Raised)) | None => -1,
+    }
+}
+
+/// The functions come last, so that none can be called if the module does not start.
+fn fill(module: Ref, extension: &Extension) -> Outcome<()> {
+    let level = cpu::choose(extension.module)
+        .map_err(|reason| errors::raise(ffi::PyExc_ImportError, reason.as_str()))?;
+    LEVEL.store(level, Relaxed);
+    // SAFETY: the CPU has just been checked, and there are no functions to call yet.
+    STARTED.get_or(|| unsafe {
+        Context::initialize(extension.module, |context| errors::failed(module, context))
+    })?;
+
+    let names = Object::tuple(extension.exports.iter().map(|it| Object::string(&it.name)))?;
+    let names = ffi::PySequence_List(names.borrow()).ok_or(Raised)?;
+    // SAFETY: both lists of methods are static and end with zeros.
+    unsafe {
+        check(ffi::PyModule_AddObjectRef(
+            module,
+            c"__all__".as_ptr(),
+            names.borrow(),
+        ))?;
+        check(ffi::PyModule_AddFunctions(
+            module,
+            extension.methods.as_ptr(),
+        ))?;
+        check(ffi::PyModule_AddFunctions(module, FOR_TESTS.as_ptr()))?;
+    }
+    for export in extension.exports.iter().filter(|it| it.needs_wrapper != 0) {
+        support::call(c"wrap", &[&export.name, &export.declaration], &[module])?;
+    }
+    Ok(())
+}
+
+extern "C" fn live_allocations(_: Ref, _: Option<Ref>) -> Option<Object> {
+    ffi::PyLong_FromLongLong(memory::live_allocations() as i64)
+}
