@@ -1,7 +1,8 @@
 //! Building the modules of a manifest.
 
+mod link;
 mod outputs;
-mod pending;
+
 mod placement;
 mod project;
 

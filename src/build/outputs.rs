@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::pending::interface::MARKER;
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::interface::MARKER;
 
 pub struct Output {
     pub path: PathBuf,

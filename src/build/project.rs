@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::link;
 use super::outputs::{self, Output};
-use super::pending::interface::{self, CApi};
-use super::pending::link;
 use super::placement::Placement;
 use crate::backend::llvm::target;
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
+use crate::interface::{self, CApi};
 use crate::manifest::{self, Emit, Module};
 use crate::pipeline::{self, Checked};
 use crate::platform::Cpu;
@@ -153,7 +153,8 @@ impl Project {
         } = job;
         let diagnostics = &mut self.diagnostics;
         let start = Instant::now();
-        let compiled = diagnostics.keep(pipeline::compile(checked, &cpus, &self.sources))?;
+        let compiled = link::prepare_during(|| pipeline::compile(checked, &cpus, &self.sources));
+        let compiled = diagnostics.keep(compiled)?;
         let compile_time = start.elapsed();
 
         let mut paths = Vec::new();

@@ -101,6 +101,7 @@ unsafe extern "C" {
     pub safe fn PyTuple_SetItem(tuple: Ref, index: isize, item: Object) -> c_int;
     pub safe fn PyDict_New() -> Option<Object>;
     pub fn PyDict_GetItemString(dict: Ref, key: *const c_char) -> Option<Ref>;
+    pub fn PyDict_SetItemString(dict: Ref, key: *const c_char, value: Ref) -> c_int;
     pub fn PyCapsule_New(
         pointer: *const c_void,
         name: *const c_char,

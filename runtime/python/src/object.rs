@@ -105,8 +105,14 @@ impl Object {
     /// The source ends with a zero.
     pub unsafe fn run(source: *const c_char, start: c_int) -> Outcome<(Self, Self)> {
         let globals = ffi::PyDict_New().ok_or(Raised)?;
+        let builtins = Self::import(c"builtins")?;
         // SAFETY: the caller vouches for the source, and the rest are code and a dict.
         let value = unsafe {
+            check(ffi::PyDict_SetItemString(
+                globals.0,
+                c"__builtins__".as_ptr(),
+                builtins.0,
+            ))?;
             let code = ffi::Py_CompileString(source, c"<pycc>".as_ptr(), start).ok_or(Raised)?;
             ffi::PyEval_EvalCode(code.0, globals.0, globals.0)
         };

@@ -1,3 +1,4 @@
 //! Machine code, through LLVM.
 
+pub mod boundary;
 pub mod target;

@@ -1,0 +1,110 @@
+//! The header of a C library.
+
+use std::collections::BTreeSet;
+
+use minijinja::{Value, context};
+
+use super::names::{array_type, scalar_type};
+use super::{CApi, CFunction, Leaf, LeafType};
+use crate::interface::tables::status;
+use crate::interface::text::{doc_lines, render};
+use crate::types::{Dtype, Exception, Kind, Layout};
+
+impl CApi<'_> {
+    pub fn header(&self) -> String {
+        let leaves = (self.functions.iter()).flat_map(|it| it.inputs.iter().chain(&it.outputs));
+        let types: BTreeSet<_> = (leaves.map(|leaf| match leaf.ty {
+            LeafType::Scalar(dtype) => (dtype, None),
+            LeafType::Array(array) => (array.dtype, Some(array.rank)),
+        }))
+        .collect();
+        let arrays = (types.iter()).filter_map(|&(dtype, rank)| Some(array(dtype, rank?)));
+        let statuses = (Exception::ALL.iter())
+            .map(|&class| context! { name => shouted(class.name()), value => status(class) });
+        let values = context! {
+            name => self.module.name,
+            guard => format!("PYCC_{}_H", self.module.name.replace('.', "_DOT_")),
+            doc => comment(self.module.doc.as_deref()),
+            statuses => Vec::from_iter(statuses),
+            complex => types.iter().any(|(dtype, _)| dtype.kind() == Kind::Complex),
+            arrays => Vec::from_iter(arrays),
+            functions => Vec::from_iter(self.functions.iter().map(function)),
+            last_error => self.last_error,
+            release => self.release,
+        };
+        render(include_str!("../../../templates/header.h.jinja"), values)
+    }
+}
+
+fn array(dtype: Dtype, rank: usize) -> Value {
+    let lengths = match rank {
+        1 => vec!["length".to_owned()],
+        2 => vec!["rows".to_owned(), "cols".to_owned()],
+        _ => (0..rank).map(|axis| format!("length{axis}")).collect(),
+    };
+    context! { name => array_type(dtype, rank), element => scalar_type(dtype), rank, lengths }
+}
+
+fn function(function: &CFunction) -> Value {
+    let mut parameters = Vec::from_iter(function.inputs.iter().map(|leaf| match leaf.ty {
+        LeafType::Scalar(_) => format!("{} {}", type_of(leaf), leaf.name),
+        LeafType::Array(_) => format!("const {} *{}", type_of(leaf), leaf.name),
+    }));
+    let result = if function.plain {
+        function.outputs.first().map_or("void".to_owned(), type_of)
+    } else {
+        let pointer = |leaf: &Leaf| format!("{} *{}", type_of(leaf), leaf.name);
+        parameters.extend(function.outputs.iter().map(pointer));
+        "pycc_status".to_owned()
+    };
+    let mut doc = comment(function.export.doc.as_deref());
+    let notes = notes(function);
+    if !doc.is_empty() && !notes.is_empty() {
+        doc.push(String::new());
+    }
+    doc.extend(notes);
+    context! { symbol => function.symbol, result, parameters, doc }
+}
+
+fn type_of(leaf: &Leaf) -> String {
+    match leaf.ty {
+        LeafType::Scalar(dtype) => scalar_type(dtype),
+        LeafType::Array(array) => array_type(array.dtype, array.rank),
+    }
+}
+
+/// What the types of the array parameters do not say.
+fn notes(function: &CFunction) -> Vec<String> {
+    let arrays = function.inputs.iter().filter_map(|leaf| match leaf.ty {
+        LeafType::Scalar(_) => None,
+        LeafType::Array(array) => Some((&leaf.name, array)),
+    });
+    let mut notes = Vec::new();
+    for ((name, array), &written) in arrays.zip(&function.overload.writes) {
+        match array.layout {
+            Layout::C if array.rank > 0 => notes.push(format!("`{name}` must be C-contiguous.")),
+            Layout::Fortran => notes.push(format!("`{name}` must be Fortran-contiguous.")),
+            Layout::C | Layout::Rows | Layout::Strided => {}
+        }
+        if written {
+            notes.push(format!("The elements of `{name}` may be changed."));
+        }
+    }
+    notes
+}
+
+/// Lines that can stand in a block comment: nothing in them ends it, nests in it or is a trigraph.
+fn comment(doc: Option<&str>) -> Vec<String> {
+    let inert =
+        |line: String| (line.replace("*/", "* /").replace("/*", "/ *")).replace("??/", "?? /");
+    doc_lines(doc).into_iter().map(inert).collect()
+}
+
+/// `IndexError` becomes `INDEX_ERROR`.
+fn shouted(name: &str) -> String {
+    let letter = |(index, letter): (usize, char)| match index > 0 && letter.is_uppercase() {
+        true => format!("_{letter}"),
+        false => letter.to_uppercase().to_string(),
+    };
+    name.char_indices().map(letter).collect()
+}

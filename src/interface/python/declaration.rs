@@ -1,0 +1,90 @@
+//! An export's parameters, spelled as in a `def`.
+
+use crate::interface::Param;
+use crate::types::Literal;
+
+const NAN: &str = "float('nan')";
+
+/// `x, /, scale=1.0, *, axis=0`, with an annotation for as many parameters as there are types.
+pub fn declaration(params: &[Param], types: &[String]) -> String {
+    let mut items = Vec::new();
+    for (index, param) in params.iter().enumerate() {
+        if !param.positional && params[..index].iter().all(|it| it.positional) {
+            items.push("*".to_owned());
+        }
+        let name = &param.name;
+        items.push(match (types.get(index), default(params, index)) {
+            (None, None) => name.clone(),
+            (None, Some(value)) => format!("{name}={}", expression(value)),
+            (Some(ty), None) => format!("{name}: {ty}"),
+            (Some(ty), Some(_)) => format!("{name}: {ty} = ..."),
+        });
+        if !param.keyword && params[index + 1..].iter().all(|it| it.keyword) {
+            items.push("/".to_owned());
+        }
+    }
+    items.join(", ")
+}
+
+/// A parameter's default, unless one without a default follows it, which Python does not allow.
+pub fn default(params: &[Param], index: usize) -> Option<&Literal> {
+    let mut later = params[index..].iter().filter(|it| it.positional);
+    (params[index].default.as_ref()).filter(|_| later.all(|it| it.default.is_some()))
+}
+
+/// The declaration as `inspect` can read it from a built-in function, if there is such a form.
+pub fn text_signature(params: &[Param]) -> Option<String> {
+    let readable = |param: &Param| {
+        let default = param.default.as_ref();
+        param.name.is_ascii() && default.is_none_or(|it| is_readable(it, param.keyword))
+    };
+    // It folds sums and differences, but makes no calls.
+    (params.iter().all(readable)).then(|| declaration(params, &[]).replace(NAN, "1e999-1e999"))
+}
+
+/// CPython 3.11 drops the comma of `(1,)`, and counts every comma to find the `/`.
+fn is_readable(literal: &Literal, commas: bool) -> bool {
+    match literal {
+        Literal::Tuple(items) => {
+            commas && items.len() != 1 && items.iter().all(|it| is_readable(it, commas))
+        }
+        Literal::Complex(real, imaginary) => is_sum(*real, *imaginary),
+        Literal::None | Literal::Bool(_) | Literal::Int(_) | Literal::Float(_) => true,
+    }
+}
+
+/// Whether `real+imaginaryj` gives exactly these parts.
+fn is_sum(real: f64, imaginary: f64) -> bool {
+    [real, imaginary]
+        .iter()
+        .all(|part| part.is_finite() && part.is_sign_positive())
+}
+
+/// Python source for exactly this value.
+pub fn expression(literal: &Literal) -> String {
+    match literal {
+        Literal::None => "None".to_owned(),
+        Literal::Bool(true) => "True".to_owned(),
+        Literal::Bool(false) => "False".to_owned(),
+        Literal::Int(value) => value.to_string(),
+        Literal::Float(value) => float(*value),
+        Literal::Complex(real, imaginary) if is_sum(*real, *imaginary) => {
+            format!("{real:?}+{imaginary:?}j")
+        }
+        Literal::Complex(real, imaginary) => {
+            format!("complex({}, {})", float(*real), float(*imaginary))
+        }
+        Literal::Tuple(items) => {
+            let items: Vec<_> = items.iter().map(expression).collect();
+            let comma = if items.len() == 1 { "," } else { "" };
+            format!("({}{comma})", items.join(", "))
+        }
+    }
+}
+
+fn float(value: f64) -> String {
+    match value.is_nan() {
+        true => NAN.to_owned(),
+        false => format!("{value:?}").replace("inf", "1e999"),
+    }
+}
