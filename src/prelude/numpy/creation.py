@@ -20,12 +20,12 @@ from ..intrinsics import (
     shape_of,
     static_error,
     static_range,
+    store,
     tabulate,
 )
 from .broadcasting import shape_text
 from .shapes import Shape, checked_shape, is_scalar, is_sequence, rank_of
 from .views import (
-    broadcasts_into,
     contiguous,
     copied,
     fitted,
@@ -151,12 +151,10 @@ def _is_int(x: Any) -> bool:
 
 def assignable(values: Any, shape: Shape) -> Any:
     """The array `values`, broadcast as for an assignment to an array of this shape."""
-    if not broadcasts_into(shape_of(values), shape):
-        raise ValueError(
-            f"could not broadcast input array from shape {shape_text(shape_of(values))} into "
-            f"shape {shape_text(shape)}"
-        )
-    return fitted(values, shape)
+    own, wanted = shape_text(shape_of(values)), shape_text(shape)
+    return fitted(
+        values, shape, f"could not broadcast input array from shape {own} into shape {wanted}"
+    )
 
 
 def copy(a: Any, order: str = "K") -> Any:
@@ -206,15 +204,19 @@ def _leaves(nested: Any) -> tuple[Any, ...]:
     """The scalars, arrays and ranges in nested tuples and lists, in order."""
     if is_scalar(nested) or category(nested) in ("array", "range"):
         return (nested,)
+    leaves: tuple[Any, ...] = ()
+    for item in _items(nested):
+        leaves = leaves + _leaves(item)
+    return leaves
+
+
+def _items(nested: Any) -> tuple[Any, ...]:
     if not is_sequence(nested):
         static_error(
             f"cannot make an array from {describe(nested)}",
             "use numbers, arrays, ranges, and tuples or lists of them",
         )
-    leaves: tuple[Any, ...] = ()
-    for item in tuple(nested):
-        leaves = leaves + _leaves(item)
-    return leaves
+    return tuple(nested)
 
 
 def _common_dtype(leaves: tuple[Any, ...]) -> Any:
@@ -242,9 +244,9 @@ def _nested_shape(nested: Any) -> Shape:
         return shape_of(nested)
     if category(nested) == "range":
         return checked_shape(len(nested), int)
-    if length_of(nested) == 0:
+    shapes = tuple(_nested_shape(item) for item in _items(nested))
+    if len(shapes) == 0:
         return (0,)
-    shapes = tuple(_nested_shape(item) for item in tuple(nested))
     for shape in shapes[1:]:
         if len(shape) != len(shapes[0]):
             static_error("the items of this sequence differ in their number of dimensions")
@@ -278,6 +280,8 @@ def _fill_nested(target: Any, nested: Any) -> None:
     if is_sequence(nested):
         for k in static_range(length_of(nested)):
             _fill_nested(subarray(target, (k,)), nested[k])
+    elif is_scalar(nested):
+        store(target, (), conversion.element(nested, dtype_of(target)))
     else:
         assign(target, asarray(nested, dtype_of(target)))
 
@@ -294,12 +298,18 @@ def _from_range(values: range, dtype: Any) -> Any:
     return tabulate(shape, lambda index: cast(value(index[0]), dtype))
 
 
-def assigned_values(values: Any, target: Any) -> Any:
-    """The array that `target[...] = values` stores, before it is broadcast."""
-    if category(values) == "numpy":
-        value = conversion.element(values, dtype_of(target))
-        return tabulate((), lambda _: value)
-    converted = asarray(values, dtype_of(target))
-    if category(values) != "array" and rank_of(converted) > rank_of(target):
+def overwrite(target: Any, values: Any) -> None:
+    """`target[...] = values`.
+
+    NumPy writes a sequence of the target's own shape item by item, so a later item sees what an
+    earlier one stored. Anything else is read whole first.
+    """
+    if is_sequence(values) and len(_nested_shape(values)) > rank_of(target):
         static_error("this sequence has more dimensions than the part of the array that it sets")
-    return converted
+    if is_scalar(values):
+        value = conversion.element(values, dtype_of(target))
+        assign(target, tabulate(shape_of(target), lambda _: value))
+    elif is_sequence(values) and _nested_shape(values) == shape_of(target):
+        _fill_nested(target, values)
+    else:
+        assign(target, assignable(asarray(values, dtype_of(target)), shape_of(target)))

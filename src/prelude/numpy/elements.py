@@ -15,7 +15,7 @@ from ..intrinsics import (
     static_error,
     tabulate,
 )
-from .creation import asarray, assignable, cast_unsafely
+from .creation import asarray, assignable, cast_unsafely, overwrite
 from .dtypes import can_cast
 from .indexing import getitem
 from .iteration import flat_index
@@ -55,8 +55,7 @@ def item(a: Any, args: tuple[Any, ...]) -> Any:
 
 
 def fill(a: Any, value: Any) -> None:
-    element = conversion.element(value, dtype_of(a))
-    assign(a, tabulate(shape_of(a), lambda _: element))
+    overwrite(a, conversion.element(value, dtype_of(a)))
 
 
 def copyto(dst: Any, src: Any, casting: str = "same_kind", where: Any = True) -> None:

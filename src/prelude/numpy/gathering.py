@@ -27,34 +27,39 @@ from .creation import asarray
 from .masks import check_mask, nonzero
 from .shapes import Shape, axes_of, checked_shape, is_known, product, rank_of, wrapped
 from .slicing import is_mask, sliced, spans
-from .views import broadcasts_into, copied, fitted, inverse
+from .views import copied, fitted, inverse
 
 
 def gather(a: Any, entries: tuple[Any, ...]) -> Any:
-    selection = _select(a, entries)
-    _check_bounds(selection)
-    return tabulate(
-        selection.shape, lambda index: load(selection.source, _locate(selection, index))
-    )
+    selected = _checked(_select(a, entries))
+    return tabulate(selected.shape, lambda index: load(selected.source, selected.locate(index)))
 
 
 def scatter(a: Any, entries: tuple[Any, ...], values: Any) -> None:
-    # The stores must not change the indices or the values, which may be views of `a`.
-    entries = tuple(copied(entry) if category(entry) == "array" else entry for entry in entries)
-    values = copied(asarray(values, dtype_of(a)))
-    selection = _select(a, entries)
-    if not broadcasts_into(shape_of(values), selection.shape):
-        raise ValueError(
-            f"shape mismatch: value array of shape {shape_text(shape_of(values))} could not be "
-            f"broadcast to indexing result of shape {shape_text(selection.shape)}"
-        )
-    _check_bounds(selection)
-    values = fitted(values, selection.shape)
+    values = copied(asarray(values, dtype_of(a)))  # They may be a view of `a`.
+    selection = _select(a, _set_aside(entries))
+    values = fitted(
+        values,
+        selection.shape,
+        f"shape mismatch: value array of shape {shape_text(shape_of(values))} could not be "
+        f"broadcast to indexing result of shape {shape_text(selection.shape)}",
+    )
+    selected = _checked(selection)
 
     def step(_: None, index: Shape) -> None:
-        store(selection.source, _locate(selection, index), load(values, index))
+        store(selected.source, selected.locate(index), load(values, index))
 
-    fold(selection.shape, None, step)
+    fold(selected.shape, None, step)
+
+
+def targets(a: Any, entries: tuple[Any, ...]) -> Any:
+    """The elements that an index selects, for writing to. See `_checked`."""
+    return _checked(_select(a, _set_aside(entries)))
+
+
+def _set_aside(entries: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Copies of the arrays, so that no store can change an index once it has been checked."""
+    return tuple(copied(entry) if category(entry) == "array" else entry for entry in entries)
 
 
 def check_indices(indices: Any, length: int, axis: int) -> None:
@@ -89,7 +94,7 @@ def _select(a: Any, entries: tuple[Any, ...]) -> Any:
         else:
             starts = (*starts, len(free))
             picks = picks + _picks(a, entry, span, place)
-    start = starts[0] if _are_adjacent(entries) else 0
+    start = starts[0] if len(picks) > 0 and _are_adjacent(entries) else 0
     block = block_shape(tuple(shape_of(pick.indices) for pick in picks))
     lengths = tuple(shape_of(source)[axis] for axis in free)
     shape = lengths[:start] + block + lengths[start:]
@@ -127,7 +132,8 @@ def _are_adjacent(entries: tuple[Any, ...]) -> bool:
 
 
 def block_shape(shapes: tuple[Shape, ...]) -> Shape:
-    block = shapes[0]
+    """The shape that index arrays broadcast to."""
+    block = shapes[0] if len(shapes) > 0 else ()
     for shape in shapes[1:]:
         left = (1,) * (len(shape) - len(block)) + block
         right = (1,) * (len(block) - len(shape)) + shape
@@ -143,7 +149,8 @@ def block_shape(shapes: tuple[Shape, ...]) -> Shape:
     return block
 
 
-def _check_bounds(selection: Any) -> None:
+def _checked(selection: Any) -> Any:
+    """Checks bounds. Element `index` of the result's `shape` is `source[locate(index)]`."""
     for pick in selection.picks:
         length = shape_of(selection.source)[pick.place]
         if pick.axis is None:
@@ -152,6 +159,11 @@ def _check_bounds(selection: Any) -> None:
             checked_index(cast(load(pick.indices, ()), int), length, pick.axis)
         elif len(selection.picks) == 1 or product(selection.block) != 0:
             check_indices(pick.indices, length, pick.axis)
+    return record(
+        source=selection.source,
+        shape=selection.shape,
+        locate=lambda index: _locate(selection, index),
+    )
 
 
 def _locate(selection: Any, index: Shape) -> Shape:

@@ -4,7 +4,6 @@ from typing import Any
 
 from .. import conversion
 from ..intrinsics import (
-    assign,
     category,
     checked_index,
     describe,
@@ -14,8 +13,8 @@ from ..intrinsics import (
     static_error,
     store,
 )
-from .creation import asarray, assignable, assigned_values
-from .gathering import gather, scatter
+from . import gathering
+from .creation import asarray, overwrite
 from .masks import get_masked, set_masked
 from .shapes import Shape, axes_of, integer, is_known, is_sequence, rank_of
 from .slicing import is_mask, sliced
@@ -28,7 +27,7 @@ def getitem(a: Any, index: Any) -> Any:
     if _is_whole_mask(a, entries):
         return get_masked(a, entries[0])
     if any(category(entry) == "array" for entry in entries):
-        return gather(a, _with_ellipsis(entries))
+        return gathering.gather(a, _with_ellipsis(entries))
     return sliced(a, _with_ellipsis(entries))
 
 
@@ -39,10 +38,14 @@ def setitem(a: Any, index: Any, values: Any) -> None:
     elif _is_whole_mask(a, entries):
         set_masked(a, entries[0], values)
     elif any(category(entry) == "array" for entry in entries):
-        scatter(a, _with_ellipsis(entries), values)
+        gathering.scatter(a, _with_ellipsis(entries), values)
     else:
-        target = sliced(a, _with_ellipsis(entries))
-        assign(target, assignable(assigned_values(values, target), shape_of(target)))
+        overwrite(sliced(a, _with_ellipsis(entries)), values)
+
+
+def targets(a: Any, index: Any) -> Any:
+    """The elements of `a[index]`, to write to: element `i` of `shape` is `source[locate(i)]`."""
+    return gathering.targets(a, _with_ellipsis(_entries(index)))
 
 
 def index_array(indices: Any) -> Any:

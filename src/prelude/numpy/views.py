@@ -3,6 +3,8 @@
 from typing import Any
 
 from ..intrinsics import (
+    broadcast,
+    broadcast_length,
     dtype_of,
     is_constant,
     layout_of,
@@ -15,7 +17,6 @@ from ..intrinsics import (
     tabulate,
     view,
 )
-from .broadcasting import stretch
 from .shapes import Shape, axes_of, pick, rank_of, size_of
 
 
@@ -106,16 +107,11 @@ def linear(a: Any) -> Any:
     return reinterpret(a, dtype_of(a), (size_of(a),), None, 0)
 
 
-def broadcasts_into(shape: Shape, target: Shape) -> bool:
-    """Whether values of one shape can be assigned to another. Extra leading axes must be 1."""
-    fits = True
-    for k in static_range(len(shape)):
-        place = k + len(target) - len(shape)
-        fits = fits & ((shape[k] == 1) | (place >= 0 and shape[k] == target[place]))
-    return fits
-
-
-def fitted(a: Any, shape: Shape) -> Any:
-    """`a` with a shape that it `broadcasts_into`."""
-    extra = rank_of(a) - len(shape)
-    return stretch(subarray(a, (0,) * extra) if extra > 0 else a, shape)
+def fitted(values: Any, shape: Shape, message: str) -> Any:
+    """`values` broadcast as for an assignment, in which extra leading axes of length 1 may go."""
+    extra = rank_of(values) - len(shape)
+    for k in axes_of(values):
+        length = 1 if k < extra else shape[k - extra]
+        if broadcast_length(length, shape_of(values)[k], message) != length:
+            raise ValueError(message)
+    return broadcast(subarray(values, (0,) * extra) if extra > 0 else values, shape)

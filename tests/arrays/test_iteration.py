@@ -1,0 +1,95 @@
+"""`flat`, `ndenumerate`, `ndindex` and `nditer`."""
+
+import itertools
+
+import numpy as np
+from arrays.samples import (
+    ANY_RANK,
+    CUBE,
+    MATRICES,
+    MATRIX,
+    SCALAR,
+    crossed,
+    flags,
+    ints,
+    layouts,
+    numbered,
+    samples,
+)
+from harness import Row, table
+
+INTEGERS = [a for rank in range(4) for a in samples(rank, "i8")]
+
+
+def visit(items, target, value, *inputs):
+    """A row that returns the values that a loop sees, in order."""
+    code = f"""
+        seen = np.zeros(100, np.int64)
+        count = 0
+        for {target} in {items}:
+            seen[count] = {value}
+            count += 1
+        return seen[:count]
+    """
+    return Row(code, *inputs, id=items)
+
+
+POSITIONS = [ints(0, -1, 5), ints(), ints(12), flags(12), flags(11)]
+
+test_flat = table(
+    visit("a.flat", "x", "x", *INTEGERS),
+    visit("enumerate(a.T.flat)", "k, x", "k * 100 + x", *samples(2, "i8")),
+    visit("zip(a.flat, a.T.flat)", "x, y", "x * 100 + y", *samples(2, "i8")),
+    Row("len(a.flat), a.flat.copy(), a.flat[1::3], a.flat[...]", *ANY_RANK),
+    Row("sum(a.flat), max(a.flat)", *samples(2, "i8")),
+    Row("for x in a.flat:\n    a[-1, -1] += x", *layouts(3, 4, dtype="i8")),
+    Row("for x in a.flat:\n    if x > 6:\n        break\nelse:\n    x = 0.5\nreturn x", *MATRICES),
+    Row("a.flat[b]", *crossed([SCALAR, *MATRICES], [0, 5, -1, -12, 12, -13]), message=True),
+    Row("a.flat[b]", *crossed(layouts(3, 4), POSITIONS)),
+    Row("a.flat[b] = 0.5", *crossed(MATRICES, [0, 5, -1, 12])),
+    Row("a.flat[b] = c", *crossed(layouts(3, 4), POSITIONS[:2] + POSITIONS[3:], [-numbered(2)])),
+    Row("a.flat[:: a.shape[1] + 1] += 0.5\na.flat[[1, 2]] = 7", *layouts(4, 4)),
+    Row("a.flat[0, 1]", MATRIX, refused="`flat` cannot be indexed"),
+)
+
+test_indices = table(
+    visit("np.ndenumerate(a)", "at, x", "sum(at) * 1000 + a[at] + x", *INTEGERS),
+    visit("np.ndenumerate([[1, 2], [3, 4]])", "(i, j), x", "i * 100 + j * 10 + x"),
+    visit("np.ndindex(a, b)", "i, j", "i * 10 + j", *crossed([0, 1, 3, -1], [0, 4])),
+    visit("np.ndindex(a.shape)", "at", "a[at]", *INTEGERS),
+    visit("np.ndindex(*a.shape[:1])", "at", "len(at) + sum(at)", SCALAR, MATRIX),
+    Row(
+        "for i, j, k in np.ndindex(a.shape):\n    if j == 2:\n        continue\n    a[i, j, k] = i",
+        CUBE,
+    ),
+)
+
+BLOCK = numbered(3, 3, 3, dtype="i8")
+TURNED = [
+    BLOCK[::i, ::j, ::k].transpose(order)
+    for order in itertools.permutations(range(3))
+    for i, j, k in [(1, 1, 1), (-1, 1, -2), (3, -1, 1)]
+]
+TURNED += [np.broadcast_to(BLOCK[0].T[:, None], (3, 3, 3)), BLOCK[:, :1].T, BLOCK[:1, :, :1]]
+
+test_nditer = table(
+    visit("np.nditer(a)", "x", "x", *INTEGERS, *TURNED),
+    visit("np.nditer(a, ['zerosize_ok'])", "x", "x.item()", *samples(2, "i8")),
+    visit("np.nditer(a, order='C')", "x", "x + 1", *TURNED),
+    visit("np.nditer([a], order='F')", "x", "x[()]", *TURNED),
+    visit("np.nditer((a, b))", "x, y", "x * 100 + y", *crossed(TURNED, TURNED)),
+    visit(
+        "np.nditer([a, b, 2])",
+        "x, y, z",
+        "x * 100 + y * z",
+        *crossed(TURNED, [ints(1, 2, 3)[::-1]]),
+    ),
+    Row("total = 0.0\nfor x in np.nditer(a):\n    total += x\nreturn total", *layouts(1, 3)),
+    Row("for x in np.nditer(a, op_flags=['readwrite']):\n    x[...] = 2 * x", *MATRICES),
+    Row(
+        "for x, y in np.nditer([a, b], op_flags=[['readonly'], ['readwrite']]):\n    y += x",
+        *crossed([MATRIX], [-MATRIX, numbered(1, 4)]),
+    ),
+    Row("for x in np.nditer(a):\n    x[...] = 0", MATRIX, refused="read-only"),
+    Row("for x in np.nditer(a, ['multi_index']):\n    pass", MATRIX, refused="multi_index"),
+)
