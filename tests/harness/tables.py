@@ -137,4 +137,5 @@ def table(*rows, preamble="", **options):
                 pytest.fail(f"not built as {function.signature}:\n{module}")
             module.check_all(function.symbol, row.inputs[function.signature], **row.comparison)
 
+    test.rows = rows
     return test

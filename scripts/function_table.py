@@ -1,0 +1,182 @@
+"""Writes docs/functions.md from the prelude's `__all__` lists and signatures.
+
+The prelude runs only in the compiler, so this reads its source and does not import it.
+"""
+
+import ast
+import copy
+import functools
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+REPOSITORY = Path(__file__).parents[1]
+PRELUDE = REPOSITORY / "src/prelude"
+PAGE = REPOSITORY / "docs/functions.md"
+
+INTRODUCTION = """\
+# Supported functions
+
+<!-- Generated from src/prelude by scripts/function_table.py. -->
+
+Compiled code can use these names, with these parameters, as well as `bool`, `int`, `float`,
+`complex`, `range`, `slice`, `tuple` and the exception classes. Any other name or keyword is a build
+error. Names that take the same parameters share a row. A default of `...` stands for an omitted
+argument.
+"""
+
+
+class Namespace(NamedTuple):
+    title: str
+    module: str
+    prefix: str  # What a user writes before a name. Just "." for the members of a value.
+
+
+NAMESPACES = [
+    Namespace("Builtins", "builtins", ""),
+    Namespace("Members of numbers", "scalar", "."),
+    Namespace("Members of arrays", "ndarray", "."),
+    Namespace("`numpy`", "numpy", "np."),
+    Namespace("`numpy.linalg`", "numpy/linalg", "np.linalg."),
+    Namespace("`math`", "math", "math."),
+    Namespace("`cmath`", "cmath", "cmath."),
+    Namespace("`operator`", "operator", "operator."),
+    Namespace("`scipy.special`", "scipy/special", "special."),
+    Namespace("`sys`", "sys", "sys."),
+]
+
+
+class Definition(NamedTuple):
+    """A function or an expression, and the file in which its own names are looked up."""
+
+    node: ast.FunctionDef | ast.expr
+    file: Path
+
+
+def module_file(stem: Path) -> Path:
+    return stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
+
+
+@functools.cache
+def statements(file: Path) -> list[ast.stmt]:
+    return ast.parse(file.read_text()).body if file.exists() else []
+
+
+def imported_file(file: Path, statement: ast.ImportFrom) -> Path:
+    package = file.parents[statement.level - 1]
+    return module_file(package.joinpath(*(statement.module or "").split(".")))
+
+
+def assigns(statement: ast.Assign, name: str) -> bool:
+    return any(isinstance(target, ast.Name) and target.id == name for target in statement.targets)
+
+
+def public_names(file: Path) -> list[str]:
+    names: list[str] = []
+    for statement in statements(file):
+        match statement:
+            case ast.Assign(value=value) if assigns(statement, "__all__"):
+                names += ast.literal_eval(value)
+            case ast.ImportFrom(names=[ast.alias(name="*")]):
+                names += public_names(imported_file(file, statement))
+    return names
+
+
+def look_up(file: Path, name: str) -> Definition | Path | None:
+    """What a name means at the top of a file: a definition, a module, or else an intrinsic."""
+    for statement in statements(file):
+        match statement:
+            case ast.FunctionDef() if statement.name == name:
+                return Definition(statement, file)
+            case ast.Assign(value=value) if assigns(statement, name):
+                return meaning(file, value)
+            case ast.ImportFrom(level=level, names=aliases) if level > 0:
+                source = imported_file(file, statement)
+                for alias in aliases:
+                    if alias.name == "*" and name in public_names(source):
+                        return look_up(source, name)
+                    if (alias.asname or alias.name) == name:
+                        return member(source, alias.name)
+    return None
+
+
+def member(module: Path, name: str) -> Definition | Path | None:
+    submodule = module_file(module.parent / name)
+    if module.name == "__init__.py" and submodule.exists():
+        return submodule
+    return look_up(module, name)
+
+
+def meaning(file: Path, expression: ast.expr) -> Definition | Path | None:
+    match expression:
+        case ast.Name(id=name):
+            return look_up(file, name)
+        case ast.Attribute(value=value, attr=name):
+            if isinstance(module := meaning(file, value), Path):
+                return member(module, name)
+    return Definition(expression, file)
+
+
+def record_functions(definition: Definition) -> dict[str, ast.FunctionDef]:
+    """The functions in the fields of a `record(...)`, or of the one that a call returns."""
+    call, file = definition
+    inner: list[ast.stmt] = []
+    if isinstance(call, ast.Call):
+        match meaning(file, call.func):
+            case Definition(
+                ast.FunctionDef(body=[*inner, ast.Return(value=ast.Call() as made)]), _
+            ):
+                call = made
+    if not isinstance(call, ast.Call) or ast.unparse(call.func) != "record":
+        return {}
+    known = {f.name: f for f in [*statements(file), *inner] if isinstance(f, ast.FunctionDef)}
+    fields = {keyword.arg: ast.unparse(keyword.value) for keyword in call.keywords if keyword.arg}
+    return {field: known[value] for field, value in fields.items() if value in known}
+
+
+def parameters(function: ast.FunctionDef, is_method: bool = False) -> str:
+    arguments = copy.deepcopy(function.args)
+    for node in ast.walk(arguments):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    if is_method:
+        del (arguments.posonlyargs or arguments.args)[0]
+    return f"({ast.unparse(arguments)})"
+
+
+def usage(found: Definition | Path | None, is_member: bool) -> str:
+    """The second column of a row."""
+    match found:
+        case Path():
+            return "module"
+        case Definition(ast.FunctionDef() as function, _):
+            if "attribute" in map(ast.unparse, function.decorator_list):
+                return "attribute"
+            return f"`{parameters(function, is_member)}`"
+        case Definition(ast.Call(keywords=[ast.keyword(arg="__getitem__")]), _):
+            return "`[index]`"
+        case Definition() if functions := record_functions(found):
+            names = {field: "" if field == "__call__" else f".{field}" for field in functions}
+            return "<br>".join(f"`{names[f]}{parameters(functions[f])}`" for f in functions)
+    return "constant, class or object"
+
+
+def names_in(namespace: Namespace) -> list[str]:
+    return sorted(public_names(module_file(PRELUDE / namespace.module)), key=str.lower)
+
+
+def section(namespace: Namespace) -> str:
+    file = module_file(PRELUDE / namespace.module)
+    rows = defaultdict(list)
+    for name in names_in(namespace):
+        rows[usage(member(file, name), namespace.prefix == ".")].append(f"`{name}`")
+    lines = [f"| {', '.join(names)} | {text} |\n" for text, names in rows.items()]
+    return f"## {namespace.title}\n\n| name | parameters |\n|---|---|\n{''.join(lines)}"
+
+
+def page() -> str:
+    return "\n".join([INTRODUCTION, *map(section, NAMESPACES)])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page())
