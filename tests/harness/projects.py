@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -82,7 +83,10 @@ class Module:
         spec = importlib.util.spec_from_file_location(name, self.path)
         self.native = sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(self.native)
-        self.python = interpret(folder)
+
+    @cached_property
+    def python(self):
+        return interpret(self.folder)
 
     def check(self, symbol, *arguments, **comparison):
         """Fail unless one call agrees with CPython. For the keywords, see `check_all`."""

@@ -141,7 +141,7 @@ def test_a_loaded_module_survives_a_rebuild():
     old = Module(folder)
     (folder / "source.py").write_text("def f(x):\n    return x * x - 7\n")
     written(folder, "build")
-    old.check("f", 2.0)
+    assert old.native.f(2.0) == 3.0
     command = [sys.executable, "-c", "import reloaded; print(reloaded.f(2.0))"]
     assert subprocess.check_output(command, cwd=folder, text=True) == "-3.0\n"
 
