@@ -19,6 +19,7 @@ macro_rules! runtime {
 
 static PYTHON_RUNTIME: &[u8] = runtime!("python");
 static C_RUNTIME: &[u8] = runtime!("c");
+static NUMERICS: &[u8] = runtime!("numerics");
 
 /// The C compiler, which knows where the linker and the system's libraries are.
 static DRIVER: LazyLock<Result<cc::Tool, cc::Error>> = LazyLock::new(|| {
@@ -79,7 +80,8 @@ fn link(
     let mut command = driver.to_command();
     command.arg("-shared").arg("-o").arg(&output);
     let objects = compiled.objects.iter().map(Vec::as_slice).chain(boundary);
-    for (index, object) in objects.enumerate() {
+    let numerics = compiled.uses_numerics.then_some(NUMERICS);
+    for (index, object) in objects.chain(numerics).enumerate() {
         command.arg(write(&format!("{index}.o"), object)?);
     }
     let names = String::from_iter(visible.iter().map(|name| format!("\"{name}\"; ")));
