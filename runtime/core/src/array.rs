@@ -6,7 +6,7 @@ use crate::memory::Owner;
 use crate::tables::{ArrayType, Layout};
 
 /// No axis is longer, so that compiled code can add a few lengths without overflow.
-const MAX_LENGTH: u64 = 1 << 56;
+pub const MAX_LENGTH: u64 = 1 << 56;
 
 #[derive(Clone, Copy)]
 pub struct Array<'a> {
@@ -60,7 +60,7 @@ impl Array<'_> {
     ///
     /// # Safety
     /// The array has the rank of `declared`, and `slots` has room for it.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn pass(&self, declared: &ArrayType, slots: *mut u64) -> Result<bool, Flaw> {
         let rank = self.shape.len();
         let mut addresses = self.data.addr() as i64;

@@ -67,7 +67,6 @@ impl<'a> Arguments<'a> {
     }
 
     /// Converts the next value. Returns whether it is worth going on.
-    #[inline(always)]
     pub fn take(&mut self, expected: &'static Type, value: Ref) -> bool {
         let slots = self.next;
         // SAFETY: whoever made `self` vouches for the room.
@@ -90,7 +89,6 @@ impl<'a> Arguments<'a> {
         taken.map_or_else(|reason| self.refuse(reason, expected, value), |()| true)
     }
 
-    #[inline(never)]
     fn take_tuple(&mut self, expected: &'static Type, items: &'static [Type], tuple: Ref) -> bool {
         let is_tuple = tuple.is_instance(builtin!(PyTuple_Type));
         if !is_tuple || ffi::PyTuple_Size(tuple) != items.len() as isize {

@@ -56,13 +56,17 @@ impl KnownArrays {
         unsafe { slice::from_raw_parts(self.start, self.count) }
     }
 
+    /// The owner of the next argument.
+    pub fn next_mark(&self) -> Owner {
+        Owner::mark(self.count)
+    }
+
     pub fn push(&mut self, known: Known) {
         // SAFETY: whoever made `self` vouches for the room.
         unsafe { self.start.add(self.count).write(known) };
         self.count += 1;
     }
 
-    #[inline(always)]
     pub fn clear(&mut self) {
         let all = ptr::slice_from_raw_parts_mut(self.start, core::mem::take(&mut self.count));
         // SAFETY: `push` wrote them, and the count no longer covers them.
@@ -73,7 +77,6 @@ impl KnownArrays {
     ///
     /// # Safety
     /// `slots` has room for the declared type, and outlives `self`.
-    #[inline(always)]
     pub unsafe fn pass(
         &mut self,
         object: Ref,
@@ -96,7 +99,7 @@ impl KnownArrays {
                 rank => slice::from_raw_parts(start, rank),
             };
             let array = Array {
-                owner: Owner::mark(self.count),
+                owner: self.next_mark(),
                 data: exposed.data,
                 shape: axes(exposed.shape),
                 strides: axes(exposed.strides),
@@ -118,7 +121,6 @@ impl KnownArrays {
 }
 
 impl Drop for KnownArrays {
-    #[inline(always)]
     fn drop(&mut self) {
         self.clear();
     }
@@ -127,7 +129,6 @@ impl Drop for KnownArrays {
 impl Exposed {
     /// # Safety
     /// The object is an ndarray.
-    #[inline(always)]
     unsafe fn ndarray(object: Ref) -> Self {
         // SAFETY: the caller vouches for the class, and an array keeps its descriptor alive.
         let (array, descriptor) = unsafe {
@@ -145,7 +146,6 @@ impl Exposed {
         }
     }
 
-    #[inline(never)]
     fn other(object: Ref) -> Outcome<Option<Self>> {
         match numpy::loaded()? {
             Some(numpy) if object.is_instance(numpy.ndarray()) => {

@@ -1,16 +1,17 @@
 //! One call: binding the arguments, choosing a signature, running it and returning its result.
 
+use core::mem::ManuallyDrop;
 use core::slice;
 use core::sync::atomic::Ordering::Relaxed;
 
 use pycc_core::context::Context;
 
 use crate::arguments::{Arguments, Fault, Reason};
-use crate::arrays::{Known, KnownArrays};
+use crate::arrays::KnownArrays;
 use crate::object::{self, Object, Outcome, Raised, Ref};
 use crate::results::Results;
 use crate::tables::{Export, Overload, Parameter};
-use crate::{errors, ffi, module};
+use crate::{errors, exact, ffi, module};
 
 /// The arguments as CPython passes them.
 pub struct Call<'a> {
@@ -32,34 +33,87 @@ pub unsafe extern "C" fn pycc_python_call(
     export: &'static Export,
     scratch: *mut u64,
 ) -> Option<Object> {
+    // SAFETY: CPython and the caller vouch for the arguments.
+    unsafe {
+        if keywords.is_none() && positional <= export.positional {
+            let values = slice_of(values, positional);
+            let slots = scratch.add(export.parameters.len());
+            for overload in export.overloads.iter() {
+                // These arrays hold no views, so there is nothing to drop.
+                let mut arrays = ManuallyDrop::new(known_arrays(export, slots));
+                if let Some(contiguous) = exact::pass(overload, values, slots, &mut arrays) {
+                    return run(module, export, overload, contiguous, slots, &mut arrays).ok();
+                }
+            }
+        }
+        call_generally(module, values, positional, keywords, export, scratch).ok()
+    }
+}
+
+/// # Safety
+/// As for `pycc_python_call`.
+#[inline(never)]
+unsafe fn call_generally(
+    module: Ref,
+    values: *const Ref,
+    positional: usize,
+    keywords: Option<Ref>,
+    export: &'static Export,
+    scratch: *mut u64,
+) -> Outcome<Object> {
     let count = export.parameters.len();
     let named = keywords.map_or(0, |names| ffi::PyTuple_Size(names) as usize);
-    // SAFETY: CPython vouches for the values, which may be null if there are none, and the caller
-    // for the scratch space. `Option<Ref>` is laid out as `Ref` is, with zero for `None`.
+    // SAFETY: the caller vouches for the values and the room. Zero is `None` for an `Option<Ref>`.
+    // The slots are filled for the very overload that is run.
     unsafe {
-        let values = match positional + named {
-            0 => &[],
-            length => slice::from_raw_parts(values, length),
-        };
+        let values = slice_of(values, positional + named);
         let call = Call { values, keywords };
-        let bound = if named == 0 && positional == count && positional == export.positional {
-            slice::from_raw_parts(values.as_ptr().cast(), count)
-        } else {
-            scratch.write_bytes(0, count);
-            bind(
-                export,
-                &call,
-                positional,
-                slice::from_raw_parts_mut(scratch.cast(), count),
-            )
-            .ok()?
+        scratch.write_bytes(0, count);
+        let bound = slice::from_raw_parts_mut(scratch.cast(), count);
+        let bound = bind(export, &call, positional, bound)?;
+
+        let slots = scratch.add(count);
+        let mut arrays = known_arrays(export, slots);
+        let overload = match &*export.overloads {
+            [only] => only,
+            _ => choose(export, &call, bound, slots, &mut arrays)?,
         };
-        run(module, export, &call, bound, scratch.add(count)).ok()
+        let mut arguments = Arguments::new(slots, &mut arrays);
+        if let Some(fault) = convert(export, overload, bound, &mut arguments) {
+            return Err(errors::refused(export, &fault));
+        }
+        let contiguous = arguments.contiguous;
+        run(module, export, overload, contiguous, slots, &mut arrays)
+    }
+}
+
+/// # Safety
+/// There are so many values. If there are none, the pointer may be null.
+#[inline(always)]
+unsafe fn slice_of<'a>(values: *const Ref, count: usize) -> &'a [Ref] {
+    // SAFETY: the caller vouches for it.
+    if count == 0 {
+        &[]
+    } else {
+        unsafe { slice::from_raw_parts(values, count) }
+    }
+}
+
+/// # Safety
+/// `slots` is the scratch space after the words for the parameters.
+#[inline(always)]
+unsafe fn known_arrays(export: &Export, slots: *mut u64) -> KnownArrays {
+    // SAFETY: their room comes after the slots.
+    unsafe {
+        KnownArrays::new(
+            slots
+                .add(export.argument_slots + export.result_slots)
+                .cast(),
+        )
     }
 }
 
 /// Puts each value at its parameter's place. Those left empty have defaults.
-#[inline(never)]
 fn bind<'a>(
     export: &Export,
     call: &Call,
@@ -95,32 +149,23 @@ fn find(export: &Export, keywords: Ref, index: usize) -> Outcome<Option<usize>> 
 }
 
 /// # Safety
-/// `slots` has room for the export's argument slots, result slots and arrays.
+/// `slots` and `arrays` hold the overload's arguments, in the export's scratch space.
 #[inline(always)]
 unsafe fn run(
     module: Ref,
-    export: &'static Export,
-    call: &Call,
-    bound: &[Option<Ref>],
+    export: &Export,
+    overload: &'static Overload,
+    contiguous: bool,
     slots: *mut u64,
+    arrays: &mut KnownArrays,
 ) -> Outcome<Object> {
-    // SAFETY: the caller vouches for the room. The slots are filled for the very overload that is
-    // run, and the module chose the level when it was imported.
+    let entry = overload.code.entry(module::LEVEL.load(Relaxed), contiguous);
+    // SAFETY: the caller vouches for the slots, and the level was chosen for this CPU.
     unsafe {
         let results = slots.add(export.argument_slots);
-        let mut arrays = KnownArrays::new(results.add(export.result_slots).cast::<Known>());
-        let overload = match &*export.overloads {
-            [only] => only,
-            _ => choose(export, call, bound, slots, &mut arrays)?,
-        };
-        let mut arguments = Arguments::new(slots, &mut arrays);
-        if let Some(fault) = convert(export, overload, bound, &mut arguments) {
-            return Err(errors::refused(export, &fault));
-        }
-        let entry = (overload.code).entry(module::LEVEL.load(Relaxed), arguments.contiguous);
         let failed = |context: &Context| errors::failed(module, context);
         Context::run(export.module, entry, slots, results, failed)?;
-        Results::new(module, results, &mut arrays).take(&overload.result)
+        Results::new(module, results, arrays).take(&overload.result)
     }
 }
 
@@ -128,7 +173,6 @@ unsafe fn run(
 ///
 /// # Safety
 /// `slots` and `arrays` have room for the arguments of any overload.
-#[inline(never)]
 unsafe fn choose(
     export: &'static Export,
     call: &Call,
@@ -164,7 +208,6 @@ unsafe fn choose(
 }
 
 /// Fills the argument slots, or says what is most wrong.
-#[inline(always)]
 fn convert(
     export: &Export,
     overload: &'static Overload,
@@ -184,7 +227,6 @@ fn convert(
     arguments.fault.take()
 }
 
-#[inline(never)]
 fn default(parameter: &Parameter) -> Outcome<Ref> {
     parameter.evaluated_default.get_or(|| {
         let source = parameter.default.ok_or(Raised)?;

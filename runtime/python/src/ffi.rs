@@ -1,4 +1,4 @@
-//! The part of CPython's stable ABI that is used. tests/test_abi.py checks it against the headers.
+//! The part of CPython's stable ABI that is used, as tests/boundary/test_abi.py checks it.
 //!
 //! A `Ref` is a borrowed reference and an `Object` an owned one, so most functions are safe.
 

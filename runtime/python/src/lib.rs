@@ -13,6 +13,7 @@ mod arguments;
 mod arrays;
 mod call;
 mod errors;
+mod exact;
 mod ffi;
 mod module;
 mod numpy;

@@ -1,5 +1,5 @@
 //! The part of NumPy's C API that is used. It is the same in NumPy 1.26 and 2.x, and
-//! tests/test_abi.py checks it against the headers.
+//! tests/boundary/test_abi.py checks it against the headers.
 
 use core::ffi::{c_int, c_void};
 use core::{mem, ptr};
@@ -12,9 +12,10 @@ use crate::errors;
 use crate::ffi::{self, PyObject};
 use crate::object::{Global, Object, Outcome, Raised, Ref, check};
 
-const NPY_ARRAY_C_CONTIGUOUS: c_int = 0x1;
-const NPY_ARRAY_F_CONTIGUOUS: c_int = 0x2;
+pub const NPY_ARRAY_C_CONTIGUOUS: c_int = 0x1;
+pub const NPY_ARRAY_F_CONTIGUOUS: c_int = 0x2;
 const NPY_ARRAY_OWNDATA: c_int = 0x4;
+pub const NPY_ARRAY_ALIGNED: c_int = 0x100;
 pub const NPY_ARRAY_WRITEABLE: c_int = 0x400;
 
 // Positions in the table of the API.

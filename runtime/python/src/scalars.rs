@@ -10,38 +10,25 @@ const fn dtype(kind: Kind, size: usize) -> Dtype {
     Dtype { kind, size }
 }
 
-const BOOL: Dtype = dtype(Kind::Bool, 1);
-const INT: Dtype = dtype(Kind::Signed, 8);
-const FLOAT: Dtype = dtype(Kind::Float, 8);
+pub const BOOL: Dtype = dtype(Kind::Bool, 1);
+pub const INT: Dtype = dtype(Kind::Signed, 8);
+pub const FLOAT: Dtype = dtype(Kind::Float, 8);
 const COMPLEX: Dtype = dtype(Kind::Complex, 16);
 
 /// Writes a number to its slots, and adds what the conversion costs.
 ///
 /// # Safety
 /// `slots` has room for the dtype.
-#[inline(always)]
 pub unsafe fn pass(value: Ref, to: Dtype, slots: *mut u64, cost: &mut u32) -> Result<(), Reason> {
-    let class = value.class();
-    // SAFETY: the caller vouches for the room.
+    let parts = convert(value, to, cost)?;
+    // SAFETY: the caller vouches for the room. A real number's one slot is written last.
     unsafe {
-        if class == builtin!(PyFloat_Type) && to == FLOAT {
-            slots.write(ffi::PyFloat_AsDouble(value).to_bits());
-        } else if class == builtin!(PyLong_Type) && to == INT {
-            let mut overflow = 0;
-            slots.write(ffi::PyLong_AsLongLongAndOverflow(value, &mut overflow) as u64);
-            if overflow != 0 {
-                return Err(Reason::Range);
-            }
-        } else {
-            let [real, imaginary] = convert(value, to, cost)?;
-            slots.add(to.slots() - 1).write(imaginary);
-            slots.write(real);
-        }
+        slots.add(to.slots() - 1).write(parts[1]);
+        slots.write(parts[0]);
     }
     Ok(())
 }
 
-#[inline(never)]
 fn convert(value: Ref, to: Dtype, cost: &mut u32) -> Result<[u64; 2], Reason> {
     let from = dtype_of(value)?.ok_or(Reason::Type)?;
     *cost += cost_of(from, to).ok_or(Reason::Type)?;
@@ -141,6 +128,7 @@ pub unsafe fn object(dtype: Dtype, slots: *const u64) -> Outcome<Object> {
         }
     };
     let object = match dtype.kind {
+        _ if dtype == FLOAT => ffi::PyFloat_FromDouble(f64::from_bits(slot(0))),
         Kind::Float => ffi::PyFloat_FromDouble(dtype.real(slot(0))),
         Kind::Signed => ffi::PyLong_FromLongLong(dtype.integer(slot(0)) as i64),
         Kind::Unsigned => ffi::PyLong_FromUnsignedLongLong(slot(0)),
