@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from ...conversion import index, unchecked
+from ...conversion import unchecked
 from ...intrinsics import (
-    cast,
     category,
-    checked_index,
     describe,
     fold,
     length_of,
@@ -16,14 +14,13 @@ from ...intrinsics import (
     static_error,
     static_range,
     store,
-    tabulate,
-    view,
 )
-from .. import gathering, masks
+from .. import indexing
 from ..broadcasting import fits, shape_of_any, stretch
-from ..dtypes import int64, kind, strong
+from ..dtypes import strong
 from ..reductions import ufuncs as reductions
-from .driver import Kernel, Operands, apply, call, call_for_pair, operand, strong_operand
+from ..views import copied, placed
+from .driver import Kernel, Operands, apply, call, call_for_pair, strong_operand
 from .loops import Rule
 
 
@@ -164,66 +161,26 @@ def _padded(x: Any, count: int) -> Any:
     """With `count` more axes of length 1 at the end."""
     if category(x) != "array":
         return x
-    axes = tuple((0, axis, 1) for axis in static_range(length_of(shape_of(x))))
-    return view(x, shape_of(x) + (1,) * count, axes)
+    return placed(x, shape_of(x) + (1,) * count, static_range(length_of(shape_of(x))))
 
 
 def _update_at(core: Any, a: Any, indices: Any, others: Operands) -> None:
     """`a[indices] = ufunc(a[indices], *others)` an element at a time, so that repeats add up."""
     if category(a) != "array":
         static_error(f"np.{core.__name__}.at() needs an array, not {describe(a)}")
-    keys = _keys(a, indices if category(indices) == "tuple" else (indices,))
-    picked = gathering.block_shape(tuple(shape_of_any(key) for key in keys))
-    shape = picked + shape_of(a)[length_of(keys) :]
+    chosen = indexing.targets(a, indices)
     for x in others:
-        if not fits(shape_of_any(x), shape):
+        if not fits(shape_of_any(x), chosen.shape):
             raise ValueError("array is not broadcastable to correct shape")
-    # NumPy checks every index, and sets aside the operands, before it writes anything.
-    places = tuple(
-        _places(keys[axis], picked, shape_of(a)[axis], axis)
-        for axis in static_range(length_of(keys))
+    # The stores must not change an operand that is a view of `a`.
+    values = tuple(
+        stretch(copied(x), chosen.shape) if category(x) == "array" else x for x in others
     )
-    values = tuple(stretch(_copy(x), shape) if category(x) == "array" else x for x in others)
 
-    def update(state: int, i: tuple[int, ...]) -> int:
-        head, tail = i[: length_of(picked)], i[length_of(picked) :]
-        place = tuple(cast(load(axis, head), int) for axis in places) + tail
-        operands = tuple(load(x, i) if category(x) == "array" else x for x in values)
-        store(a, place, unchecked(apply(core, (load(a, place), *operands)), strong(a)))
-        return state
+    def update(_: None, index: tuple[int, ...]) -> None:
+        place = chosen.locate(index)
+        operands = tuple(load(x, index) if category(x) == "array" else x for x in values)
+        result = apply(core, (load(chosen.source, place), *operands))
+        store(chosen.source, place, unchecked(result, strong(a)))
 
-    fold(shape, 0, update)
-
-
-def _copy(a: Any) -> Any:
-    return tabulate(shape_of(a), lambda i: load(a, i))
-
-
-def _keys(a: Any, indices: Operands) -> Operands:
-    """An integer or an array of them for each leading axis of `a`."""
-    keys: Operands = ()
-    for given in indices:
-        if category(given) in ("slice", "ellipsis", "none"):
-            static_error("ufunc.at() takes only integers and arrays as indices", "slice `a` first")
-        key = operand(given)
-        if category(key) == "array" and kind(key) == "b":
-            if shape_of(key) != shape_of(a)[length_of(keys) :][: length_of(shape_of(key))]:
-                raise IndexError("boolean index did not match indexed array")
-            keys += masks.nonzero(key)
-        elif kind(key) in "ui":
-            keys += (key,)
-        else:
-            static_error(f"cannot index with {describe(key)}")
-    if length_of(keys) > length_of(shape_of(a)):
-        static_error(f"too many indices for {describe(a)}")
-    return keys
-
-
-def _places(key: Any, shape: tuple[int, ...], length: int, axis: int) -> Any:
-    if category(key) != "array":
-        place = checked_index(index(key), length, axis)
-        return tabulate(shape, lambda i: cast(place, int64))
-    source = stretch(key, shape)
-    return tabulate(
-        shape, lambda i: cast(checked_index(cast(load(source, i), int), length, axis), int64)
-    )
+    fold(chosen.shape, None, update)
