@@ -31,13 +31,10 @@ pub struct Owner(*mut Block);
 impl Owner {
     pub const NONE: Self = Self(ptr::null_mut());
 
-    /// Marks are odd, which no block's address is, and counting references to them does nothing.
-    pub fn mark(argument: usize) -> Self {
-        Self(ptr::without_provenance_mut(2 * argument + 1))
-    }
-
-    pub fn argument(self) -> Option<usize> {
-        (self.0.addr() % 2 == 1).then_some(self.0.addr() / 2)
+    /// Stands for the argument in these slots. A mark is odd, which no block's address is, and
+    /// counting references to it does nothing.
+    pub fn mark(slots: *const u64) -> Self {
+        Self(ptr::without_provenance_mut(slots.addr() + 1))
     }
 
     /// The owner of what `pycc_allocate` returned.
@@ -59,7 +56,7 @@ impl Owner {
     }
 
     fn block(self) -> Option<NonNull<Block>> {
-        NonNull::new(self.0).filter(|_| self.argument().is_none())
+        NonNull::new(self.0).filter(|_| self.0.addr().is_multiple_of(2))
     }
 }
 

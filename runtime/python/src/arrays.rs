@@ -27,7 +27,7 @@ pub struct Known {
 // The compiler reserves this much for each.
 const _: () = assert!(size_of::<Known>() == 5 * 8);
 
-/// The arguments come first, and each one's owner is a mark with its position here.
+/// The arguments, and then the results that have been converted.
 pub struct KnownArrays {
     start: *mut Known,
     count: usize,
@@ -54,11 +54,6 @@ impl KnownArrays {
     pub fn all(&self) -> &[Known] {
         // SAFETY: `push` has written this many.
         unsafe { slice::from_raw_parts(self.start, self.count) }
-    }
-
-    /// The owner of the next argument.
-    pub fn next_mark(&self) -> Owner {
-        Owner::mark(self.count)
     }
 
     pub fn push(&mut self, known: Known) {
@@ -99,7 +94,7 @@ impl KnownArrays {
                 rank => slice::from_raw_parts(start, rank),
             };
             let array = Array {
-                owner: self.next_mark(),
+                owner: Owner::mark(slots),
                 data: exposed.data,
                 shape: axes(exposed.shape),
                 strides: axes(exposed.strides),

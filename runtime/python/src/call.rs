@@ -1,6 +1,5 @@
 //! One call: binding the arguments, choosing a signature, running it and returning its result.
 
-use core::mem::ManuallyDrop;
 use core::slice;
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -23,7 +22,7 @@ pub struct Call<'a> {
 
 /// # Safety
 /// The first four are the arguments of a `METH_FASTCALL | METH_KEYWORDS` function. `scratch` has
-/// a word for each parameter, argument slot and result slot, and then a `Known` for each array.
+/// a word for each argument slot, result slot and parameter, and then a `Known` for each array.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pycc_python_call(
     module: Ref,
@@ -36,17 +35,38 @@ pub unsafe extern "C" fn pycc_python_call(
     // SAFETY: CPython and the caller vouch for the arguments.
     unsafe {
         if keywords.is_none() && positional <= export.positional {
-            let values = slice_of(values, positional);
-            let slots = scratch.add(export.parameters.len());
             for overload in export.overloads.iter() {
-                // These arrays hold no views, so there is nothing to drop.
-                let mut arrays = ManuallyDrop::new(known_arrays(export, slots));
-                if let Some(contiguous) = exact::pass(overload, values, slots, &mut arrays) {
-                    return run(module, export, overload, contiguous, slots, &mut arrays).ok();
+                if overload.parameters.len() == positional
+                    && let Some(contiguous) = exact::pass(overload, values, scratch)
+                {
+                    let results = run(module, export, overload, contiguous, scratch).ok()?;
+                    return exact::result(overload, results)
+                        .unwrap_or_else(|| any_result(module, values, export, overload, scratch));
                 }
             }
         }
         call_generally(module, values, positional, keywords, export, scratch).ok()
+    }
+}
+
+/// # Safety
+/// The overload has run, on these values as `exact::pass` put them in the scratch space.
+#[inline(never)]
+unsafe fn any_result(
+    module: Ref,
+    values: *const Ref,
+    export: &Export,
+    overload: &'static Overload,
+    scratch: *mut u64,
+) -> Option<Object> {
+    // SAFETY: the caller vouches for it.
+    unsafe {
+        let mut arrays = known_arrays(export, scratch);
+        exact::note_arrays(overload, values, scratch, &mut arrays);
+        let results = scratch.add(export.argument_slots);
+        Results::new(module, results, &mut arrays)
+            .take(&overload.result)
+            .ok()
     }
 }
 
@@ -66,51 +86,36 @@ unsafe fn call_generally(
     // SAFETY: the caller vouches for the values and the room. Zero is `None` for an `Option<Ref>`.
     // The slots are filled for the very overload that is run.
     unsafe {
-        let values = slice_of(values, positional + named);
+        let values = match positional + named {
+            0 => &[],
+            length => slice::from_raw_parts(values, length),
+        };
         let call = Call { values, keywords };
-        scratch.write_bytes(0, count);
-        let bound = slice::from_raw_parts_mut(scratch.cast(), count);
+        let places = scratch.add(export.argument_slots + export.result_slots);
+        places.write_bytes(0, count);
+        let bound = slice::from_raw_parts_mut(places.cast(), count);
         let bound = bind(export, &call, positional, bound)?;
 
-        let slots = scratch.add(count);
-        let mut arrays = known_arrays(export, slots);
+        let mut arrays = known_arrays(export, scratch);
         let overload = match &*export.overloads {
             [only] => only,
-            _ => choose(export, &call, bound, slots, &mut arrays)?,
+            _ => choose(export, &call, bound, scratch, &mut arrays)?,
         };
-        let mut arguments = Arguments::new(slots, &mut arrays);
+        let mut arguments = Arguments::new(scratch, &mut arrays);
         if let Some(fault) = convert(export, overload, bound, &mut arguments) {
             return Err(errors::refused(export, &fault));
         }
-        let contiguous = arguments.contiguous;
-        run(module, export, overload, contiguous, slots, &mut arrays)
+        let results = run(module, export, overload, arguments.contiguous, scratch)?;
+        Results::new(module, results, &mut arrays).take(&overload.result)
     }
 }
 
 /// # Safety
-/// There are so many values. If there are none, the pointer may be null.
-#[inline(always)]
-unsafe fn slice_of<'a>(values: *const Ref, count: usize) -> &'a [Ref] {
-    // SAFETY: the caller vouches for it.
-    if count == 0 {
-        &[]
-    } else {
-        unsafe { slice::from_raw_parts(values, count) }
-    }
-}
-
-/// # Safety
-/// `slots` is the scratch space after the words for the parameters.
-#[inline(always)]
-unsafe fn known_arrays(export: &Export, slots: *mut u64) -> KnownArrays {
-    // SAFETY: their room comes after the slots.
-    unsafe {
-        KnownArrays::new(
-            slots
-                .add(export.argument_slots + export.result_slots)
-                .cast(),
-        )
-    }
+/// `scratch` is the export's scratch space.
+unsafe fn known_arrays(export: &Export, scratch: *mut u64) -> KnownArrays {
+    let words = export.argument_slots + export.result_slots + export.parameters.len();
+    // SAFETY: their room comes last.
+    unsafe { KnownArrays::new(scratch.add(words).cast()) }
 }
 
 /// Puts each value at its parameter's place. Those left empty have defaults.
@@ -148,24 +153,25 @@ fn find(export: &Export, keywords: Ref, index: usize) -> Outcome<Option<usize>> 
     Ok(parameters.position(|it| it.keyword != 0 && it.name.as_bytes() == name))
 }
 
+/// Returns the result slots.
+///
 /// # Safety
-/// `slots` and `arrays` hold the overload's arguments, in the export's scratch space.
+/// `scratch` is the export's scratch space, and starts with the overload's arguments.
 #[inline(always)]
 unsafe fn run(
     module: Ref,
     export: &Export,
-    overload: &'static Overload,
+    overload: &Overload,
     contiguous: bool,
-    slots: *mut u64,
-    arrays: &mut KnownArrays,
-) -> Outcome<Object> {
+    scratch: *mut u64,
+) -> Outcome<*const u64> {
     let entry = overload.code.entry(module::LEVEL.load(Relaxed), contiguous);
     // SAFETY: the caller vouches for the slots, and the level was chosen for this CPU.
     unsafe {
-        let results = slots.add(export.argument_slots);
+        let results = scratch.add(export.argument_slots);
         let failed = |context: &Context| errors::failed(module, context);
-        Context::run(export.module, entry, slots, results, failed)?;
-        Results::new(module, results, arrays).take(&overload.result)
+        Context::run(export.module, entry, scratch, results, failed)?;
+        Ok(results)
     }
 }
 

@@ -11,7 +11,7 @@ use pycc_core::{cpu, memory};
 use crate::ffi::{self, PyMethodDef, PyModuleDef, PyModuleDef_Slot, PyObject};
 use crate::object::{Global, Object, Outcome, Raised, Ref, check};
 use crate::tables::Extension;
-use crate::{errors, support};
+use crate::{errors, exact, support};
 
 /// The position of the CPU level that runs.
 pub static LEVEL: AtomicUsize = AtomicUsize::new(0);
@@ -72,6 +72,7 @@ pub extern "C" fn pycc_python_init(extension: &'static Extension) -> *mut PyObje
 
 extern "C" fn execute(module: Ref) -> c_int {
     support::forget();
+    exact::learn_floats();
     match EXTENSION.0.get().map(|extension| fill(module, extension)) {
         Some(Ok(())) => 0,
         Some(Err(Raised)) | None => -1,

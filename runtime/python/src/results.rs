@@ -27,7 +27,6 @@ impl<'a> Results<'a> {
     }
 
     /// Converts the next value. Its arrays' references are used up, also on an error.
-    #[inline(always)]
     pub fn take(&mut self, result: &'static Type) -> Outcome<Object> {
         match &result.form {
             // SAFETY: whoever made `self` vouches for the slots.
@@ -44,7 +43,6 @@ impl<'a> Results<'a> {
         slots
     }
 
-    #[inline(never)]
     fn take_tuple(&mut self, items: &'static [Type]) -> Outcome<Object> {
         let mut rest = items.iter();
         let tuple = Object::tuple(rest.by_ref().map(|item| self.take(item)));
@@ -64,7 +62,6 @@ impl<'a> Results<'a> {
         }
     }
 
-    #[inline(never)]
     fn take_array(&mut self, declared: &'static ArrayType) -> Outcome<Object> {
         let slots = self.advance(declared.slots());
         // SAFETY: these slots hold an array, with a reference to its owner, and so do the known.
@@ -99,8 +96,8 @@ impl<'a> Results<'a> {
         // SAFETY: each base keeps the memory alive: an argument or its view does, a table is never
         // freed, and a block is retained for the ndarray that takes it.
         unsafe {
-            if let Some(position) = array.owner.argument() {
-                let argument = &self.arrays.all()[position];
+            let mut known = self.arrays.all().iter();
+            if let Some(argument) = known.find(|it| Owner::mark(it.slots) == array.owner) {
                 let base = argument
                     .view
                     .as_ref()

@@ -115,7 +115,6 @@ fn cost_of(from: Dtype, to: Dtype) -> Option<u32> {
 
 /// # Safety
 /// `slots` holds a number of this dtype.
-#[inline(always)]
 pub unsafe fn object(dtype: Dtype, slots: *const u64) -> Outcome<Object> {
     // SAFETY: the caller vouches for the slots. Only the bytes that the dtype fills are read.
     let slot = |index| unsafe {
@@ -128,7 +127,6 @@ pub unsafe fn object(dtype: Dtype, slots: *const u64) -> Outcome<Object> {
         }
     };
     let object = match dtype.kind {
-        _ if dtype == FLOAT => ffi::PyFloat_FromDouble(f64::from_bits(slot(0))),
         Kind::Float => ffi::PyFloat_FromDouble(dtype.real(slot(0))),
         Kind::Signed => ffi::PyLong_FromLongLong(dtype.integer(slot(0)) as i64),
         Kind::Unsigned => ffi::PyLong_FromUnsignedLongLong(slot(0)),
