@@ -42,6 +42,8 @@ pub struct Overload {
     pub result: Type,
     /// For each array in `params`, in order, whether the function may write to it.
     pub writes: Vec<bool>,
+    /// For each array in `result`, in order, whether NumPy's would not be writable.
+    pub read_only: Vec<bool>,
     /// The entry point for each CPU level, lowest first, when every array declared with any
     /// strides is C-contiguous.
     pub contiguous: Vec<String>,

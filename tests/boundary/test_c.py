@@ -3,11 +3,12 @@
 import ctypes
 import os
 import platform
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from harness import project, pycc, refusal
+from harness import REPOSITORY, project, pycc, refusal
 
 HERE = Path(__file__).parent / "c"
 GEO = {
@@ -111,13 +112,22 @@ def test_a_library_for_another_cpu_returns_an_error(tmp_path):
         ("release", "geo_", "two functions have the C symbol `geo_release`"),
         ("sqrt", "", "`sqrt` would replace the C library's"),
         ("double", "", "`double` is reserved in C or C++"),
-        ("allocate", "pycc_", "`pycc_allocate` is one of pycc's own"),
+        ("f64_1d_of", "pycc_", "`pycc_f64_1d_of` is one of pycc's own"),
         ("größe", "geo_", "`geo_größe` is not ASCII"),
     ],
 )
 def test_a_symbol_that_c_cannot_have_is_refused(symbol, prefix, said):
     exports = {symbol: {"function": "root", "signature": "f8(f8)"}}
     assert said in refusal(HERE / "geo.py", exports, emit=["shared"], c_prefix=prefix)
+
+
+def test_no_export_can_take_a_symbol_of_the_runtime():
+    source = "".join(path.read_text() for path in REPOSITORY.glob("runtime/*/src/*.rs"))
+    symbols = set(re.findall(r"\b(pycc_(?!python)\w+)(?:\(|: [fc]\d)", source))
+    assert {"pycc_allocate", "pycc_c_call", "pycc_matmul_f8"} <= symbols
+    exports = {symbol: {"function": "root", "signature": "f8(f8)"} for symbol in symbols}
+    said = refusal(HERE / "geo.py", exports, emit=["shared"], c_prefix="")
+    assert set(re.findall(r"`(\w+)` is one of pycc's own", said)) == symbols
 
 
 def test_a_suffix_that_clashes_is_refused():

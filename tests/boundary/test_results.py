@@ -40,6 +40,9 @@ def several(x):
 def table():
     return TABLE
 
+def diagonal(x):
+    return np.diag(x), x
+
 def stretched(x):
     return np.broadcast_to(x, (2, len(x)))
 """
@@ -49,7 +52,7 @@ def stretched(x):
 def built():
     exports = dict.fromkeys(["same", "tail", "several", "stretched"], "(f8[:])")
     exports |= dict.fromkeys(["fresh", "zeros", "fresh_tail"], "(i8)")
-    exports |= {"table": "()", "empty": "(i8, i8)"}
+    exports |= {"table": "()", "empty": "(i8, i8)", "diagonal": "(f8[:, :])"}
     exports["same_grid"] = {"function": "same", "signature": "(i4[:, :])"}
     exports["same_point"] = {"function": "same", "signature": "(Array(f8, 0, 'C'))"}
     return build(SOURCE, exports).native
@@ -101,6 +104,7 @@ def test_what_must_not_be_written_is_read_only(native):
         with pytest.raises(ValueError, match="WRITEABLE"):
             result.flags.writeable = True
     assert not native.stretched(np.ones(3)).flags.writeable
+    assert [it.flags.writeable for it in native.diagonal(np.ones((2, 2)))] == [False, True]
     assert native.table().tolist() == [1, 2, 3]
 
 

@@ -15,6 +15,7 @@ pub mod cpu;
 pub mod memory;
 pub mod message;
 mod number;
+mod ratio;
 mod spare;
 mod stack;
 pub mod tables;

@@ -2,7 +2,7 @@
 
 use pycc_core::array::Array;
 use pycc_core::memory::{Owner, pycc_release, pycc_retain};
-use pycc_core::tables::ArrayType;
+use pycc_core::tables::{ArrayType, Dtype};
 
 use crate::arrays::{Known, KnownArrays};
 use crate::object::{Object, Outcome, Ref, builtin};
@@ -32,7 +32,7 @@ impl<'a> Results<'a> {
             // SAFETY: whoever made `self` vouches for the slots.
             Form::Scalar(dtype) => unsafe { scalars::object(*dtype, self.advance(dtype.slots())) },
             Form::None => Ok(builtin!(_Py_NoneStruct).own()),
-            Form::Array { declared, .. } => self.take_array(declared),
+            Form::Array { declared, writes } => self.take_array(declared, *writes != 0),
             Form::Tuple(items) => self.take_tuple(items),
         }
     }
@@ -62,58 +62,67 @@ impl<'a> Results<'a> {
         }
     }
 
-    fn take_array(&mut self, declared: &'static ArrayType) -> Outcome<Object> {
+    fn take_array(&mut self, declared: &'static ArrayType, writes: bool) -> Outcome<Object> {
         let slots = self.advance(declared.slots());
         // SAFETY: these slots hold an array, with a reference to its owner, and so do the known.
-        unsafe {
-            let array = Array::read(slots, declared.rank);
-            let same = self.arrays.all().iter().find(|known| {
-                known.declared.dtype == declared.dtype
-                    && array.is_same(&Array::read(known.slots, known.declared.rank))
-            });
+        let array = unsafe { Array::read(slots, declared.rank) };
+        let all = self.arrays.all();
+        let argument = all.iter().find(|it| Owner::mark(it.slots) == array.owner);
+        let writable = writes && argument.map_or(array.owner != Owner::NONE, |it| it.writable);
+        let same = all.iter().find(|known| {
+            // SAFETY: as above.
+            let other = unsafe { Array::read(known.slots, known.declared.rank) };
+            (known.declared.dtype, known.writable) == (declared.dtype, writable)
+                && array.is_same(&other)
+        });
+        // SAFETY: the reference keeps the owner alive until it is given up here.
+        let object = unsafe {
             let object = match same {
                 Some(known) => Ok(known.object.own()),
-                None => self.create(&array, declared),
+                None => self.create(&array, declared.dtype, writable, argument),
             };
             pycc_release(array.owner);
-            // The tuple that this goes into keeps it alive for as long as results are taken.
-            self.arrays.push(Known {
-                object: object.as_ref().map_or(self.module, Object::borrow),
-                view: None,
-                slots,
-                declared,
-                writable: true,
-            });
-            object
-        }
+            object?
+        };
+        // The tuple that this goes into keeps it alive for as long as results are taken.
+        self.arrays.push(Known {
+            object: object.borrow(),
+            view: None,
+            slots,
+            declared,
+            writable,
+        });
+        Ok(object)
     }
 
     /// # Safety
-    /// The array is a result of this call, and its owner is alive.
-    unsafe fn create(&self, array: &Array, declared: &ArrayType) -> Outcome<Object> {
+    /// The array is a view of the argument if there is one, and otherwise its owner is alive.
+    unsafe fn create(
+        &self,
+        array: &Array,
+        dtype: Dtype,
+        writable: bool,
+        argument: Option<&Known>,
+    ) -> Outcome<Object> {
         let numpy = numpy::import()?;
-        let writable = !array.repeats_elements();
-        // SAFETY: each base keeps the memory alive: an argument or its view does, a table is never
-        // freed, and a block is retained for the ndarray that takes it.
-        unsafe {
-            let mut known = self.arrays.all().iter();
-            if let Some(argument) = known.find(|it| Owner::mark(it.slots) == array.owner) {
-                let base = argument
+        let writable = writable && !array.repeats_elements();
+        let base = match argument {
+            Some(argument) => Some(
+                argument
                     .view
                     .as_ref()
-                    .map_or(argument.object, Object::borrow);
-                numpy.view(
-                    array,
-                    declared.dtype,
-                    writable && argument.writable,
-                    base.own(),
-                )
-            } else if array.owner == Owner::NONE {
-                numpy.view(array, declared.dtype, false, self.module.own())
-            } else {
-                let object = numpy.in_block(array, declared.dtype, writable)?;
-                pycc_retain(array.owner);
-                Ok(object)
+                    .map_or(argument.object, Object::borrow),
+            ),
+            None => (array.owner == Owner::NONE).then_some(self.module),
+        };
+        // SAFETY: an argument or its view keeps its memory alive, a table is never freed, and a
+        // block is retained for the ndarray that takes it.
+        unsafe {
+            match base {
+                Some(base) => numpy.view(array, dtype, writable, base.own()),
+                None => {
+                    (numpy.in_block(array, dtype, writable)).inspect(|_| pycc_retain(array.owner))
+                }
             }
         }
     }

@@ -63,6 +63,10 @@ pub struct Type {
 pub enum Form {
     None,
     Scalar(Dtype),
-    Array { declared: ArrayType, writes: usize },
+    Array {
+        declared: ArrayType,
+        /// Nonzero if the function may write to an argument, or its caller to a result.
+        writes: usize,
+    },
     Tuple(List<Type>),
 }

@@ -116,20 +116,24 @@ fn overload(image: &mut Image, overload: &Overload) -> Vec<Word> {
     let fields = [
         image.text(&format!("({})", spelled.join(", "))),
         image.list(&overload.params, |image, it| typed(image, it, &mut writes)),
-        typed(image, &overload.result, &mut writes),
+        typed(
+            image,
+            &overload.result,
+            &mut overload.read_only.iter().map(|it| !it),
+        ),
         image.code(overload),
     ];
     fields.concat()
 }
 
-/// A `Type`. Each array takes the next of `writes`; results come when there are none left.
+/// A `Type`. Each array takes the next of `writes`.
 fn typed(image: &mut Image, ty: &Type, writes: &mut dyn Iterator<Item = bool>) -> Vec<Word> {
     let mut written = false;
     let mut form = match ty {
         Type::None => number(0),
         Type::Scalar(scalar) => [number(1), tables::dtype(scalar.dtype)].concat(),
         Type::Array(array) => {
-            written = writes.next().unwrap_or(false);
+            written = writes.next().unwrap_or(true);
             [
                 number(2),
                 tables::array_type(*array),
