@@ -85,13 +85,17 @@ def primitive(name: str, /, *operands: Any) -> Any:
     - Integers: floordiv and mod (Python's signs, 0 for a zero divisor), shl and shr (NumPy's
       results for any count), and, or, xor, min, max, popcount, clz, ctz.
     - Floats: div, sqrt, floor, ceil, trunc, rint, copysign, fma, mul_add (fused only where the
-      CPU can), min and max (NaN wins, and -0.0 is below 0.0).
+      CPU can), min and max (NaN wins, and -0.0 is below 0.0), loose_add (may be regrouped with
+      others, and fused with a product).
     """
+
+def has_fma() -> bool:
+    """Whether mul_add is fused. It is known only when machine code is made."""
 
 def libm(name: str, /, *operands: Any) -> Any:
     """A pure function of the C library, by its exact name: "exp", "expf", "scalbln".
 
-    Operands are passed as their own dtypes, and the result has the first one's class.
+    Operands are passed as their own dtypes (never complex64), and the result has the first one's class.
     """
 
 def libm_where(rare: Any, usual: Any, name: str, /, *operands: Any) -> Any:
@@ -138,6 +142,9 @@ def reinterpret(
     Fusion sees through `view`, but not through this.
     """
 
+def overlaps(a: Any, b: Any, /) -> bool:
+    """False only if two arrays share no memory."""
+
 def read_only(a: Any, /) -> Any:
     """The same elements. A program that may write to them is refused."""
 
@@ -147,8 +154,10 @@ def tabulate(shape: tuple[int, ...], element: Callable[[tuple[int, ...]], Any], 
     If `element` cannot raise, it may be computed where the array is loaded from, and not stored.
     """
 
-def pairwise_sum(shape: tuple[int, ...], element: Callable[[tuple[int, ...]], Any], /) -> Any:
-    """NumPy's pairwise sum of floats or complex numbers, taken as one run in C order.
+def pairwise_sum(
+    shape: tuple[int, ...], element: Callable[[tuple[int, ...]], Any], start: int, stop: int, /
+) -> Any:
+    """NumPy's pairwise sum of floats or complex numbers, between two positions in C order.
 
     The sum of none is -0.0. `element` must not write.
     """

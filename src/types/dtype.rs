@@ -125,6 +125,27 @@ impl Dtype {
     pub fn named(name: &str) -> Option<Self> {
         (Self::ALL.into_iter()).find(|dtype| dtype.to_string() == name || dtype.name() == name)
     }
+
+    /// Reads what `np.dtype` does, for a little-endian machine whose `long` has 64 bits.
+    pub fn spelt(name: &str) -> Option<Self> {
+        let name = name.strip_prefix(['<', '=', '|']).unwrap_or(name);
+        Some(match name {
+            "?" | "bool_" => Self::Bool,
+            "B" | "ubyte" => Self::U8,
+            "b" | "byte" => Self::I8,
+            "H" | "ushort" => Self::U16,
+            "h" | "short" => Self::I16,
+            "I" | "uintc" => Self::U32,
+            "i" | "intc" => Self::I32,
+            "L" | "Q" | "uint" | "uintp" => Self::U64,
+            "l" | "q" | "int" | "int_" | "intp" | "long" => Self::I64,
+            "f" | "single" => Self::F32,
+            "d" | "float" | "double" => Self::F64,
+            "F" | "csingle" => Self::C64,
+            "D" | "complex" | "cdouble" => Self::C128,
+            _ => return Self::named(name),
+        })
+    }
 }
 
 /// The short name, by bytes: `f8`.

@@ -1,11 +1,13 @@
 //! The types that signatures name, and NumPy's rules for combining them.
 
+mod comparison;
 mod dtype;
 mod exception;
 mod promotion;
 
 use std::fmt;
 
+pub use comparison::Comparison;
 pub use dtype::{Dtype, Kind};
 pub use exception::Exception;
 

@@ -1,0 +1,251 @@
+//! Converts expressions.
+
+use std::rc::Rc;
+
+use ruff_python_ast::{self as ast, ExprContext};
+
+use super::scope::{Converter, ScopeKind};
+use super::{
+    Collection, Constant, Expr, ExprKind, Operator, ParamKind, Relation, StmtKind, Unary, Usage,
+};
+use crate::diagnostics::Span;
+use crate::types::Comparison;
+
+pub(super) fn operator(operator: ast::Operator) -> Operator {
+    match operator {
+        ast::Operator::Add => Operator::Add,
+        ast::Operator::Sub => Operator::Subtract,
+        ast::Operator::Mult => Operator::Multiply,
+        ast::Operator::MatMult => Operator::MatrixMultiply,
+        ast::Operator::Div => Operator::Divide,
+        ast::Operator::FloorDiv => Operator::FloorDivide,
+        ast::Operator::Mod => Operator::Modulo,
+        ast::Operator::Pow => Operator::Power,
+        ast::Operator::LShift => Operator::ShiftLeft,
+        ast::Operator::RShift => Operator::ShiftRight,
+        ast::Operator::BitAnd => Operator::And,
+        ast::Operator::BitOr => Operator::Or,
+        ast::Operator::BitXor => Operator::Xor,
+    }
+}
+
+fn relation(relation: ast::CmpOp) -> Relation {
+    match relation {
+        ast::CmpOp::Eq => Relation::Order(Comparison::Eq),
+        ast::CmpOp::NotEq => Relation::Order(Comparison::Ne),
+        ast::CmpOp::Lt => Relation::Order(Comparison::Lt),
+        ast::CmpOp::LtE => Relation::Order(Comparison::Le),
+        ast::CmpOp::Gt => Relation::Order(Comparison::Gt),
+        ast::CmpOp::GtE => Relation::Order(Comparison::Ge),
+        ast::CmpOp::Is => Relation::Is,
+        ast::CmpOp::IsNot => Relation::IsNot,
+        ast::CmpOp::In => Relation::In,
+        ast::CmpOp::NotIn => Relation::NotIn,
+    }
+}
+
+fn number(number: &ast::Number) -> ExprKind {
+    ExprKind::Constant(match number {
+        ast::Number::Float(value) => Constant::Float(*value),
+        ast::Number::Complex { imag, .. } => Constant::Imaginary(*imag),
+        ast::Number::Int(value) => match integer(&value.to_string()) {
+            Some(value) => Constant::Int(value),
+            None => return ExprKind::Unsupported("an integer this large", "write it as a float"),
+        },
+    })
+}
+
+/// The parser keeps literals beyond 64 bits as they were written.
+fn integer(literal: &str) -> Option<i128> {
+    let digits = literal.replace('_', "").to_lowercase();
+    let (radix, digits) = match digits.split_at_checked(2) {
+        Some(("0x", digits)) => (16, digits),
+        Some(("0o", digits)) => (8, digits),
+        Some(("0b", digits)) => (2, digits),
+        _ => (10, digits.as_str()),
+    };
+    i128::from_str_radix(digits, radix).ok()
+}
+
+fn text(text: &str, span: Span) -> Expr {
+    let kind = ExprKind::Constant(Constant::Str(text.into()));
+    Expr { kind, span }
+}
+
+impl Converter {
+    pub fn expr(&mut self, expr: &ast::Expr) -> Expr {
+        let span = self.span(expr);
+        let kind = self.expr_kind(expr, span);
+        Expr { kind, span }
+    }
+
+    pub fn exprs(&mut self, exprs: &[ast::Expr]) -> Vec<Expr> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    pub fn expr_or_none(&mut self, expr: Option<&ast::Expr>, span: Span) -> Expr {
+        let kind = ExprKind::Constant(Constant::None);
+        expr.map_or(Expr { kind, span }, |expr| self.expr(expr))
+    }
+
+    fn boxed<const N: usize>(&mut self, exprs: [&ast::Expr; N]) -> Box<[Expr; N]> {
+        Box::new(exprs.map(|expr| self.expr(expr)))
+    }
+
+    fn expr_kind(&mut self, expr: &ast::Expr, span: Span) -> ExprKind {
+        use ast::Expr as E;
+        match expr {
+            E::NoneLiteral(_) => ExprKind::Constant(Constant::None),
+            E::EllipsisLiteral(_) => ExprKind::Constant(Constant::Ellipsis),
+            E::BooleanLiteral(literal) => ExprKind::Constant(Constant::Bool(literal.value)),
+            E::NumberLiteral(literal) => number(&literal.value),
+            E::StringLiteral(literal) => text(literal.value.to_str(), span).kind,
+            E::FString(string) => ExprKind::Text(self.f_string(string, span)),
+            E::Name(name) if name.ctx == ExprContext::Load => self.variable(&name.id),
+            E::Name(name) => self.binding(&name.id),
+            E::Tuple(tuple) => ExprKind::Tuple(self.exprs(&tuple.elts)),
+            E::List(list) => ExprKind::List(self.exprs(&list.elts)),
+            E::Starred(starred) => ExprKind::Starred(Box::new(self.expr(&starred.value))),
+            E::Slice(slice) => ExprKind::Slice(Box::new(
+                [&slice.lower, &slice.upper, &slice.step]
+                    .map(|bound| self.expr_or_none(bound.as_deref(), span)),
+            )),
+            E::Attribute(access) => ExprKind::Attribute(
+                Box::new(self.expr(&access.value)),
+                access.attr.as_str().into(),
+            ),
+            E::Subscript(access) => ExprKind::Subscript(self.boxed([&access.value, &access.slice])),
+            E::Call(call) => self.call(call),
+            E::UnaryOp(unary) => {
+                let operand = Box::new(self.expr(&unary.operand));
+                match unary.op {
+                    ast::UnaryOp::Not => ExprKind::Not(operand),
+                    ast::UnaryOp::USub => ExprKind::Unary(Unary::Negative, operand),
+                    ast::UnaryOp::UAdd => ExprKind::Unary(Unary::Positive, operand),
+                    ast::UnaryOp::Invert => ExprKind::Unary(Unary::Invert, operand),
+                }
+            }
+            E::BinOp(binary) => ExprKind::Binary(
+                operator(binary.op),
+                self.boxed([&binary.left, &binary.right]),
+            ),
+            E::Compare(chain) => {
+                let first = Box::new(self.expr(&chain.left));
+                let relations = chain.ops.iter().copied().map(relation);
+                let rest = relations.zip(self.exprs(&chain.comparators)).collect();
+                ExprKind::Compare(first, rest)
+            }
+            E::BoolOp(chain) => self.short_circuit(chain, span),
+            E::If(choice) => {
+                ExprKind::Conditional(self.boxed([&choice.test, &choice.body, &choice.orelse]))
+            }
+            E::Named(named) => ExprKind::Named(self.boxed([&named.target, &named.value])),
+            E::Lambda(lambda) => self.lambda(lambda, span),
+            E::ListComp(list) => {
+                self.comprehension(Collection::List, &list.elt, &list.generators, span)
+            }
+            E::Generator(lazy) => {
+                self.comprehension(Collection::Generator, &lazy.elt, &lazy.generators, span)
+            }
+            E::Dict(_) | E::DictComp(_) => ExprKind::Unsupported("a dict", "use an array"),
+            E::Set(_) | E::SetComp(_) => ExprKind::Unsupported("a set", "use a tuple or an array"),
+            E::BytesLiteral(_) => ExprKind::Unsupported("a bytes literal", "use a uint8 array"),
+            _ => ExprKind::Unsupported("this expression", ""),
+        }
+    }
+
+    fn call(&mut self, call: &ast::ExprCall) -> ExprKind {
+        let callee = Box::new(self.expr(&call.func));
+        let positional = self.exprs(&call.arguments.args);
+        let keywords: Option<Vec<_>> = (call.arguments.keywords.iter())
+            .map(|keyword| Some((keyword.arg.as_deref()?.into(), self.expr(&keyword.value))))
+            .collect();
+        match keywords {
+            Some(keywords) => ExprKind::Call(callee, positional, keywords),
+            None => ExprKind::Unsupported("a `**` argument", "name each keyword"),
+        }
+    }
+
+    fn short_circuit(&mut self, chain: &ast::ExprBoolOp, span: Span) -> ExprKind {
+        let operands = self.exprs(&chain.values).into_iter().rev();
+        let nested = operands.reduce(|rest, first| {
+            let kind = match chain.op {
+                ast::BoolOp::And => ExprKind::And(Box::new([first, rest])),
+                ast::BoolOp::Or => ExprKind::Or(Box::new([first, rest])),
+            };
+            Expr { kind, span }
+        });
+        nested.expect("the parser gives two operands or more").kind
+    }
+
+    fn f_string(&mut self, string: &ast::ExprFString, span: Span) -> Vec<Expr> {
+        let mut parts = Vec::new();
+        for part in &string.value {
+            let elements = match part {
+                ast::FStringPart::FString(inner) => &inner.elements,
+                ast::FStringPart::Literal(literal) => {
+                    parts.push(text(&literal.value, span));
+                    continue;
+                }
+            };
+            parts.extend(elements.iter().map(|element| match element {
+                ast::InterpolatedStringElement::Literal(literal) => text(&literal.value, span),
+                ast::InterpolatedStringElement::Interpolation(field) => self.field(field),
+            }));
+        }
+        parts
+    }
+
+    fn field(&mut self, field: &ast::InterpolatedElement) -> Expr {
+        let plain = field.conversion == ast::ConversionFlag::None;
+        if plain && field.format_spec.is_none() && field.debug_text.is_none() {
+            return self.expr(&field.expression);
+        }
+        Expr {
+            kind: ExprKind::Unsupported("a format specification", "write `{value}` alone"),
+            span: self.span(field),
+        }
+    }
+
+    fn lambda(&mut self, lambda: &ast::ExprLambda, span: Span) -> ExprKind {
+        let none = ast::Parameters::default();
+        let parameters = lambda.parameters.as_deref().unwrap_or(&none);
+        let usage = Usage::of_expression(&lambda.body);
+        self.definition("<lambda>", span, parameters, None, &usage, |this| {
+            vec![this.stmt(span, |this| StmtKind::Return(this.expr(&lambda.body)))]
+        })
+    }
+
+    /// `[e for t in xs if c]` joins, over `xs`, the results of
+    /// `def f(item): t = item; if c: return (e,)`, where no result counts as `()`.
+    fn comprehension(
+        &mut self,
+        collection: Collection,
+        element: &ast::Expr,
+        clauses: &[ast::Comprehension],
+        span: Span,
+    ) -> ExprKind {
+        let [clause, inner @ ..] = clauses else {
+            return ExprKind::Tuple(vec![self.expr(element)]);
+        };
+        let iterable = Box::new(self.expr(&clause.iter));
+        let usage = Usage::of_expression(&clause.target);
+        let kind = ScopeKind::Comprehension;
+        let function = self.function(kind, "<comprehension>", span, &usage, |this| {
+            let param = this.param(".item", ParamKind::Positional, false);
+            let kind = ExprKind::Local(param.local);
+            let bind = this.stmt(span, |this| {
+                StmtKind::Assign(vec![this.expr(&clause.target)], Expr { kind, span })
+            });
+            let kind = this.comprehension(collection, element, inner, span);
+            let mut give = this.stmt(span, |_| StmtKind::Return(Expr { kind, span }));
+            for test in clause.ifs.iter().rev() {
+                give = this.stmt(span, |this| {
+                    StmtKind::If(this.expr(test), vec![give], Vec::new())
+                });
+            }
+            (vec![param], vec![bind, give])
+        });
+        ExprKind::Comprehension(collection, Rc::new(function), iterable)
+    }
+}

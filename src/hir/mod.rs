@@ -1,0 +1,241 @@
+//! Python source as an untyped tree, with names resolved and sugar removed.
+//!
+//! `def` and `import` are assignments, `elif` is a nested `if`, and `assert` is an `if` that
+//! raises. A construct that cannot be compiled stays in the tree as `Unsupported`, and is an error
+//! only if compiled code reaches it.
+
+mod expression;
+mod parse;
+mod scope;
+mod statement;
+mod usage;
+
+use std::rc::Rc;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+
+use crate::diagnostics::Span;
+
+pub use parse::parse;
+pub use usage::Usage;
+
+pub type Name = Rc<str>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Local(u32);
+entity_impl!(Local, "local");
+
+pub struct Module {
+    pub doc: Option<String>,
+    pub statements: Vec<TopLevel>,
+    /// Globals that some function rebinds or stores into, and where it does.
+    pub changed_by_functions: FxHashMap<Name, Span>,
+}
+
+/// A statement of the module, which is evaluated only when one of its names is needed.
+pub struct TopLevel {
+    /// The statement as a function without parameters, whose locals are the globals it binds.
+    pub code: Rc<Function>,
+    pub usage: Usage,
+    /// The module of a `from ... import *`.
+    pub star: Option<ModulePath>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ModulePath {
+    /// The number of leading dots.
+    pub level: u32,
+    pub dotted: String,
+}
+
+pub struct Function {
+    pub name: Name,
+    pub span: Span,
+    pub doc: Option<String>,
+    pub params: Vec<Param>,
+    pub locals: PrimaryMap<Local, Name>,
+    /// The enclosing function's locals that this one reads.
+    pub captures: Vec<Capture>,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Capture {
+    pub outer: Local,
+    pub inner: Local,
+}
+
+pub struct Param {
+    pub local: Local,
+    pub kind: ParamKind,
+    pub has_default: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ParamKind {
+    Positional,
+    Either,
+    /// `*args`.
+    Rest,
+    Keyword,
+}
+
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+    /// Every local that the statement may bind or delete, in order of their numbers.
+    pub binds: Vec<Local>,
+}
+
+pub enum StmtKind {
+    Expr(Expr),
+    Assign(Vec<Expr>, Expr),
+    Update(Expr, Operator, Expr),
+    Delete(Local),
+    If(Expr, Vec<Stmt>, Vec<Stmt>),
+    While(Expr, Loop),
+    For(Expr, Expr, Loop),
+    Break,
+    Continue,
+    Return(Expr),
+    Raise(Expr),
+}
+
+pub struct Loop {
+    pub body: Vec<Stmt>,
+    pub otherwise: Vec<Stmt>,
+}
+
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+impl Expr {
+    /// The locals that assigning to this expression binds.
+    pub fn locals(&self) -> Vec<Local> {
+        match &self.kind {
+            ExprKind::Local(local) => vec![*local],
+            ExprKind::Starred(inner) => inner.locals(),
+            ExprKind::Tuple(items) | ExprKind::List(items) => {
+                items.iter().flat_map(Self::locals).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+pub enum ExprKind {
+    Constant(Constant),
+    Local(Local),
+    Global(Name),
+    Tuple(Vec<Expr>),
+    List(Vec<Expr>),
+    Starred(Box<Expr>),
+    Slice(Box<[Expr; 3]>),
+    /// The parts of an f-string.
+    Text(Vec<Expr>),
+    Attribute(Box<Expr>, Name),
+    Subscript(Box<[Expr; 2]>),
+    Call(Box<Expr>, Vec<Expr>, Vec<(Name, Expr)>),
+    Unary(Unary, Box<Expr>),
+    Binary(Operator, Box<[Expr; 2]>),
+    Compare(Box<Expr>, Vec<(Relation, Expr)>),
+    Not(Box<Expr>),
+    And(Box<[Expr; 2]>),
+    Or(Box<[Expr; 2]>),
+    /// The condition, then the two choices.
+    Conditional(Box<[Expr; 3]>),
+    /// `target := value`.
+    Named(Box<[Expr; 2]>),
+    /// A function and the defaults of its parameters.
+    Function(Rc<Function>, Vec<Expr>),
+    /// Joins the tuples that a function gives for each item of an iterable.
+    Comprehension(Collection, Rc<Function>, Box<Expr>),
+    Module(ModulePath),
+    /// What the construct is called, and what to do instead.
+    Unsupported(&'static str, &'static str),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Collection {
+    List,
+    Generator,
+}
+
+pub enum Constant {
+    None,
+    Ellipsis,
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Imaginary(f64),
+    Str(Name),
+    AssertionError,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unary {
+    Negative,
+    Positive,
+    Invert,
+}
+
+impl Unary {
+    /// The function of Python's `operator` module.
+    pub fn function(self) -> &'static str {
+        match self {
+            Self::Negative => "neg",
+            Self::Positive => "pos",
+            Self::Invert => "invert",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    MatrixMultiply,
+    Divide,
+    FloorDivide,
+    Modulo,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+}
+
+impl Operator {
+    /// The function of Python's `operator` module.
+    pub fn function(self) -> &'static str {
+        match self {
+            Self::Add => "add",
+            Self::Subtract => "sub",
+            Self::Multiply => "mul",
+            Self::MatrixMultiply => "matmul",
+            Self::Divide => "truediv",
+            Self::FloorDivide => "floordiv",
+            Self::Modulo => "mod",
+            Self::Power => "pow",
+            Self::ShiftLeft => "lshift",
+            Self::ShiftRight => "rshift",
+            Self::And => "and_",
+            Self::Or => "or_",
+            Self::Xor => "xor",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    Order(crate::types::Comparison),
+    Is,
+    IsNot,
+    In,
+    NotIn,
+}

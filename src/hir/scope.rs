@@ -1,0 +1,195 @@
+//! Resolves names, and builds the functions that own them.
+
+use std::rc::Rc;
+
+use cranelift_entity::PrimaryMap;
+use ruff_python_ast as ast;
+use ruff_text_size::Ranged;
+use rustc_hash::FxHashMap;
+
+use super::{Capture, Expr, ExprKind, Function, Local, Name, Param, ParamKind, Stmt, Usage};
+use crate::diagnostics::{Diagnostic, FileId, Span};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ScopeKind {
+    TopLevel,
+    Function,
+    Comprehension,
+}
+
+pub(super) struct Scope {
+    pub kind: ScopeKind,
+    locals: PrimaryMap<Local, Name>,
+    by_name: FxHashMap<Name, Local>,
+    captures: Vec<Capture>,
+    /// The locals that the statements being converted have bound so far.
+    pub bound: Vec<Local>,
+    pub loop_depth: usize,
+}
+
+impl Scope {
+    fn declare(&mut self, name: Name) -> Local {
+        let entry = self.by_name.entry(name.clone());
+        *entry.or_insert_with(|| self.locals.push(name))
+    }
+}
+
+/// Turns the parser's tree of one file into HIR.
+pub(super) struct Converter {
+    pub file: FileId,
+    pub scopes: Vec<Scope>,
+    pub changed_by_functions: FxHashMap<Name, Span>,
+    /// Syntax errors that the parser leaves to later stages.
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Converter {
+    pub fn span(&self, node: &impl Ranged) -> Span {
+        Span::new(self.file, node.range().into())
+    }
+
+    pub fn scope(&mut self) -> &mut Scope {
+        self.scopes.last_mut().expect("code is always in a scope")
+    }
+
+    pub fn syntax_error(&mut self, message: &str, span: Span) {
+        (self.errors).push(Diagnostic::error(format!("syntax error: {message}")).at(span));
+    }
+
+    pub fn variable(&mut self, name: &str) -> ExprKind {
+        match self.resolve(self.scopes.len() - 1, name, true) {
+            Some(local) => ExprKind::Local(local),
+            None => ExprKind::Global(name.into()),
+        }
+    }
+
+    /// A variable as the target of an assignment.
+    pub fn binding(&mut self, name: &str) -> ExprKind {
+        let scope = self.scope();
+        match scope.by_name.get(name) {
+            Some(&local) if scope.captures.iter().all(|capture| capture.inner != local) => {
+                scope.bound.push(local);
+                ExprKind::Local(local)
+            }
+            _ => ExprKind::Unsupported(
+                "assigning to a variable of another scope",
+                "globals are read at build time; return the value, or keep it in an array argument",
+            ),
+        }
+    }
+
+    /// A function reads globals when it is called, so it does not capture those that a statement
+    /// of the module is binding. A comprehension runs at once, and does.
+    fn resolve(&mut self, depth: usize, name: &str, at_once: bool) -> Option<Local> {
+        let scope = &self.scopes[depth];
+        let own = scope.by_name.get(name).copied();
+        if scope.kind == ScopeKind::TopLevel {
+            return own.filter(|_| at_once);
+        }
+        let at_once = at_once && scope.kind == ScopeKind::Comprehension;
+        own.or_else(|| {
+            let outer = self.resolve(depth - 1, name, at_once)?;
+            let inner = self.scopes[depth].declare(name.into());
+            self.scopes[depth].captures.push(Capture { outer, inner });
+            Some(inner)
+        })
+    }
+
+    /// Builds a function whose parameters and body `convert` gives, in a scope of its own.
+    pub fn function(
+        &mut self,
+        kind: ScopeKind,
+        name: &str,
+        span: Span,
+        usage: &Usage,
+        convert: impl FnOnce(&mut Self) -> (Vec<Param>, Vec<Stmt>),
+    ) -> Function {
+        let mut scope = Scope {
+            kind,
+            locals: PrimaryMap::new(),
+            by_name: FxHashMap::default(),
+            captures: Vec::new(),
+            bound: Vec::new(),
+            loop_depth: 0,
+        };
+        for name in &usage.binds {
+            if kind == ScopeKind::Function && usage.declares_global.contains(name) {
+                self.changed_by_functions.insert(name.clone(), span);
+            } else {
+                scope.declare(name.clone());
+            }
+        }
+        self.scopes.push(scope);
+        let (params, body) = convert(self);
+        let scope = self.scopes.pop().expect("pushed above");
+        if kind == ScopeKind::Function {
+            let stores = usage.stores_into.iter();
+            for (name, range) in stores.filter(|(name, _)| !scope.by_name.contains_key(name)) {
+                (self.changed_by_functions).insert(name.clone(), self.span(range));
+            }
+        }
+        Function {
+            name: name.into(),
+            span,
+            doc: None,
+            params,
+            locals: scope.locals,
+            captures: scope.captures,
+            body,
+        }
+    }
+
+    pub fn param(&mut self, name: &str, kind: ParamKind, has_default: bool) -> Param {
+        Param {
+            local: self.scope().declare(name.into()),
+            kind,
+            has_default,
+        }
+    }
+
+    /// A `def` or a `lambda`.
+    pub fn definition(
+        &mut self,
+        name: &str,
+        span: Span,
+        parameters: &ast::Parameters,
+        doc: Option<String>,
+        usage: &Usage,
+        body: impl FnOnce(&mut Self) -> Vec<Stmt>,
+    ) -> ExprKind {
+        if usage.yields {
+            return ExprKind::Unsupported("a generator function", "fill an array and return it");
+        }
+        if parameters.kwarg.is_some() {
+            return ExprKind::Unsupported("a `**` parameter", "name each keyword");
+        }
+        let defaults: Vec<Expr> = (parameters.iter_non_variadic_params())
+            .filter_map(|param| param.default().map(|default| self.expr(default)))
+            .collect();
+        let function = self.function(ScopeKind::Function, name, span, usage, |this| {
+            (this.params(parameters), body(this))
+        });
+        ExprKind::Function(Rc::new(Function { doc, ..function }), defaults)
+    }
+
+    fn params(&mut self, all: &ast::Parameters) -> Vec<Param> {
+        let of_kind = |params: &[ast::ParameterWithDefault], kind| -> Vec<_> {
+            let described = params.iter();
+            (described.map(|param| (param.name().clone(), kind, param.default.is_some()))).collect()
+        };
+        let rest = (all.vararg.iter()).map(|rest| (rest.name.clone(), ParamKind::Rest, false));
+        let declared = (of_kind(&all.posonlyargs, ParamKind::Positional).into_iter())
+            .chain(of_kind(&all.args, ParamKind::Either))
+            .chain(rest)
+            .chain(of_kind(&all.kwonlyargs, ParamKind::Keyword));
+        let mut params: Vec<Param> = Vec::new();
+        for (name, kind, has_default) in declared {
+            let param = self.param(&name, kind, has_default);
+            if params.iter().any(|earlier| earlier.local == param.local) {
+                self.syntax_error(&format!("duplicate parameter `{name}`"), self.span(&name));
+            }
+            params.push(param);
+        }
+        params
+    }
+}

@@ -1,0 +1,339 @@
+//! Typed SSA with nested regions.
+//!
+//! A *value* is a real number or an array. A *region* is a list of instructions and an *end*,
+//! which says where control goes next. `If`, `Block` and the loops hold regions, and a value can be
+//! used only in the region that defines it and in those nested there. Summing an array reads:
+//!
+//! ```text
+//! v1: i8 = dim 0 v0
+//! v7: f8 = for @2 0, v1, 0.0 {(v4: i8, v5: f8)
+//!     v6: f8 = load v0, v4
+//!     v8: f8 = add v5, v6
+//!     next @2 v8
+//! }
+//! ```
+//!
+//! Most passes do not edit a function: they [copy](Copier) it through a [`Builder`], which folds
+//! what it can. Instructions and values are therefore numbered in the order of the source.
+
+mod alias;
+mod arrays;
+mod builder;
+mod constant;
+mod control;
+mod copy;
+mod flow;
+mod fold;
+mod guard;
+mod interval;
+mod op;
+mod print;
+mod site;
+mod verify;
+
+use std::ops::{Index, IndexMut};
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use smallvec::SmallVec;
+
+use crate::types::{ArrayType, Dtype};
+
+pub use alias::{Aliases, Origin};
+pub use arrays::Axis;
+pub use builder::Builder;
+pub use constant::Number;
+pub use control::{Arm, Diverged, Step, Structured};
+pub use copy::{Copier, Edit, Source};
+pub use flow::Flow;
+pub use guard::{Guard, Polynomial};
+pub use interval::Interval;
+pub use op::{Binary, Op, Schedule, Unary, Walk};
+pub use site::{Frame, Site};
+pub use verify::{Phase, verify};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+entity_impl!(Value, "v");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Inst(u32);
+entity_impl!(Inst, "@");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Region(u32);
+entity_impl!(Region, "region");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(u32);
+entity_impl!(FunctionId, "fn");
+
+/// A variable of the module, which is set once, when the module is loaded.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Global(u32);
+entity_impl!(Global, "global");
+
+pub type Values = SmallVec<[Value; 4]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ty {
+    /// Never complex: a complex number is two values.
+    Real(Dtype),
+    Array(ArrayType),
+    /// Memory that one iteration of a loop leaves to the next.
+    Scratch,
+}
+
+impl Ty {
+    pub const BOOL: Self = Self::Real(Dtype::Bool);
+    pub const INT: Self = Self::Real(Dtype::I64);
+
+    /// The most precise type that holds both.
+    pub fn join(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Array(a), Self::Array(b)) if (a.dtype, a.rank) == (b.dtype, b.rank) => {
+                let layout = a.layout.join(b.layout);
+                Some(Self::Array(ArrayType { layout, ..a }))
+            }
+            _ => (self == other).then_some(self),
+        }
+    }
+
+    pub fn is_array(self) -> bool {
+        matches!(self, Self::Array(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Def {
+    /// The bits of a number. A constant array is a placeholder that is never read.
+    Constant(u64),
+    Argument,
+    /// A parameter of the instruction's region.
+    Param(Inst),
+    Result(Inst),
+}
+
+#[derive(Clone, Debug)]
+pub struct ValueData {
+    pub ty: Ty,
+    pub def: Def,
+    /// What an integer or a boolean can be, wherever it is used.
+    pub range: Interval,
+}
+
+#[derive(Clone, Debug)]
+pub struct InstData {
+    pub op: Op,
+    pub args: Values,
+    pub results: Values,
+    pub regions: SmallVec<[Region; 2]>,
+    /// Present on whatever can fail, prints, or writes to an array of the user's.
+    pub site: Option<Site>,
+    /// In the owned phase, what to release if the instruction fails.
+    pub cleanup: Vec<Value>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct RegionData {
+    pub params: Values,
+    pub insts: Vec<Inst>,
+    pub end: End,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum End {
+    /// Gives the results of the `If`, or an element of the `Map`, `Reduce` or `Assign`.
+    Yield(Values),
+    /// Leaves an enclosing `Block` with its results.
+    Exit(Inst, Values),
+    /// Starts the next iteration of an enclosing loop.
+    Next(Inst, Values),
+    Return(Values),
+    Raise(Site, Values),
+    #[default]
+    Unreachable,
+}
+
+impl End {
+    pub fn values(&self) -> &[Value] {
+        match self {
+            Self::Yield(values)
+            | Self::Exit(_, values)
+            | Self::Next(_, values)
+            | Self::Return(values)
+            | Self::Raise(_, values) => values,
+            Self::Unreachable => &[],
+        }
+    }
+
+    pub fn target(&self) -> Option<Inst> {
+        match self {
+            Self::Exit(target, _) | Self::Next(target, _) => Some(*target),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub body: Region,
+    pub results: Vec<Ty>,
+    /// Whether the prelude asks for it to be called rather than inlined.
+    pub outlined: bool,
+    values: PrimaryMap<Value, ValueData>,
+    insts: PrimaryMap<Inst, InstData>,
+    regions: PrimaryMap<Region, RegionData>,
+}
+
+macro_rules! arena {
+    ($field:ident: $key:ty => $data:ty) => {
+        impl Index<$key> for Function {
+            type Output = $data;
+            fn index(&self, key: $key) -> &$data {
+                &self.$field[key]
+            }
+        }
+
+        impl IndexMut<$key> for Function {
+            fn index_mut(&mut self, key: $key) -> &mut $data {
+                &mut self.$field[key]
+            }
+        }
+    };
+}
+arena!(values: Value => ValueData);
+arena!(insts: Inst => InstData);
+arena!(regions: Region => RegionData);
+
+impl Function {
+    pub fn params(&self) -> &[Value] {
+        &self[self.body].params
+    }
+
+    pub fn types(&self, values: &[Value]) -> Vec<Ty> {
+        values.iter().map(|&value| self[value].ty).collect()
+    }
+
+    /// The dtype of a number, or of an array's elements.
+    pub fn dtype(&self, value: Value) -> Dtype {
+        match self[value].ty {
+            Ty::Real(dtype) | Ty::Array(ArrayType { dtype, .. }) => dtype,
+            Ty::Scratch => Dtype::U8,
+        }
+    }
+
+    pub fn array_type(&self, value: Value) -> ArrayType {
+        match self[value].ty {
+            Ty::Array(array) => array,
+            other => unreachable!("{value} is {other}, not an array"),
+        }
+    }
+
+    /// The instruction that gives a value as its result.
+    pub fn producer(&self, value: Value) -> Option<&InstData> {
+        match self[value].def {
+            Def::Result(inst) => Some(&self[inst]),
+            _ => None,
+        }
+    }
+
+    /// The operation and operands that give a value.
+    pub fn expression(&self, value: Value) -> Option<(&Op, &[Value])> {
+        (self.producer(value)).map(|inst| (&inst.op, inst.args.as_slice()))
+    }
+
+    /// Whether a value that is used inside an instruction's regions comes from outside them.
+    pub fn precedes(&self, value: Value, construct: Inst) -> bool {
+        match self[value].def {
+            Def::Constant(_) | Def::Argument => true,
+            Def::Param(inst) | Def::Result(inst) => inst < construct,
+        }
+    }
+
+    /// The instructions of a region at every depth, each before those that it holds.
+    pub fn walk(&self, region: Region) -> Vec<Inst> {
+        let mut found = Vec::new();
+        let mut pending: Vec<Inst> = self[region].insts.iter().rev().copied().collect();
+        while let Some(inst) = pending.pop() {
+            found.push(inst);
+            let regions = self[inst].regions.iter().rev();
+            pending.extend(regions.flat_map(|&region| self[region].insts.iter().rev()));
+        }
+        found
+    }
+
+    /// The instructions that one holds, at every depth.
+    pub fn inside(&self, inst: Inst) -> Vec<Inst> {
+        let regions = self[inst].regions.iter();
+        regions.flat_map(|&region| self.walk(region)).collect()
+    }
+
+    pub fn all_insts(&self) -> Vec<Inst> {
+        self.walk(self.body)
+    }
+
+    pub fn all_regions(&self) -> Vec<Region> {
+        let insts = self.all_insts().into_iter();
+        let nested = insts.flat_map(|inst| self[inst].regions.clone());
+        [self.body].into_iter().chain(nested).collect()
+    }
+
+    pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
+        (self.all_insts().into_iter()).filter_map(|inst| match self[inst].op {
+            Op::Call(callee) => Some(callee),
+            _ => None,
+        })
+    }
+
+    /// An instruction without results, which is in no region yet.
+    pub fn create(&mut self, op: Op, args: &[Value]) -> Inst {
+        self.insts.push(InstData {
+            op,
+            args: args.into(),
+            results: Values::new(),
+            regions: SmallVec::new(),
+            site: None,
+            cleanup: Vec::new(),
+        })
+    }
+}
+
+/// An entry point, and every function that it reaches. It is optimised and compiled on its own.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub entry: FunctionId,
+    pub functions: std::collections::BTreeMap<FunctionId, Function>,
+}
+
+impl Unit {
+    pub fn new<'a>(entry: FunctionId, find: impl Fn(FunctionId) -> &'a Function) -> Self {
+        let ids = reachable([entry], &find).into_iter();
+        let functions = ids.map(|id| (id, find(id).clone())).collect();
+        Self { entry, functions }
+    }
+
+    pub fn is_recursive(&self, id: FunctionId) -> bool {
+        let find = |id| &self.functions[&id];
+        reachable(find(id).callees(), &find).contains(&id)
+    }
+
+    pub fn drop_unreachable(&mut self) {
+        let kept = reachable([self.entry], &|id| &self.functions[&id]);
+        self.functions.retain(|id, _| kept.contains(id));
+    }
+}
+
+fn reachable<'a>(
+    roots: impl IntoIterator<Item = FunctionId>,
+    find: &impl Fn(FunctionId) -> &'a Function,
+) -> rustc_hash::FxHashSet<FunctionId> {
+    let mut found = rustc_hash::FxHashSet::default();
+    let mut pending: Vec<_> = roots.into_iter().collect();
+    while let Some(id) = pending.pop() {
+        if found.insert(id) {
+            pending.extend(find(id).callees());
+        }
+    }
+    found
+}

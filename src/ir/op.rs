@@ -1,0 +1,290 @@
+//! The operations, their operands and their effects.
+//!
+//! An *element* is one value, or two for a complex dtype. Shapes and indices are `i8` values, one
+//! for each axis.
+
+use std::sync::Arc;
+
+use super::{FunctionId, Global, Guard};
+use crate::types::Comparison;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unary {
+    Neg,
+    Abs,
+    /// Of a boolean.
+    Not,
+    Popcount,
+    Clz,
+    Ctz,
+    Sqrt,
+    Floor,
+    Ceil,
+    Trunc,
+    Rint,
+}
+
+/// Each is defined for all operands: integers wrap, and a zero divisor gives 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binary {
+    Add,
+    /// A float addition that may be regrouped with others, and fused with a product.
+    LooseAdd,
+    Sub,
+    Mul,
+    Div,
+    FloorDiv,
+    Mod,
+    Shl,
+    Shr,
+    /// On booleans the second operand matters only where the first leaves the result open.
+    And,
+    Or,
+    Xor,
+    Min,
+    Max,
+    CopySign,
+    /// `(index, length)`: the index, or 0 where an axis of length 1 is broadcast.
+    Stretch,
+}
+
+/// How a view moves along one axis of its base.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Walk {
+    /// It stays at `start`.
+    Fixed,
+    /// It is at `start + step * index[axis]`.
+    Along(usize),
+    /// It is at `index[axis]`, unless the base's axis has length 1.
+    Stretched(usize),
+}
+
+/// What is known of a counted loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Schedule {
+    Ordered,
+    /// No iteration reads or writes what another writes.
+    Independent,
+    /// It runs only where a faster version cannot.
+    Fallback,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Unary(Unary),
+    Binary(Binary),
+    /// `i8` arithmetic that does not overflow wherever its result is used.
+    Exact(Binary),
+    Compare(Comparison),
+    /// `(condition, if true, if false)`.
+    Select,
+    Cast,
+    Bitcast,
+    /// `a * b + c`, rounded once.
+    Fma,
+    /// `a * b + c`, rounded once or twice.
+    MulAdd,
+    /// Whether `MulAdd` rounds once on this CPU.
+    HasFma,
+    Libm(Arc<str>),
+    /// `(rare, usual, operands..)`: the C function's result if `rare`, otherwise `usual`.
+    LibmWhere(Arc<str>),
+    /// `(start, stop, step)`: the length of a range, modulo 2**64.
+    RangeLength,
+    /// `(start, stop, step, position)`: an item that the range has.
+    RangeItem,
+    /// True only if the guard holds. Its variables are the positions of the operands.
+    Guard(Arc<Guard>),
+
+    /// `i8` arithmetic that raises on overflow.
+    Checked(Binary),
+    /// `(index, length)`: wraps a negative index around, and raises if it is out of bounds.
+    Index,
+    /// `(n, m, message..)`: the length that both broadcast to, or raises.
+    Broadcast,
+    /// `(condition, message..)`: raises unless the condition holds.
+    Check,
+
+    Dim(usize),
+    Stride(usize),
+    /// `(base, shape.., then start and step for each axis of the base)`.
+    View(Arc<[Walk]>),
+    /// `(base, shape.., byte strides.., byte offset)`.
+    Reinterpret,
+    ReadOnly,
+    /// `(shape..)`: a read-only array of these bits.
+    Table(Arc<[u64]>),
+    Global(Global),
+    /// `(target, source)`: whether storing to the target may change an element of the source. One
+    /// with the same index does not count if `elementwise`.
+    Conflicts {
+        elementwise: bool,
+    },
+
+    /// `(shape..)`: a new array of the elements that the region yields for each index.
+    Map,
+    /// `(shape.., start, stop)`: the pairwise sum of the elements that the region yields, between
+    /// two positions in C order.
+    Reduce,
+    /// `(target)`: like a `Map` that is then copied to the target.
+    Assign,
+
+    /// `(shape..)`.
+    Alloc {
+        zeroed: bool,
+    },
+    /// `(shape..)`: an array of constant shape in the function's frame.
+    Stack {
+        zeroed: bool,
+    },
+    Scratch,
+    /// `(shape.., scratch)`: an array in the scratch memory, which ends the one before it there.
+    Reuse {
+        zeroed: bool,
+    },
+    /// `(array, index..)`.
+    Load,
+    /// `(array, index.., element)`.
+    Store,
+    /// `(array, count)`: NumPy's sum of its first elements, which are at most one block.
+    BlockSum,
+    SetGlobal(Global),
+    /// `(target, sources..)`: a routine of the numerics library.
+    Runtime(Arc<str>),
+    /// `(message..)`.
+    Print,
+    Call(FunctionId),
+    /// `(work)`: counts work, and now and then raises if the user has pressed Ctrl-C.
+    Poll,
+    /// Raises if the stack is low.
+    CheckStack,
+    Retain,
+    Release,
+
+    /// `(condition)`, with a region for each case.
+    If,
+    /// A region that `Exit` can leave.
+    Block,
+    /// `(initial..)`: repeats its region, which takes the carried values, until that leaves it.
+    Loop,
+    /// `(start, stop, initial..)`: its region takes the counter and the carried values, and its
+    /// results are the last of those.
+    For(Schedule),
+}
+
+impl Op {
+    /// Depends only on its operands, and is harmless wherever they are defined.
+    pub fn is_pure(&self) -> bool {
+        matches!(
+            self,
+            Self::Unary(_)
+                | Self::Binary(_)
+                | Self::Exact(_)
+                | Self::Compare(_)
+                | Self::Select
+                | Self::Cast
+                | Self::Bitcast
+                | Self::Fma
+                | Self::MulAdd
+                | Self::HasFma
+                | Self::Libm(_)
+                | Self::LibmWhere(_)
+                | Self::RangeLength
+                | Self::RangeItem
+                | Self::Guard(_)
+                | Self::Dim(_)
+                | Self::Stride(_)
+                | Self::View(_)
+                | Self::Reinterpret
+                | Self::ReadOnly
+                | Self::Table(_)
+                | Self::Global(_)
+                | Self::Conflicts { .. }
+        )
+    }
+
+    /// Depends only on its operands, but raises for some.
+    pub fn is_check(&self) -> bool {
+        matches!(
+            self,
+            Self::Checked(_) | Self::Index | Self::Broadcast | Self::Check
+        )
+    }
+
+    /// Writes to the array that is its first operand.
+    pub fn writes_first(&self) -> bool {
+        matches!(self, Self::Store | Self::Assign | Self::Runtime(_))
+    }
+
+    /// Must run even if its results are unused. Running out of memory does not count.
+    pub fn has_effect(&self) -> bool {
+        self.is_check()
+            || self.writes_first()
+            || matches!(
+                self,
+                Self::SetGlobal(_)
+                    | Self::Print
+                    | Self::Call(_)
+                    | Self::Poll
+                    | Self::CheckStack
+                    | Self::Retain
+                    | Self::Release
+                    | Self::Loop
+            )
+    }
+
+    pub fn may_fail(&self) -> bool {
+        self.is_check()
+            || matches!(
+                self,
+                Self::Map
+                    | Self::Assign
+                    | Self::Alloc { .. }
+                    | Self::Reuse { .. }
+                    | Self::Runtime(_)
+                    | Self::Print
+                    | Self::Call(_)
+                    | Self::Poll
+                    | Self::CheckStack
+            )
+    }
+
+    /// Its region gives one element for each index.
+    pub fn is_elementwise(&self) -> bool {
+        matches!(self, Self::Map | Self::Reduce | Self::Assign)
+    }
+
+    pub fn repeats(&self) -> bool {
+        self.is_elementwise() || matches!(self, Self::Loop | Self::For(_))
+    }
+
+    /// Gives other indices for the memory of its first operand.
+    pub fn is_view(&self) -> bool {
+        matches!(self, Self::View(_) | Self::Reinterpret | Self::ReadOnly)
+    }
+
+    /// Where the shape of the array that it makes starts among its operands.
+    pub fn shape_position(&self) -> Option<usize> {
+        match self {
+            Self::View(_) | Self::Reinterpret => Some(1),
+            Self::Map
+            | Self::Table(_)
+            | Self::Alloc { .. }
+            | Self::Stack { .. }
+            | Self::Reuse { .. } => Some(0),
+            _ => None,
+        }
+    }
+
+    /// Roughly the time that it takes, in additions.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Dim(_) | Self::View(_) | Self::Bitcast | Self::Binary(Binary::Stretch) => 0,
+            Self::Binary(Binary::Div) | Self::Unary(Unary::Sqrt) => 8,
+            Self::Binary(Binary::FloorDiv | Binary::Mod) | Self::RangeLength => 16,
+            Self::Libm(_) | Self::Call(_) => 40,
+            _ if self.repeats() => 100,
+            _ => 1,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Attributes.
+
+use super::modules::Seen;
+use super::value::{Callee, Class, Mark, Static, Tag, Value};
+use super::{Eval, Specializer};
+use crate::hir::{Expr, ExprKind, Name};
+use crate::ir::{Def, Op};
+use crate::types::Scalar;
+
+impl Specializer<'_> {
+    pub(super) fn attribute(&mut self, object: &Value, name: &Name) -> Eval {
+        let position = |names: &[&str]| names.iter().position(|known| *known == &**name);
+        let (found, known): (_, Vec<Name>) = match object {
+            Value::Static(Static::Module(module)) => return self.member(*module, name),
+            Value::Array(_) => return self.method("ndarray", object, name),
+            Value::Real(..) | Value::Compound(Tag::Complex(_), _) => return self.method("scalar", object, name),
+            Value::Compound(Tag::List, _) if position(&["index", "count", "copy"]).is_none() => {
+                return self.unchangeable_list();
+            }
+            Value::Compound(Tag::Record(names), _) => (object.field(name).cloned(), names.to_vec()),
+            Value::Compound(Tag::Range | Tag::Slice, bounds) => {
+                (position(&["start", "stop", "step"]).map(|position| bounds[position].clone()), Vec::new())
+            }
+            &Value::Static(Static::Dtype(dtype)) => {
+                let found = match &**name {
+                    "kind" => Some(Value::str(&dtype.kind().letter().to_string())),
+                    "name" => Some(Value::str(&dtype.name())),
+                    "itemsize" => Some(self.integer(dtype.size() as i128)),
+                    "type" => Some(Value::Static(Static::Class(Class::Scalar(Scalar::numpy(dtype))))),
+                    _ => None,
+                };
+                (found, Vec::new())
+            }
+            _ => (None, Vec::new()),
+        };
+        found.map_or_else(|| self.no_attribute(object, name, &known), Ok)
+    }
+
+    fn no_attribute(&self, object: &Value, name: &str, known: &[Name]) -> Eval {
+        let error = self.fault(format!("`{}` has no supported attribute `{name}`", self.describe(object)));
+        self.stop(error.suggest(name, known.iter().map(|name| &**name)))
+    }
+
+    fn method(&mut self, class: &str, object: &Value, name: &Name) -> Eval {
+        let module = self.prelude_module(class)?;
+        let seen = if self.in_prelude() { Seen::Inside } else { Seen::Outside };
+        match self.lookup(module, name, seen)? {
+            Some(getter @ Value::Compound(Tag::Function(Callee { mark: Mark::Attribute, .. }), _)) => {
+                self.call(&getter, std::slice::from_ref(object), &[])
+            }
+            Some(function) => Ok(Value::compound(Tag::Method, [function, object.clone()])),
+            None => {
+                let known = self.public_names(module)?;
+                self.no_attribute(object, name, &known)
+            }
+        }
+    }
+
+    pub(super) fn set_attribute(&mut self, object: &Expr, name: &str, value: Value) -> Eval<()> {
+        let target = self.expr(object)?;
+        match (&target, name) {
+            (&Value::Array(array), "shape") => self.set_shape(object, array, value),
+            (Value::Array(_), "real" | "imag" | "flat") => {
+                let part = self.attribute(&target, &name.into())?;
+                self.set_item(part, Value::Static(Static::Ellipsis), value)
+            }
+            _ => self.refuse(format!("assigning to `{name}` of `{}` is not supported", self.describe(&target))),
+        }
+    }
+
+    /// `a.shape = s` changes the array object, which here means rebinding the variable.
+    /// It is refused where something else might hold it too.
+    fn set_shape(&mut self, object: &Expr, array: crate::ir::Value, shape: Value) -> Eval<()> {
+        let (f, old) = (self.f(), Value::Array(array));
+        let made_here = matches!(f[array].def, Def::Result(inst) if !matches!(f[inst].op, Op::Global(_) | Op::If | Op::Block | Op::For(_)));
+        let holders = self.locals().into_iter().filter(|local| local.value.leaves().contains(&array));
+        let ExprKind::Local(local) = object.kind else {
+            return self.refuse("only the shape of a variable can be assigned; use `reshape`");
+        };
+        if !made_here || holders.count() > 1 {
+            let error = self.fault("this array may be visible elsewhere, so its shape cannot be assigned");
+            return self.stop(error.help("write `a = a.reshape(...)`"));
+        }
+        self.frame().local(local).value = self.call_prelude("ndarray", "with_shape", &[old, shape])?;
+        Ok(())
+    }
+}

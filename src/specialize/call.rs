@@ -1,0 +1,186 @@
+//! Calls: matching arguments to parameters, and evaluating a function in place.
+
+use std::rc::Rc;
+
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
+
+use super::value::{Binding, Callee, Class, Mark, Static, Tag, Value};
+use super::{Eval, Frame, Specializer};
+use crate::hir::{self, Expr, Name, ParamKind};
+
+/// Recursion in the prelude ends on static facts, long before this.
+const DEEPEST_INLINING: usize = 400;
+
+pub type Keywords = [(Name, Value)];
+
+impl Specializer<'_> {
+    pub(super) fn call_expression(&mut self, callee: &Expr, args: &[Expr], keywords: &[(Name, Expr)]) -> Eval {
+        let (callee, args) = (self.expr(callee)?, self.exprs(args)?);
+        let keywords = keywords.iter().map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
+        let keywords: Vec<_> = keywords.collect::<Eval<_>>()?;
+        self.call(&callee, &args, &keywords)
+    }
+
+    pub(super) fn call_prelude(&mut self, module: &str, name: &str, args: &[Value]) -> Eval {
+        let module = self.prelude_module(module)?;
+        match self.lookup(module, name, super::modules::Seen::Inside)? {
+            Some(function) => self.call(&function, args, &[]),
+            None => self.refuse(format!("`{name}` is not supported on these operands")),
+        }
+    }
+
+    pub(super) fn call(&mut self, callee: &Value, args: &[Value], keywords: &Keywords) -> Eval {
+        let with_first = |first: &Value| [std::slice::from_ref(first), args].concat();
+        match callee {
+            Value::Compound(Tag::Function(function), held) => {
+                let args = self.bind(&function.code, held, args, keywords)?;
+                if !self.modules[function.module].is_prelude() {
+                    args.iter().try_for_each(|arg| self.keepable(arg))?;
+                    return self.call_instance(function, held, &args);
+                }
+                self.cases(&args, &mut |this, args| match function.mark {
+                    Mark::Outlined => this.call_instance(function, held, args),
+                    Mark::None | Mark::Attribute => this.inline(function, held, args.to_vec()),
+                })
+            }
+            Value::Compound(Tag::Method, parts) => self.call(&parts[0], &with_first(&parts[1]), keywords),
+            Value::Compound(Tag::Record(_), _) if let Some(method) = callee.field("__call__") => {
+                self.call(method, args, keywords)
+            }
+            Value::Union(_) => {
+                let call = &mut |this: &mut Self, callee: &[Value]| this.call(&callee[0], args, keywords);
+                self.cases(std::slice::from_ref(callee), call)
+            }
+            Value::Static(Static::Intrinsic(name)) if &**name == "record" => {
+                let names = keywords.iter().map(|(name, _)| name.clone()).collect();
+                Ok(Value::compound(Tag::Record(names), keywords.iter().map(|(_, value)| value.clone())))
+            }
+            Value::Static(Static::Class(_) | Static::Intrinsic(_)) | Value::Compound(Tag::Item, _)
+                if let [(name, _), ..] = keywords =>
+            {
+                self.refuse(format!("the keyword `{name}` is not supported here"))
+            }
+            Value::Compound(Tag::Item, iterable) => self.cases(args, &mut |this, args| {
+                let position = this.int_operand(&args[0])?;
+                this.item(&iterable[0], position)
+            }),
+            Value::Static(Static::Intrinsic(name)) => self.cases(args, &mut |this, args| this.intrinsic(name, args)),
+            Value::Static(Static::Class(Class::Scalar(_))) => {
+                self.call_prelude("conversion", "construct", &with_first(callee))
+            }
+            Value::Static(Static::Class(class)) => self.cases(args, &mut |this, args| this.construct(*class, args)),
+            other => self.refuse(format!("`{}` cannot be called", self.describe(other))),
+        }
+    }
+
+    fn construct(&mut self, class: Class, args: &[Value]) -> Eval {
+        let tag = if class == Class::List { Tag::List } else { Tag::Tuple };
+        match (class, args) {
+            (Class::Exception(class), _) => Ok(Value::compound(Tag::Exception(class), args.to_vec())),
+            (Class::Range, _) => self.range(args),
+            (Class::Slice, [stop]) => Ok(Value::compound(Tag::Slice, [Value::NONE, stop.clone(), Value::NONE])),
+            (Class::Slice, [_, _] | [_, _, _]) => {
+                Ok(Value::compound(Tag::Slice, args.iter().cloned().chain([Value::NONE]).take(3)))
+            }
+            (Class::Tuple | Class::List, []) => Ok(Value::compound(tag, [])),
+            (Class::Tuple | Class::List, [iterable]) => Ok(Value::compound(tag, self.unrolled(iterable)?)),
+            (Class::Str, [_]) => self.text(args.to_vec()),
+            _ => self.refuse(format!("this class does not take {} arguments", args.len())),
+        }
+    }
+
+    /// One value for each parameter. `held` starts with the defaults.
+    pub(super) fn bind(&self, code: &hir::Function, held: &[Value], args: &[Value], keywords: &Keywords) -> Eval<Vec<Value>> {
+        let function = &code.name;
+        let mut rest = args;
+        let mut bound: Vec<Option<Value>> = (code.params.iter())
+            .map(|param| match param.kind {
+                ParamKind::Positional | ParamKind::Either => rest.split_off_first().cloned(),
+                ParamKind::Rest => Some(Value::tuple(std::mem::take(&mut rest).to_vec())),
+                ParamKind::Keyword => None,
+            })
+            .collect();
+        if !rest.is_empty() {
+            let (given, most) = (args.len(), args.len() - rest.len());
+            return self.refuse(format!("`{function}` takes at most {most} positional arguments, not {given}"));
+        }
+        let named = || {
+            let params = code.params.iter().enumerate();
+            let named = params.filter(|(_, param)| matches!(param.kind, ParamKind::Either | ParamKind::Keyword));
+            named.map(|(position, param)| (position, &*code.locals[param.local]))
+        };
+        for (keyword, value) in keywords {
+            let Some((position, _)) = named().find(|(_, name)| *name == &**keyword) else {
+                let names: Vec<&str> = named().map(|(_, name)| name).collect();
+                let mut error = self.fault(format!("`{function}` does not support the keyword `{keyword}`"));
+                if !names.is_empty() {
+                    error = error.help(format!("its keywords are `{}`", names.join("`, `")));
+                }
+                return self.stop(error.suggest(keyword, names));
+            };
+            if bound[position].replace(value.clone()).is_some() {
+                return self.refuse(format!("`{function}` got two values for `{keyword}`"));
+            }
+        }
+        let mut defaults = held.iter();
+        let complete = code.params.iter().zip(bound).map(|(param, value)| {
+            let default = param.has_default.then(|| defaults.next()).flatten();
+            value.or_else(|| default.cloned()).map_or_else(
+                || self.refuse(format!("`{function}` is missing its argument `{}`", code.locals[param.local])),
+                Ok,
+            )
+        });
+        complete.collect()
+    }
+
+    /// Evaluates a function's body where it is called.
+    pub(super) fn inline(&mut self, function: &Callee, held: &Rc<[Value]>, args: Vec<Value>) -> Eval {
+        let code = &function.code;
+        if self.cx.frames.len() > DEEPEST_INLINING {
+            return self.refuse("this is nested too deeply to compile");
+        }
+        let mut locals = vec![Value::Static(Static::Unbound); code.locals.len()];
+        for (param, value) in code.params.iter().zip(args) {
+            locals[param.local.index()] = value;
+        }
+        for (capture, value) in code.captures.iter().zip(&held[held.len() - code.captures.len()..]) {
+            // A nested function's own name is bound only after it has captured.
+            locals[capture.inner.index()] = match code.locals[capture.inner] == code.name {
+                true => Value::Compound(Tag::Function(function.clone()), held.clone()),
+                false => value.clone(),
+            };
+        }
+        let result = self.run(function, locals, |_| Ok(Value::NONE))?;
+        self.usable(result, "the result")
+    }
+
+    /// Runs a function's statements in a new frame. `finish` gives the result at their end.
+    pub(super) fn run(&mut self, function: &Callee, locals: Vec<Value>, finish: impl FnOnce(&mut Self) -> Eval) -> Eval {
+        let (code, span) = (&function.code, function.code.span);
+        let is_users = !self.modules[function.module].is_prelude();
+        let mut result = self.converge(|this, returns| {
+            this.cx.frames.push(Frame {
+                code: code.clone(),
+                module: function.module,
+                is_users,
+                locals: locals.into_iter().map(|value| Binding { value, span }).collect(),
+                returns,
+                loops: Vec::new(),
+                settled: FxHashMap::default(),
+                at: span,
+            });
+            let outcome = this.statements(&code.body).and_then(|()| finish(this));
+            this.cx.frames.pop();
+            Ok(vec![Binding { value: outcome?, span }])
+        })?;
+        let result = result.remove(0).value;
+        match &result {
+            Value::Conflict(conflict) if !is_users => {
+                let [(first, _), (second, _)] = &conflict.sides;
+                self.refuse(format!("the type of this would depend on run-time values: `{first}` or `{second}`"))
+            }
+            _ => Ok(result),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Operations on unions, one case at a time.
+
+use super::value::{Static, Tag, Value};
+use super::{Eval, Specializer, Stop};
+use crate::ir;
+use crate::types::Exception;
+
+/// Past this many combinations, unions are left for inner operations to split.
+const MOST_CASES: usize = 16;
+
+type Operation<'a, 's> = dyn FnMut(&mut Specializer<'s>, &[Value]) -> Eval + 'a;
+
+/// The items in which unions are looked for.
+fn nested(value: &Value, deep: bool) -> &[Value] {
+    match value {
+        Value::Compound(Tag::Tuple | Tag::List | Tag::Slice | Tag::Text | Tag::Exception(_), items) if deep => items,
+        _ => &[],
+    }
+}
+
+fn unions<'a>(values: &'a [Value], deep: bool, found: &mut Vec<&'a [(ir::Value, Value)]>) {
+    for value in values {
+        match value {
+            Value::Union(variants) if !found.contains(&&**variants) => found.push(variants),
+            _ => unions(nested(value, deep), deep, found),
+        }
+    }
+}
+
+impl<'s> Specializer<'s> {
+    /// Drops the variants that the path to here rules out.
+    pub(super) fn narrow(&mut self, value: &Value) -> Value {
+        let Value::Union(variants) = value else {
+            return value.clone();
+        };
+        let truth = |flag: &ir::Value| self.cx.b.truth(*flag);
+        let certain = variants.iter().find(|(flag, _)| truth(flag) == Some(true));
+        let possible = variants.iter().filter(|(flag, _)| truth(flag) != Some(false));
+        let possible: Vec<_> = possible.cloned().collect();
+        match (certain, possible.as_slice()) {
+            (Some((_, only)), _) | (_, [(_, only)]) => only.clone(),
+            (_, []) => variants[0].1.clone(),
+            _ => Value::Union(possible.into()),
+        }
+    }
+
+    fn narrow_all(&mut self, values: &[Value]) -> Vec<Value> {
+        let narrow = |value: &Value| match (value, nested(value, true)) {
+            (Value::Compound(tag, _), items @ [_, ..]) => Value::compound(tag.clone(), self.narrow_all(items)),
+            _ => self.narrow(value),
+        };
+        values.iter().map(narrow).collect()
+    }
+
+    /// Applies an operation to each combination of variants that the operands can have.
+    pub(super) fn cases(&mut self, operands: &[Value], operation: &mut Operation<'_, 's>) -> Eval {
+        let affordable = [true, false].into_iter().find_map(|deep| {
+            let mut found = Vec::new();
+            unions(operands, deep, &mut found);
+            let count = (found.iter()).fold(1usize, |count, union| count.saturating_mul(union.len()));
+            (count <= MOST_CASES || (!deep && found.len() <= 3)).then(|| found.first().copied())
+        });
+        match affordable.flatten() {
+            Some(variants) => self.split(variants, operands, operation),
+            None => operation(self, operands),
+        }
+    }
+
+    fn split(
+        &mut self,
+        variants: &[(ir::Value, Value)],
+        operands: &[Value],
+        operation: &mut Operation<'_, 's>,
+    ) -> Eval {
+        let [(flag, variant), rest @ ..] = variants else {
+            unreachable!("a union has variants");
+        };
+        let mut arm = |this: &mut Self, is_this_one: bool| {
+            if !is_this_one {
+                return this.split(rest, operands, operation);
+            }
+            let narrowed = this.narrow_all(operands);
+            match this.cases(&narrowed, operation) {
+                // The program may rule None out in a way that cannot be seen here.
+                Err(Stop::Error(error)) if *variant == Value::Static(Static::None) => {
+                    Err(this.raise(Exception::TypeError, &error.message))
+                }
+                outcome => outcome,
+            }
+        };
+        match rest {
+            [] => arm(self, true),
+            _ => self.branch(*flag, arm),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Where paths part and meet.
+//!
+//! The slots that a jump carries are not known until every jump to the same place has been seen.
+//! So a jump is an empty region at first, an *edge*, and is filled in afterwards.
+
+use std::rc::Rc;
+
+use super::form::Form;
+use super::value::{Binding, Conflict, Value};
+use super::{Eval, Specializer, Stop};
+use crate::diagnostics::Diagnostic;
+use crate::ir::{self, Diverged, End, Inst, Op, Region, Structured};
+
+/// A place that jumps go to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Target(usize);
+
+pub struct Edge {
+    pub region: Region,
+    pub carried: Vec<Binding>,
+}
+
+impl Specializer<'_> {
+    pub(super) fn target(&mut self) -> Target {
+        self.cx.targets += 1;
+        Target(self.cx.targets)
+    }
+
+    pub(super) fn jump(&mut self, target: Target, carried: Vec<Binding>) -> Stop {
+        let b = self.b();
+        let (holder, region) = (b.reserve(), b.open());
+        b.close();
+        b.place(holder, Op::Block, &[], &[region], &[]);
+        self.cx.pending.push((target, Edge { region, carried }));
+        self.b().end(End::Unreachable).into()
+    }
+
+    fn edges_to(&mut self, target: Target) -> Vec<Edge> {
+        let edges = self.cx.pending.extract_if(.., |(to, _)| *to == target);
+        edges.map(|(_, edge)| edge).collect()
+    }
+
+    pub(super) fn locals(&self) -> Vec<Binding> {
+        let frame = self.cx.frames.last();
+        frame.map_or_else(Vec::new, |frame| frame.locals.clone())
+    }
+
+    pub(super) fn set_locals(&mut self, locals: Vec<Binding>) {
+        if let Some(frame) = self.cx.frames.last_mut() {
+            frame.locals = locals;
+        }
+    }
+
+    /// Widens `form`, which `first` has, to hold `next` too.
+    pub(super) fn widen(&self, form: &Form, first: &Binding, next: &Binding, in_loop: bool) -> Form {
+        let other = self.form(&next.value);
+        form.join(&other).unwrap_or_else(|| {
+            let sides = [(form.to_string(), first.span), (other.to_string(), next.span)];
+            Form::Conflict(Rc::new(Conflict { sides, in_loop }))
+        })
+    }
+
+    /// The form of each thing that the edges carry, or none for one that they all leave unchanged.
+    fn meeting_forms(&self, construct: Inst, edges: &[Edge]) -> Vec<Option<Form>> {
+        let column = |(position, first): (usize, &Binding)| {
+            let mut others = edges[1..].iter().map(|edge| &edge.carried[position]);
+            let outside = |leaf: &ir::Value| self.f().precedes(*leaf, construct);
+            if others.clone().all(|other| other.value == first.value)
+                && first.value.leaves().iter().all(outside)
+            {
+                return None;
+            }
+            let start = self.form(&first.value);
+            Some(others.by_ref().fold(start, |form, next| self.widen(&form, first, next, false)))
+        };
+        edges[0].carried.iter().enumerate().map(column).collect()
+    }
+
+    /// Ends an edge's region with the conversions that its slots need.
+    pub(super) fn complete<'a>(
+        &mut self,
+        edge: &Edge,
+        forms: impl Iterator<Item = Option<&'a Form>>,
+        end: impl FnOnce(ir::Values) -> End,
+    ) -> ir::Values {
+        self.b().reopen(edge.region);
+        let slots: ir::Values = (edge.carried.iter().zip(forms))
+            .flat_map(|(binding, form)| form.map(|form| self.flatten(&binding.value, form)))
+            .flatten()
+            .collect();
+        self.b().set_end(end(slots.clone()));
+        self.b().close();
+        slots
+    }
+
+    fn arrive(&mut self, edges: &[Edge], forms: &[Option<Form>], mut slots: &[ir::Value]) -> Vec<Binding> {
+        let last = &edges[edges.len() - 1].carried;
+        let bindings = last.iter().zip(forms).map(|(binding, form)| match form {
+            None => binding.clone(),
+            Some(form) => Binding {
+                value: self.unflatten(form, &mut slots),
+                span: binding.span,
+            },
+        });
+        bindings.collect()
+    }
+
+    /// Runs `body`, and goes on where its end and the jumps to its target meet.
+    pub(super) fn converge(
+        &mut self,
+        body: impl FnOnce(&mut Self, Target) -> Eval<Vec<Binding>>,
+    ) -> Eval<Vec<Binding>> {
+        let (target, block, region) = (self.target(), self.b().reserve(), self.b().open());
+        let stop = body(self, target).map_or_else(|stop| stop, |end| self.jump(target, end));
+        self.b().close();
+        let mut edges = self.edges_to(target);
+        let Stop::Diverged = stop else {
+            return Err(stop);
+        };
+        let last = self.f()[region].insts.last().map(|&inst| &self.f()[inst].regions);
+        if edges.len() == 1 && last.is_some_and(|regions| regions[..] == [edges[0].region]) {
+            self.b().f[region].insts.pop();
+            self.b().splice(region);
+            return Ok(edges.remove(0).carried);
+        }
+        let forms = (!edges.is_empty()).then(|| self.meeting_forms(block, &edges)).unwrap_or_default();
+        for edge in &edges {
+            self.complete(edge, forms.iter().map(Option::as_ref), |slots| End::Exit(block, slots));
+        }
+        let slots = self.b().finish_block(block, region)?;
+        Ok(self.arrive(&edges, &forms, &slots))
+    }
+
+    /// Like `converge`, for jumps that carry the local variables.
+    pub(super) fn converge_locals(&mut self, body: impl FnOnce(&mut Self, Target) -> Eval<()>) -> Eval<()> {
+        let locals = self.converge(|this, target| body(this, target).map(|()| this.locals()))?;
+        self.set_locals(locals);
+        Ok(())
+    }
+
+    /// Evaluates `arm` for each truth that the condition can have, and merges the outcomes.
+    pub(super) fn branch(
+        &mut self,
+        condition: ir::Value,
+        mut arm: impl FnMut(&mut Self, bool) -> Eval,
+    ) -> Eval {
+        if let Some(truth) = self.b().truth(condition) {
+            return arm(self, truth);
+        }
+        let (inst, before, at) = (self.b().reserve(), self.locals(), self.cx.at);
+        let (mut regions, mut edges) = (Vec::new(), Vec::new());
+        for truth in [true, false] {
+            let region = self.b().open();
+            self.b().assume(condition, truth);
+            let outcome = arm(self, truth);
+            self.b().close();
+            let mut carried = self.locals();
+            self.set_locals(before.clone());
+            regions.push(region);
+            match outcome {
+                Ok(value) => {
+                    carried.push(self.bound_here(value));
+                    edges.push(Edge { region, carried });
+                }
+                Err(Stop::Diverged) => {}
+                Err(stop) => return Err(stop),
+            }
+            self.cx.at = at;
+        }
+        let forms = match edges.as_slice() {
+            [] => Vec::new(),
+            [only] => vec![None; only.carried.len()],
+            both => self.meeting_forms(inst, both),
+        };
+        let arms = [regions[0], regions[1]].map(|region| {
+            let edge = edges.iter().find(|edge| edge.region == region).ok_or(Diverged);
+            let forms = forms.iter().map(Option::as_ref);
+            (region, edge.map(|edge| self.complete(edge, forms, End::Yield)))
+        });
+        let slots = self.b().finish_if(inst, condition, arms)?;
+        let mut locals = self.arrive(&edges, &forms, &slots);
+        let result = locals.pop().expect("pushed above").value;
+        self.set_locals(locals);
+        self.usable(result, "this")
+    }
+
+    /// Refuses a value that paths could not agree on. `subject` names it in the message.
+    pub(super) fn usable(&self, value: Value, subject: &str) -> Eval {
+        let conflict = match &value {
+            Value::Poison => return Err(Stop::Reported),
+            Value::Conflict(conflict) => conflict,
+            _ => return Ok(value),
+        };
+        let [(first, first_span), (second, second_span)] = &conflict.sides;
+        if self.in_prelude() || first_span == second_span {
+            let message = format!("the type of this would depend on run-time values: `{first}` or `{second}`");
+            return self.refuse(message);
+        }
+        let (elsewhere, help) = match conflict.in_loop {
+            true => ("before the loop", "start from a value of the type that the loop gives it"),
+            false => ("on another path", "give it one type on every path"),
+        };
+        let message = format!("{subject} is `{second}` here, but `{first}` {elsewhere}");
+        let error = Diagnostic::error(message).label(*second_span, second);
+        self.stop(error.label(*first_span, first).help(help))
+    }
+}

@@ -1,0 +1,206 @@
+//! Expressions.
+
+use std::rc::Rc;
+
+use super::value::{Callee, Class, Mark, Static, Tag, Value};
+use super::{Eval, Specializer};
+use crate::diagnostics::Span;
+use crate::hir::{self, Collection, Constant, Expr, ExprKind, Relation};
+use crate::ir::{self, Structured};
+use crate::types::{Exception, Scalar};
+
+impl Specializer<'_> {
+    /// Evaluates something at a place, which errors and tracebacks will name if it is the user's.
+    pub(super) fn at<T>(&mut self, span: Span, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        let frame = self.frame();
+        let (inner, is_users) = (std::mem::replace(&mut frame.at, span), frame.is_users);
+        let outer = self.cx.at;
+        self.cx.at = if is_users { span } else { outer };
+        let outcome = evaluate(self);
+        (self.cx.at, self.frame().at) = (outer, inner);
+        outcome
+    }
+
+    pub(super) fn expr(&mut self, expr: &Expr) -> Eval {
+        self.at(expr.span, |this| this.evaluate(&expr.kind))
+    }
+
+    fn evaluate(&mut self, kind: &ExprKind) -> Eval {
+        match kind {
+            ExprKind::Constant(constant) => Ok(self.constant(constant)),
+            ExprKind::Local(local) => self.read(*local),
+            ExprKind::Global(name) => self.global(name),
+            ExprKind::Tuple(items) => self.exprs(items).map(Value::tuple),
+            ExprKind::List(items) => Ok(Value::compound(Tag::List, self.exprs(items)?)),
+            ExprKind::Slice(bounds) => Ok(Value::compound(Tag::Slice, self.exprs(&bounds[..])?)),
+            ExprKind::Starred(_) => self.refuse("a starred expression cannot be used here"),
+            ExprKind::Text(parts) => {
+                let parts = self.exprs(parts)?;
+                self.f_string(parts)
+            }
+            ExprKind::Attribute(object, name) => {
+                let object = self.expr(object)?;
+                self.cases(&[object], &mut |this, object| this.attribute(&object[0], name))
+            }
+            ExprKind::Subscript(parts) => {
+                let (container, index) = (self.expr(&parts[0])?, self.expr(&parts[1])?);
+                self.get_item(container, index)
+            }
+            ExprKind::Call(callee, args, keywords) => self.call_expression(callee, args, keywords),
+            ExprKind::Unary(op, operand) => {
+                let operand = self.expr(operand)?;
+                self.unary(*op, operand)
+            }
+            ExprKind::Binary(op, operands) => {
+                let (left, right) = (self.expr(&operands[0])?, self.expr(&operands[1])?);
+                self.binary(*op, left, right)
+            }
+            ExprKind::Compare(first, rest) => {
+                let first = self.expr(first)?;
+                self.chain(first, rest)
+            }
+            ExprKind::Not(operand) => {
+                let truth = self.condition(operand)?;
+                Ok(Value::bool(self.b().not(truth)))
+            }
+            ExprKind::And(operands) => self.short_circuit(operands, false),
+            ExprKind::Or(operands) => self.short_circuit(operands, true),
+            ExprKind::Conditional(parts) => {
+                let condition = self.condition(&parts[0])?;
+                self.branch(condition, |this, truth| this.expr(&parts[2 - usize::from(truth)]))
+            }
+            ExprKind::Named(parts) => {
+                let value = self.expr(&parts[1])?;
+                self.assign(&parts[0], value.clone(), parts[1].span)?;
+                Ok(value)
+            }
+            ExprKind::Function(code, defaults) => {
+                if !code.captures.is_empty() && !self.in_prelude() {
+                    let error = self.fault("a nested function that uses the outer one's variables is not supported");
+                    return self.stop(error.help("pass them to it as arguments"));
+                }
+                let defaults = self.exprs(defaults)?;
+                Ok(self.closure(code, defaults))
+            }
+            ExprKind::Comprehension(collection, code, iterable) => self.comprehension(*collection, code, iterable),
+            ExprKind::Module(path) => {
+                let from = self.frame().module;
+                Ok(Value::Static(Static::Module(self.import(from, path)?)))
+            }
+            ExprKind::Unsupported(what, help) => {
+                let error = self.fault(format!("{what} is not supported"));
+                self.stop(if help.is_empty() { error } else { error.help(*help) })
+            }
+        }
+    }
+
+    /// Evaluates the items of a display or a call, spreading starred ones.
+    pub(super) fn exprs(&mut self, exprs: &[Expr]) -> Eval<Vec<Value>> {
+        let mut values = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            match &expr.kind {
+                ExprKind::Starred(inner) => {
+                    let iterable = self.expr(inner)?;
+                    values.extend(self.at(expr.span, |this| this.unrolled(&iterable))?);
+                }
+                _ => values.push(self.expr(expr)?),
+            }
+        }
+        Ok(values)
+    }
+
+    fn constant(&mut self, constant: &Constant) -> Value {
+        match constant {
+            Constant::None => Value::NONE,
+            Constant::Ellipsis => Value::Static(Static::Ellipsis),
+            Constant::Bool(truth) => self.boolean(*truth),
+            Constant::Int(value) => self.integer(*value),
+            Constant::Float(value) => Value::Real(Scalar::FLOAT, self.float(*value)),
+            Constant::Imaginary(value) => Value::number(Scalar::COMPLEX, &[self.float(0.0), self.float(*value)]),
+            Constant::Str(text) => Value::Static(Static::Str(text.clone())),
+            Constant::AssertionError => Value::Static(Static::Class(Class::Exception(Exception::AssertionError))),
+        }
+    }
+
+    /// The truth of an expression. Here the operands of `and` and `or` need not share a type.
+    pub(super) fn condition(&mut self, expr: &Expr) -> Eval<ir::Value> {
+        let (operands, decisive) = match &expr.kind {
+            ExprKind::And(operands) => (operands, false),
+            ExprKind::Or(operands) => (operands, true),
+            _ => return self.at(expr.span, |this| this.evaluate(&expr.kind).and_then(|value| this.truth(value))),
+        };
+        let first = self.condition(&operands[0])?;
+        let both = self.branch(first, |this, truth| match truth == decisive {
+            true => Ok(this.boolean(decisive)),
+            false => this.condition(&operands[1]).map(Value::bool),
+        })?;
+        self.truth(both)
+    }
+
+    fn short_circuit(&mut self, operands: &[Expr; 2], decisive: bool) -> Eval {
+        let first = self.expr(&operands[0])?;
+        self.unless(first, decisive, |this| this.expr(&operands[1]))
+    }
+
+    /// `first` if its truth is `decisive`, and otherwise what `rest` gives.
+    fn unless(&mut self, first: Value, decisive: bool, mut rest: impl FnMut(&mut Self) -> Eval) -> Eval {
+        self.cases(&[first], &mut |this, first| {
+            let truth = this.truth(first[0].clone())?;
+            this.branch(truth, |this, truth| match truth == decisive {
+                true => Ok(first[0].clone()),
+                false => rest(this),
+            })
+        })
+    }
+
+    fn chain(&mut self, left: Value, links: &[(Relation, Expr)]) -> Eval {
+        let [(relation, right), rest @ ..] = links else {
+            unreachable!("a comparison has an operator");
+        };
+        let right = self.expr(right)?;
+        let holds = self.relate(*relation, left, right.clone())?;
+        if rest.is_empty() {
+            return Ok(holds);
+        }
+        let truth = self.truth(holds.clone())?;
+        self.branch(truth, |this, truth| match truth {
+            true => this.chain(right.clone(), rest),
+            false => Ok(holds.clone()),
+        })
+    }
+
+    fn closure(&mut self, code: &Rc<hir::Function>, defaults: Vec<Value>) -> Value {
+        let frame = self.frame();
+        let callee = Callee {
+            code: code.clone(),
+            module: frame.module,
+            mark: Mark::None,
+        };
+        let captured = code.captures.iter().map(|capture| frame.local(capture.outer).value.clone());
+        Value::compound(Tag::Function(callee), defaults.into_iter().chain(captured))
+    }
+
+    fn comprehension(&mut self, collection: Collection, code: &Rc<hir::Function>, iterable: &Expr) -> Eval {
+        let tag = match collection {
+            Collection::List => Tag::List,
+            Collection::Generator if self.in_prelude() => Tag::Tuple,
+            Collection::Generator => {
+                let error = self.fault("a generator expression is not supported");
+                return self.stop(error.help("write a `for` loop"));
+            }
+        };
+        let iterable = self.expr(iterable)?;
+        let Value::Compound(Tag::Function(callee), captured) = self.closure(code, Vec::new()) else {
+            unreachable!("a closure is a function");
+        };
+        let mut items = Vec::new();
+        for item in self.unrolled(&iterable)? {
+            match self.inline(&callee, &captured, vec![item])? {
+                Value::Static(Static::None) => {}
+                Value::Compound(_, more) => items.extend_from_slice(&more),
+                _ => return self.refuse("the length of this list would depend on run-time values"),
+            }
+        }
+        Ok(Value::compound(tag, items))
+    }
+}

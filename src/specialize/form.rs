@@ -1,0 +1,278 @@
+//! The type of a value, and how values of one type pass through a merge or a call.
+//!
+//! A *form* is a value without its IR values. Those travel in *slots*, whose types the form gives.
+//! A union has a flag for each variant, then slots that the variants share: `float | np.float64`
+//! takes two flags and one `f8`.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::Specializer;
+use super::value::{Class, Conflict, Static, Tag, Value};
+use crate::ir::{self, Binary, Structured, Ty};
+use crate::types::{ArrayType, Kind, Layout, Scalar};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Form {
+    Real(Scalar),
+    Constant(Scalar, u64),
+    Array(ArrayType),
+    Static(Static),
+    Compound(Tag, Vec<Form>),
+    Union(Vec<Form>),
+    Conflict(Rc<Conflict>),
+    /// Joins with anything, so that one error does not cause others.
+    Poison,
+}
+
+impl Form {
+    pub fn variants(&self) -> &[Self] {
+        match self {
+            Self::Union(variants) => variants,
+            single => std::slice::from_ref(single),
+        }
+    }
+
+    pub fn scalar(&self) -> Option<Scalar> {
+        match self {
+            Self::Real(scalar) | Self::Constant(scalar, _) | Self::Compound(Tag::Complex(scalar), _) => {
+                Some(*scalar)
+            }
+            _ => None,
+        }
+    }
+
+    /// The least form that holds both, if there is one.
+    pub fn join(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Conflict(_), _) | (_, Self::Poison) => return Some(self.clone()),
+            (_, Self::Conflict(_)) | (Self::Poison, _) => return Some(other.clone()),
+            _ => {}
+        }
+        let all = || self.variants().iter().chain(other.variants());
+        let has_float = all().any(|form| form.scalar().is_some_and(|s| s.dtype.kind() == Kind::Float));
+        let mut variants: Vec<Self> = Vec::new();
+        for variant in all() {
+            let variant = match has_float && variant.scalar() == Some(Scalar::INT) {
+                true => &Self::Real(Scalar::FLOAT),
+                false => variant,
+            };
+            match variants.iter().position(|known| known.is_like(variant)) {
+                Some(position) => variants[position] = variants[position].merge(variant)?,
+                None if variants.iter().any(|known| known.clashes(variant)) => return None,
+                None => variants.push(variant.clone()),
+            }
+        }
+        Some(<[Self; 1]>::try_from(variants).map_or_else(Self::Union, |[single]| single))
+    }
+
+    /// Whether two forms that are not unions belong in the same variant of one.
+    fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Array(_), Self::Array(_)) => true,
+            (Self::Compound(a, x), Self::Compound(b, y)) => a == b && x.len() == y.len(),
+            (Self::Static(a), Self::Static(b)) => a == b,
+            _ => self.scalar().is_some() && self.scalar() == other.scalar(),
+        }
+    }
+
+    fn merge(&self, other: &Self) -> Option<Self> {
+        Some(match (self, other) {
+            _ if self == other => self.clone(),
+            (Self::Array(a), Self::Array(b)) => {
+                Ty::Array(*a).join(Ty::Array(*b))?;
+                let layout = a.layout.join(b.layout);
+                Self::Array(ArrayType { layout, ..*a })
+            }
+            (Self::Compound(tag, a), Self::Compound(_, b)) => {
+                let items = a.iter().zip(b).map(|(a, b)| a.join(b));
+                Self::Compound(tag.clone(), items.collect::<Option<_>>()?)
+            }
+            _ => Self::Real(self.scalar()?),
+        })
+    }
+
+    /// An array or a sequence shares a variable with nothing but None and other static values.
+    fn clashes(&self, other: &Self) -> bool {
+        let is_static = |form: &Self| matches!(form, Self::Static(_));
+        let is_collection =
+            |form: &Self| matches!(form, Self::Array(_) | Self::Compound(Tag::Tuple | Tag::List, _));
+        !is_static(self) && !is_static(other) && (is_collection(self) || is_collection(other))
+    }
+
+    pub fn slots(&self) -> Vec<Ty> {
+        match self {
+            Self::Real(scalar) => vec![Ty::Real(scalar.dtype)],
+            Self::Array(array) => vec![Ty::Array(*array)],
+            Self::Compound(_, items) => items.iter().flat_map(Self::slots).collect(),
+            Self::Union(variants) => [vec![Ty::BOOL; variants.len()], share(variants).0].concat(),
+            Self::Constant(..) | Self::Static(_) | Self::Conflict(_) | Self::Poison => Vec::new(),
+        }
+    }
+}
+
+/// The slots that variants share, and which of them each variant uses.
+fn share(variants: &[Form]) -> (Vec<Ty>, Vec<Vec<usize>>) {
+    let mut shared = Vec::new();
+    let mut place = |variant: &Form| {
+        let mut used = Vec::new();
+        for ty in variant.slots() {
+            let free = (0..shared.len()).find(|slot| shared[*slot] == ty && !used.contains(slot));
+            used.push(free.unwrap_or(shared.len()));
+            shared.extend(free.is_none().then_some(ty));
+        }
+        used
+    };
+    let places = variants.iter().map(&mut place).collect();
+    (shared, places)
+}
+
+impl Specializer<'_> {
+    pub(super) fn form(&self, value: &Value) -> Form {
+        self.form_keeping(value, &|_| false)
+    }
+
+    /// The form of a value, in which constants of the chosen classes stay constants.
+    pub(super) fn form_keeping(&self, value: &Value, keep: &impl Fn(Scalar) -> bool) -> Form {
+        match value {
+            Value::Real(scalar, value) => match self.f().bits(*value) {
+                Some(bits) if keep(*scalar) => Form::Constant(*scalar, bits),
+                _ => Form::Real(*scalar),
+            },
+            Value::Array(array) => Form::Array(self.f().array_type(*array)),
+            Value::Static(value) => Form::Static(value.clone()),
+            Value::Compound(tag, items) => {
+                let items = items.iter().map(|item| self.form_keeping(item, keep));
+                Form::Compound(tag.clone(), items.collect())
+            }
+            Value::Union(variants) => {
+                Form::Union(variants.iter().map(|(_, variant)| self.form(variant)).collect())
+            }
+            Value::Conflict(conflict) => Form::Conflict(conflict.clone()),
+            Value::Poison => Form::Poison,
+        }
+    }
+
+    /// The type of a value, for a message.
+    pub(super) fn describe(&self, value: &Value) -> String {
+        self.form(value).to_string()
+    }
+
+    fn placeholders(&mut self, types: &[Ty]) -> ir::Values {
+        types.iter().map(|&ty| self.b().constant(ty, 0)).collect()
+    }
+
+    /// The slots of a value in a form that holds it.
+    pub(super) fn flatten(&mut self, value: &Value, form: &Form) -> ir::Values {
+        match (value, form) {
+            (_, Form::Constant(..) | Form::Static(_) | Form::Conflict(_) | Form::Poison) => {
+                ir::Values::new()
+            }
+            (Value::Poison, _) => self.placeholders(&form.slots()),
+            (Value::Union(sources), _) => self.flatten_variants(sources, form),
+            (_, Form::Union(_)) => {
+                let certain = self.b().boolean(true);
+                self.flatten_variants(&[(certain, value.clone())], form)
+            }
+            (Value::Real(_, value), Form::Real(to)) => [self.b().cast(*value, to.dtype)][..].into(),
+            (Value::Compound(_, items), Form::Compound(_, forms)) => (items.iter().zip(forms))
+                .flat_map(|(item, form)| self.flatten(item, form))
+                .collect(),
+            _ => value.leaves(),
+        }
+    }
+
+    fn flatten_variants(&mut self, sources: &[(ir::Value, Value)], form: &Form) -> ir::Values {
+        let variants = form.variants();
+        let (types, places) = share(variants);
+        let mut flags = self.placeholders(&vec![Ty::BOOL; variants.len()]);
+        let mut slots = vec![None; types.len()];
+        for (flag, source) in sources {
+            let like = |form: Form| variants.iter().position(|variant| variant.is_like(&form));
+            let position = like(self.form(source)).or_else(|| like(Form::Real(Scalar::FLOAT)));
+            let position = position.expect("the form is a join of the value's");
+            flags[position] = self.b().binary(Binary::Or, flags[position], *flag);
+            let values = self.flatten(source, &variants[position]);
+            for (&slot, value) in places[position].iter().zip(values) {
+                let other = slots[slot].unwrap_or(value);
+                slots[slot] = Some(self.b().select(*flag, value, other));
+            }
+        }
+        let unused = self.placeholders(&types);
+        let slots = slots.into_iter().zip(unused).map(|(slot, unused)| slot.unwrap_or(unused));
+        flags.retain(|_| variants.len() > 1);
+        flags.into_iter().chain(slots).collect()
+    }
+
+    /// Takes the slots of one value from the front of `slots`.
+    pub(super) fn unflatten(&mut self, form: &Form, slots: &mut &[ir::Value]) -> Value {
+        let mut take = |count| slots.split_off(..count).expect("the form gave the slots");
+        match form {
+            Form::Real(scalar) => Value::Real(*scalar, take(1)[0]),
+            Form::Array(_) => Value::Array(take(1)[0]),
+            Form::Constant(scalar, bits) => {
+                Value::Real(*scalar, self.b().constant(Ty::Real(scalar.dtype), *bits))
+            }
+            Form::Static(value) => Value::Static(value.clone()),
+            Form::Compound(tag, items) => {
+                Value::compound(tag.clone(), items.iter().map(|item| self.unflatten(item, slots)))
+            }
+            Form::Union(variants) => {
+                let (types, places) = share(variants);
+                let (flags, shared) = (take(variants.len()), take(types.len()));
+                let variants = variants.iter().zip(places).map(|(variant, places)| {
+                    let own: ir::Values = places.iter().map(|&slot| shared[slot]).collect();
+                    self.unflatten(variant, &mut own.as_slice())
+                });
+                Value::Union(flags.iter().copied().zip(variants).collect())
+            }
+            Form::Conflict(conflict) => Value::Conflict(conflict.clone()),
+            Form::Poison => Value::Poison,
+        }
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list = |forms: &[Self], separator| {
+            let forms: Vec<_> = forms.iter().map(Self::to_string).collect();
+            forms.join(separator)
+        };
+        let word = match self {
+            Self::Real(scalar) | Self::Constant(scalar, _) | Self::Compound(Tag::Complex(scalar), _) => {
+                return scalar.fmt(f);
+            }
+            // Layouts never make a program wrong, so messages leave them out.
+            Self::Array(array) => {
+                let layout = Layout::Strided;
+                return ArrayType { layout, ..*array }.fmt(f);
+            }
+            Self::Union(variants) => {
+                let mut bound = variants.clone();
+                bound.retain(|variant| *variant != Self::Static(Static::Unbound));
+                &list(&bound, " | ")
+            }
+            Self::Compound(Tag::Tuple, items) => &format!("tuple[{}]", list(items, ", ")),
+            Self::Compound(Tag::List, _) => "list",
+            Self::Compound(Tag::Range, _) => "range",
+            Self::Compound(Tag::Slice, _) => "slice",
+            Self::Compound(Tag::Text, _) | Self::Static(Static::Str(_)) => "str",
+            Self::Compound(Tag::Function(_) | Tag::Method | Tag::Item, _)
+            | Self::Static(Static::Intrinsic(_)) => "function",
+            Self::Compound(Tag::Counted { .. } | Tag::Nested, _) => "iterator",
+            Self::Compound(Tag::Exception(class), _) => class.name(),
+            Self::Static(Static::None) => "None",
+            Self::Static(Static::Ellipsis) => "ellipsis",
+            Self::Static(Static::Wide(_)) => "int beyond 64 bits",
+            Self::Static(Static::Dtype(dtype)) => &format!("np.dtype({})", dtype.name()),
+            Self::Static(Static::Class(Class::Scalar(scalar))) => &format!("type[{scalar}]"),
+            Self::Static(Static::Class(_)) => "type",
+            Self::Static(Static::Module(_)) => "module",
+            Self::Compound(Tag::Record(_), _)
+            | Self::Static(Static::Unbound)
+            | Self::Conflict(_)
+            | Self::Poison => "object",
+        };
+        f.write_str(word)
+    }
+}

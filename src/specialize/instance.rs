@@ -1,0 +1,171 @@
+//! One IR function for each Python function and list of argument forms.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::form::Form;
+use super::globals::Statement;
+use super::value::{Callee, Mark, Tag, Value};
+use super::{Context, Eval, Specializer, Stop};
+use crate::diagnostics::Diagnostic;
+use crate::ir::{self, End, FunctionId, Op, Structured};
+use crate::types::Scalar;
+
+/// A function gets this many instances in which int and bool arguments are constants.
+const MOST_SPECIAL_INSTANCES: usize = 4;
+
+/// Types that still grow after this many recursive calls, or passes, never stop.
+const MOST_GROWTH: usize = 40;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    /// The function, then its arguments.
+    forms: Vec<Form>,
+    /// The module's statement that makes the call, which sees only the globals before it.
+    horizon: Option<Statement>,
+}
+
+#[derive(Clone)]
+struct Instance {
+    id: FunctionId,
+    function: Callee,
+    /// None if it never returns. While it is being built, this is the guess that recursion uses.
+    result: Option<Form>,
+    state: State,
+    diagnostics: Rc<[Diagnostic]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Building,
+    /// Being built, and it has called itself.
+    Guessed,
+    Built,
+}
+
+#[derive(Default)]
+pub struct Instances(IndexMap<Key, Instance, FxBuildHasher>);
+
+impl Specializer<'_> {
+    pub(super) fn call_instance(&mut self, function: &Callee, held: &Rc<[Value]>, args: &[Value]) -> Eval {
+        let values = [&[Value::Compound(Tag::Function(function.clone()), held.clone())], args].concat();
+        let key = self.instance_key(function, &values)?;
+        if !self.instances.0.contains_key(&key) {
+            self.instantiate(function, &key);
+        }
+        let instance = &mut self.instances.0[&key];
+        if instance.state == State::Building {
+            instance.state = State::Guessed;
+        }
+        let instance = instance.clone();
+        self.adopt(function, &instance.diagnostics);
+        if instance.result == Some(Form::Poison) {
+            return Err(Stop::Reported);
+        }
+        let slots = values.iter().zip(&key.forms).flat_map(|(value, form)| self.flatten(value, form));
+        let (slots, site): (ir::Values, _) = (slots.collect(), self.here());
+        let types = instance.result.as_ref().map(Form::slots).unwrap_or_default();
+        let results = self.b().emit(Op::Call(instance.id), &slots, &types, Some(&site));
+        match &instance.result {
+            Some(form) => Ok(self.unflatten(form, &mut results.as_slice())),
+            None => Err(self.b().end(End::Unreachable).into()),
+        }
+    }
+
+    fn instance_key(&self, function: &Callee, values: &[Value]) -> Eval<Key> {
+        let key = |special: bool| {
+            let keep = |class| special && matches!(class, Scalar::BOOL | Scalar::INT);
+            Key {
+                forms: values.iter().map(|value| self.form_keeping(value, &keep)).collect(),
+                horizon: self.globals.horizon(),
+            }
+        };
+        let others = || self.instances.0.values().filter(|other| other.function == *function);
+        let active = others().filter(|other| other.state != State::Built).count();
+        if active > MOST_GROWTH {
+            let name = &function.code.name;
+            return self.refuse(format!("`{name}` calls itself with ever new types"));
+        }
+        let special = key(true);
+        let is_welcome = active == 0 && others().count() < MOST_SPECIAL_INSTANCES && function.mark != Mark::Outlined;
+        Ok(match is_welcome || self.instances.0.contains_key(&special) {
+            true => special,
+            false => key(false),
+        })
+    }
+
+    /// Repeats a callee's diagnostics, with this call as one more link of their chain.
+    fn adopt(&mut self, function: &Callee, diagnostics: &[Diagnostic]) {
+        let is_prelude = self.modules[function.module].is_prelude();
+        let (name, place) = (&function.code.name, self.sources.place(self.cx.at));
+        for mut diagnostic in diagnostics.iter().cloned() {
+            if is_prelude {
+                diagnostic.labels.clear();
+                diagnostic = diagnostic.at(self.cx.at);
+            } else if !self.cx.frames.is_empty() {
+                diagnostic = diagnostic.note(format!("in `{name}`, called from `{}`, {place}", self.cx.name));
+            }
+            if !self.diagnostics.iter().any(|known| known.labels.first() == diagnostic.labels.first()) {
+                self.diagnostics.push(diagnostic);
+            }
+        }
+    }
+
+    fn instantiate(&mut self, function: &Callee, key: &Key) {
+        let (id, position) = (self.functions.push(None), self.instances.0.len());
+        let mut instance = Instance {
+            id,
+            function: function.clone(),
+            result: None,
+            state: State::Building,
+            diagnostics: Rc::new([]),
+        };
+        for pass in 0.. {
+            // Whatever was built on an earlier guess is dropped.
+            self.instances.0.truncate(position);
+            self.instances.0.insert(key.clone(), instance.clone());
+            let params: Vec<_> = key.forms.iter().flat_map(Form::slots).collect();
+            let cx = Context::new(&function.code.name, &params, function.code.span);
+            let guess = instance.result.take();
+            let (mut built, result, diagnostics) = self.build(cx, |this| match pass {
+                ..MOST_GROWTH => this.body(function, &key.forms, guess.as_ref()),
+                _ => this.refuse("the type of this function's result keeps growing"),
+            });
+            let failed = diagnostics.iter().any(Diagnostic::is_error);
+            instance.result = result.or(failed.then_some(Form::Poison));
+            let was_guessed = self.instances.0[position].state == State::Guessed;
+            if !was_guessed || instance.result == guess || instance.result == Some(Form::Poison) {
+                built.outlined = function.mark == Mark::Outlined;
+                self.functions[id] = Some(built);
+                (instance.state, instance.diagnostics) = (State::Built, diagnostics.into());
+                self.instances.0[position] = instance;
+                return;
+            }
+        }
+    }
+
+    /// Builds the function, and gives the form of its result, which holds `guess` too.
+    fn body(&mut self, function: &Callee, forms: &[Form], guess: Option<&Form>) -> Eval<Form> {
+        let params = self.f().params().to_vec();
+        let mut slots = params.as_slice();
+        let mut values: Vec<Value> = forms.iter().map(|form| self.unflatten(form, &mut slots)).collect();
+        let Value::Compound(_, held) = values.remove(0) else {
+            unreachable!("the first form is the function's");
+        };
+        let result = match self.inline(function, &held, values) {
+            Err(Stop::Reported) => return Ok(Form::Poison),
+            outcome => outcome?,
+        };
+        self.keepable(&result)?;
+        let own = self.form_keeping(&result, &|_| guess.is_none());
+        let Some(form) = guess.map_or(Some(own.clone()), |guess| guess.join(&own)) else {
+            return self.refuse(format!("this function's result changes type as it calls itself, to `{own}`"));
+        };
+        let slots = self.flatten(&result, &form);
+        self.b().f.results = form.slots();
+        self.b().set_end(End::Return(slots));
+        Ok(form)
+    }
+}

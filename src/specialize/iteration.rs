@@ -1,0 +1,174 @@
+//! Every iterable as a length and a function from a position to an item.
+
+use super::arithmetic::OVERFLOW;
+use super::value::{Tag, Value};
+use super::{Eval, Specializer};
+use crate::ir::{self, Binary, Op, Structured, Ty};
+use crate::types::{Comparison, Dtype, Exception, Scalar};
+
+/// A longer tuple of like items is visited by a real loop.
+const LONGEST_UNROLLED_LOOP: usize = 8;
+
+/// The most items that are ever listed one by one.
+const LONGEST_LISTING: i128 = 1 << 16;
+
+pub struct Items {
+    pub length: ir::Value,
+    pub item: Value,
+    /// The length is a constant, and the items may differ in type.
+    pub unroll: bool,
+}
+
+impl Specializer<'_> {
+    pub(super) fn range(&mut self, args: &[Value]) -> Eval {
+        let mut bounds = Vec::new();
+        for arg in args {
+            let bound = match *arg {
+                Value::Real(Scalar::BOOL, truth) => Some(self.b().cast(truth, Dtype::I64)),
+                _ => self.as_index(arg),
+            };
+            let Some(bound) = bound else {
+                let error = self.fault(format!("`range` takes integers, not `{}`", self.describe(arg)));
+                return self.stop(error.help("convert it with `int(...)`, or divide with `//`"));
+            };
+            bounds.push(bound);
+        }
+        let (zero, one) = (self.b().int(0), self.b().int(1));
+        let bounds = match bounds[..] {
+            [stop] => [zero, stop, one],
+            [start, stop] => [start, stop, one],
+            [start, stop, step] => [start, stop, step],
+            _ => return self.refuse("`range` takes one, two or three arguments"),
+        };
+        let moves = self.b().compare_with(Comparison::Ne, bounds[2], 0);
+        self.require(moves, Exception::ValueError, "range() arg 3 must not be zero");
+        Ok(Value::compound(Tag::Range, bounds.map(Value::int)))
+    }
+
+    /// The bounds of a range whose step is 1.
+    pub(super) fn unit_range(&self, iterable: &Value) -> Option<[ir::Value; 2]> {
+        let Value::Compound(Tag::Range, _) = iterable else {
+            return None;
+        };
+        let bounds = iterable.leaves();
+        (self.f().integer(bounds[2]) == Some(1)).then(|| [bounds[0], bounds[1]])
+    }
+
+    /// What a record's `__iter__` gives, or the iterable itself.
+    pub(super) fn iterator(&mut self, iterable: &Value) -> Eval {
+        match iterable.field("__iter__") {
+            Some(method) => self.call(method, &[], &[]),
+            None => Ok(iterable.clone()),
+        }
+    }
+
+    pub(super) fn items(&mut self, iterable: &Value) -> Eval<Items> {
+        let iterable = &self.iterator(iterable)?;
+        let mut item = Value::compound(Tag::Item, [iterable.clone()]);
+        let (length, unroll) = match iterable {
+            Value::Compound(Tag::Counted { unroll }, parts) => {
+                item = parts[1].clone();
+                (parts[0].leaves()[0], *unroll)
+            }
+            Value::Compound(Tag::Tuple | Tag::List, items) => {
+                let is_long = items.len() > LONGEST_UNROLLED_LOOP && self.cx.frames.len() == 1;
+                let unroll = !is_long || self.common_form(items).is_none();
+                (self.b().int(items.len() as i64), unroll)
+            }
+            Value::Compound(Tag::Range, _) => (self.range_length(iterable), false),
+            Value::Compound(Tag::Nested, parts) => (self.b().product(&parts[0].leaves()), false),
+            Value::Array(array) if self.f().array_type(*array).rank > 0 => (self.b().dim(*array, 0), false),
+            other => return self.refuse(format!("`{}` cannot be iterated over", self.describe(other))),
+        };
+        Ok(Items { length, item, unroll })
+    }
+
+    /// Like `items`, but a range may be longer than an int can say: no loop gets to its end.
+    pub(super) fn items_to_visit(&mut self, iterable: &Value) -> Eval<Items> {
+        let Value::Compound(Tag::Range, _) = iterable else {
+            return self.items(iterable);
+        };
+        let b = self.b();
+        let length = b.pure(Op::RangeLength, &iterable.leaves(), Ty::INT);
+        let (wrapped, longest) = (b.compare_with(Comparison::Lt, length, 0), b.int(i64::MAX));
+        Ok(Items {
+            length: b.select(wrapped, longest, length),
+            item: Value::compound(Tag::Item, [iterable.clone()]),
+            unroll: false,
+        })
+    }
+
+    fn range_length(&mut self, range: &Value) -> ir::Value {
+        if let Some([start, stop]) = self.unit_range(range) {
+            let end = self.b().binary(Binary::Max, stop, start);
+            return self.checked(Binary::Sub, end, start);
+        }
+        let length = self.b().pure(Op::RangeLength, &range.leaves(), Ty::INT);
+        let fits = self.b().compare_with(Comparison::Ge, length, 0);
+        self.require(fits, Exception::OverflowError, OVERFLOW);
+        length
+    }
+
+    /// The item of an iterable at a valid position.
+    pub(super) fn item(&mut self, iterable: &Value, position: ir::Value) -> Eval {
+        match iterable {
+            Value::Array(array) => Ok(self.element(*array, &[position])),
+            Value::Compound(Tag::Range, _) => Ok(Value::int(match self.unit_range(iterable) {
+                Some([start, _]) => self.b().exact(Binary::Add, start, position),
+                None => {
+                    let args = [&iterable.leaves()[..], &[position]].concat();
+                    self.b().pure(Op::RangeItem, &args, Ty::INT)
+                }
+            })),
+            Value::Compound(Tag::Nested, parts) => {
+                let (mut index, mut rest) = (parts[0].leaves(), position);
+                for length in index.iter_mut().rev() {
+                    let b = self.b();
+                    (*length, rest) = (b.binary(Binary::Mod, rest, *length), b.binary(Binary::FloorDiv, rest, *length));
+                }
+                self.call(&parts[1], &[Value::ints(&index)], &[])
+            }
+            _ => self.get_item(iterable.clone(), Value::int(position)),
+        }
+    }
+
+    fn first_items(&mut self, item: &Value, count: i128) -> Eval<Vec<Value>> {
+        let each = (0..count).map(|position| {
+            let position = self.integer(position);
+            self.call(item, &[position], &[])
+        });
+        each.collect()
+    }
+
+    /// The items of an iterable whose length is a constant.
+    pub(super) fn unrolled(&mut self, iterable: &Value) -> Eval<Vec<Value>> {
+        if let Some(items) = iterable.as_sequence() {
+            return Ok(items.to_vec());
+        }
+        let Items { length, item, .. } = self.items(iterable)?;
+        match self.f().integer(length) {
+            Some(count) if count <= LONGEST_LISTING => self.first_items(&item, count),
+            _ => {
+                let error = self.fault("a tuple or a list must have a small length that is known at build time");
+                self.stop(error.help("fill an array in a loop"))
+            }
+        }
+    }
+
+    /// The items that an unpacking assignment to `count` targets takes.
+    pub(super) fn exactly(&mut self, iterable: &Value, count: usize) -> Eval<Vec<Value>> {
+        if let Some(items) = iterable.as_sequence() {
+            return match items.len() {
+                length if length == count => Ok(items.to_vec()),
+                length => self.refuse(format!("{length} values cannot be unpacked into {count} targets")),
+            };
+        }
+        let Items { length, item, .. } = self.items(iterable)?;
+        for (test, complaint) in [(Comparison::Le, "too many"), (Comparison::Ge, "not enough")] {
+            let holds = self.b().compare_with(test, length, count as i128);
+            let message = format!("{complaint} values to unpack (expected {count})");
+            self.require(holds, Exception::ValueError, &message);
+        }
+        self.first_items(&item, count as i128)
+    }
+}

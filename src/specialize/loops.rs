@@ -1,0 +1,235 @@
+//! Loops, whose variables are widened until one more pass changes no type.
+
+use super::control::{Edge, Target};
+use super::form::Form;
+use super::iteration::Items;
+use super::value::{Binding, Tag, Value};
+use super::{Eval, Specializer, Stop};
+use crate::hir::{self, Expr, Stmt};
+use crate::ir::{self, End, Op, Schedule, Structured};
+
+/// A type that has not settled after this many passes never will.
+const MOST_PASSES: usize = 64;
+
+/// The bounds of a counted loop. Without them, a loop runs until something leaves it.
+type Bounds = Option<[ir::Value; 2]>;
+
+/// Takes the counter and the carried values, and gives the next ones.
+type Iteration<'a, 's> =
+    dyn FnMut(&mut Specializer<'s>, ir::Value, Vec<Binding>) -> Eval<Vec<Binding>> + 'a;
+
+impl<'s> Specializer<'s> {
+    /// Builds a loop that carries `entry`, starting the search for its forms from `forms`.
+    fn settle(
+        &mut self,
+        bounds: Bounds,
+        entry: &[Binding],
+        forms: &mut Vec<Form>,
+        iteration: &mut Iteration<'_, 's>,
+    ) -> Eval<Vec<Binding>> {
+        let (pending, reported) = (self.cx.pending.len(), self.diagnostics.len());
+        for _ in 0..MOST_PASSES {
+            let initial = entry.iter().zip(&*forms);
+            let initial = initial.flat_map(|(binding, form)| self.flatten(&binding.value, form));
+            let args: ir::Values = bounds.into_iter().flatten().chain(initial).collect();
+            let types: Vec<_> = forms.iter().flat_map(Form::slots).collect();
+            let inst = self.b().reserve();
+            let mut params = match bounds {
+                Some([start, stop]) => self.b().open_counted(inst, start, stop, &types),
+                None => self.b().open_repeated(inst, &types),
+            };
+            let counter = bounds.map(|_| params.remove(0)).unwrap_or(self.b().int(0));
+            let carried = self.rebound(entry, forms, &params);
+            let outcome = iteration(self, counter, carried);
+            let region = self.b().close();
+            let edge = match outcome {
+                Ok(carried) => Some(Edge { region, carried }),
+                Err(Stop::Diverged) => None,
+                Err(stop) => return Err(stop),
+            };
+            if let Some(edge) = &edge {
+                let widened: Vec<Form> = (forms.iter().zip(entry).zip(&edge.carried))
+                    .map(|((form, first), next)| self.widen(form, first, next, true))
+                    .collect();
+                if widened != *forms {
+                    *forms = widened;
+                    self.cx.pending.truncate(pending);
+                    self.diagnostics.truncate(reported);
+                    continue;
+                }
+                self.complete(edge, forms.iter().map(Some), |slots| End::Next(inst, slots));
+            }
+            if bounds.is_none() {
+                self.b().place(inst, Op::Loop, &args, &[region], &[]);
+                return Err(self.b().end(End::Unreachable).into());
+            }
+            let results = (self.b()).place(inst, Op::For(Schedule::Ordered), &args, &[region], &types);
+            let last = edge.as_ref().map_or(entry, |edge| &edge.carried);
+            return Ok(self.rebound(last, forms, &results));
+        }
+        self.refuse("the types of this loop's variables keep changing")
+    }
+
+    fn rebound(&mut self, like: &[Binding], forms: &[Form], mut slots: &[ir::Value]) -> Vec<Binding> {
+        let binding = |(like, form): (&Binding, &Form)| Binding {
+            value: self.unflatten(form, &mut slots),
+            span: like.span,
+        };
+        like.iter().zip(forms).map(binding).collect()
+    }
+
+    /// A loop that carries the locals which `stmt` binds.
+    fn carry_locals(
+        &mut self,
+        stmt: &Stmt,
+        bounds: Bounds,
+        body: &mut dyn FnMut(&mut Self, ir::Value) -> Eval<()>,
+    ) -> Eval<()> {
+        let (before, entry) = (self.locals(), self.carried(stmt));
+        let mut forms: Vec<Form> = entry.iter().map(|binding| self.form(&binding.value)).collect();
+        // Without this, the passes over nested loops would multiply.
+        let remembered = self.frame().settled.get(&stmt.span).cloned().unwrap_or_default();
+        for (form, earlier) in forms.iter_mut().zip(&remembered) {
+            *form = form.join(earlier).unwrap_or_else(|| form.clone());
+        }
+        let restore = |this: &mut Self, carried: Vec<Binding>| {
+            this.set_locals(before.clone());
+            for (local, binding) in stmt.binds.iter().zip(carried) {
+                *this.frame().local(*local) = binding;
+            }
+        };
+        let outcome = self.settle(bounds, &entry, &mut forms, &mut |this, counter, carried| {
+            restore(this, carried);
+            body(this, counter).map(|()| this.carried(stmt))
+        });
+        self.frame().settled.insert(stmt.span, forms);
+        restore(self, outcome?);
+        Ok(())
+    }
+
+    fn carried(&mut self, stmt: &Stmt) -> Vec<Binding> {
+        let frame = self.frame();
+        stmt.binds.iter().map(|&local| frame.local(local).clone()).collect()
+    }
+
+    fn loop_body(&mut self, body: &[Stmt], leave: Target) -> Eval<()> {
+        self.converge_locals(|this, next| {
+            this.frame().loops.push([leave, next]);
+            let outcome = this.statements(body);
+            this.frame().loops.pop();
+            outcome
+        })
+    }
+
+    pub(super) fn while_loop(&mut self, stmt: &Stmt, test: &Expr, looped: &hir::Loop) -> Eval<()> {
+        self.converge_locals(|this, leave| {
+            this.converge_locals(|this, finish| {
+                this.carry_locals(stmt, None, &mut |this, _| {
+                    let condition = this.statement_condition(test)?;
+                    this.branch(condition, |this, goes_on| match goes_on {
+                        true => Ok(Value::NONE),
+                        false => Err(this.jump(finish, this.locals())),
+                    })?;
+                    this.loop_body(&looped.body, leave)
+                })
+            })?;
+            this.statements(&looped.otherwise)
+        })
+    }
+
+    pub(super) fn for_loop(
+        &mut self,
+        stmt: &Stmt,
+        [target, iterable]: [&Expr; 2],
+        looped: &hir::Loop,
+    ) -> Eval<()> {
+        self.converge_locals(|this, leave| {
+            let mut visit = |this: &mut Self, item: Eval| {
+                let bound = item.and_then(|item| this.assign(target, item, target.span));
+                this.recover(bound, &target.locals())?;
+                this.loop_body(&looped.body, leave)
+            };
+            let mut walk = |this: &mut Self, iterable: &[Value]| {
+                this.iterate(stmt, &iterable[0], &mut visit).map(|()| Value::NONE)
+            };
+            match this.expr(iterable).and_then(|iterable| this.cases(&[iterable], &mut walk)) {
+                Err(stop @ (Stop::Error(_) | Stop::Reported)) if this.recovers() => {
+                    this.report(stop);
+                    visit(this, Err(Stop::Reported))?;
+                }
+                outcome => drop(outcome?),
+            }
+            this.statements(&looped.otherwise)
+        })
+    }
+
+    fn iterate(
+        &mut self,
+        stmt: &Stmt,
+        iterable: &Value,
+        visit: &mut dyn FnMut(&mut Self, Eval) -> Eval<()>,
+    ) -> Eval<()> {
+        let at = self.cx.at;
+        let mut visit_item = |this: &mut Self, item: &Value, position: Value| {
+            this.cx.at = at;
+            let item = this.call(item, &[position], &[]);
+            visit(this, item)
+        };
+        let iterable = self.iterator(iterable)?;
+        if let Value::Compound(Tag::Nested, parts) = &iterable {
+            return self.nest(stmt, &parts[0].leaves(), &[], &mut |this, index| {
+                visit_item(this, &parts[1], Value::ints(index))
+            });
+        }
+        if let Some(bounds) = self.unit_range(&iterable) {
+            let body = &mut |this: &mut Self, counter| visit(this, Ok(Value::int(counter)));
+            return self.carry_locals(stmt, Some(bounds), body);
+        }
+        let Items { length, item, unroll } = self.items_to_visit(&iterable)?;
+        let Some(count) = self.f().integer(length).filter(|_| unroll) else {
+            let bounds = Some([self.b().int(0), length]);
+            let body = &mut |this: &mut Self, counter| visit_item(this, &item, Value::int(counter));
+            return self.carry_locals(stmt, bounds, body);
+        };
+        (0..count).try_for_each(|position| {
+            self.frame().settled.clear();
+            let position = self.integer(position);
+            visit_item(self, &item, position)
+        })
+    }
+
+    fn nest(
+        &mut self,
+        stmt: &Stmt,
+        shape: &[ir::Value],
+        outer: &[ir::Value],
+        body: &mut dyn FnMut(&mut Self, &[ir::Value]) -> Eval<()>,
+    ) -> Eval<()> {
+        let [length, inner @ ..] = shape else {
+            return body(self, outer);
+        };
+        let bounds = Some([self.b().int(0), *length]);
+        self.carry_locals(stmt, bounds, &mut |this, counter| {
+            this.nest(stmt, inner, &[outer, &[counter]].concat(), body)
+        })
+    }
+
+    /// The `fold` intrinsic, within loops that have fixed the `outer` part of the index.
+    pub(super) fn fold(&mut self, shape: &[ir::Value], outer: &[ir::Value], state: Value, step: &Value) -> Eval {
+        let [length, inner @ ..] = shape else {
+            return self.call(step, &[state, Value::ints(outer)], &[]);
+        };
+        let zero = self.b().int(0);
+        if self.f().integer(*length) == Some(1) {
+            return self.fold(inner, &[outer, &[zero]].concat(), state, step);
+        }
+        let mut forms = vec![self.form(&state)];
+        let entry = [self.bound_here(state)];
+        let mut last = self.settle(Some([zero, *length]), &entry, &mut forms, &mut |this, counter, mut state| {
+            let state = this.usable(state.remove(0).value, "this")?;
+            let next = this.fold(inner, &[outer, &[counter]].concat(), state, step)?;
+            Ok(vec![this.bound_here(next)])
+        })?;
+        Ok(last.remove(0).value)
+    }
+}

@@ -1,0 +1,211 @@
+//! From HIR to typed IR, by partial evaluation.
+//!
+//! The specialiser runs a function on [`Value`]s that stand for what is known at build time: a
+//! dtype, a function, a tuple of other values, or a number that only the IR will compute. What it
+//! cannot work out, it leaves in the IR. In
+//!
+//! ```python
+//! def first(a):
+//!     return a[0] if a.ndim == 1 else first(a[0])
+//! ```
+//!
+//! the condition is static, so each rank gets straight code. A function of the user's becomes one
+//! IR function, an *instance*, for each list of argument [forms](form::Form). A function of the
+//! prelude is evaluated in place.
+
+mod arithmetic;
+mod array_intrinsics;
+mod attribute;
+mod call;
+mod cases;
+mod control;
+mod export;
+mod expression;
+mod form;
+mod globals;
+mod instance;
+mod intrinsics;
+mod iteration;
+mod loops;
+mod modules;
+mod operators;
+mod statement;
+mod subscript;
+mod text;
+mod value;
+mod writes;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+
+use crate::diagnostics::{Diagnostic, Sources, Span};
+use crate::hir;
+use crate::ir::{self, Builder, Diverged, End, FunctionId, Global, Site, Structured, Ty};
+use crate::types::{Exception, Piece};
+use control::{Edge, Target};
+use form::Form;
+use modules::{ModuleId, Modules};
+use value::{Binding, Value};
+
+pub use export::{Bodies, Program, specialize};
+
+/// Why evaluation gave no value.
+enum Stop {
+    /// Control does not get here.
+    Diverged,
+    Error(Box<Diagnostic>),
+    /// It depends on something whose error has been reported.
+    Reported,
+}
+
+impl From<Diverged> for Stop {
+    fn from(_: Diverged) -> Self {
+        Self::Diverged
+    }
+}
+
+type Eval<T = Value> = Result<T, Stop>;
+
+/// A call that is being evaluated.
+struct Frame {
+    code: Rc<hir::Function>,
+    module: ModuleId,
+    is_users: bool,
+    locals: Vec<Binding>,
+    returns: Target,
+    /// Where `break` and `continue` go, innermost last.
+    loops: Vec<[Target; 2]>,
+    /// The forms that each loop's variables settled on when it was last evaluated.
+    settled: FxHashMap<Span, Vec<Form>>,
+    at: Span,
+}
+
+/// The IR function that is being built.
+struct Context {
+    b: Builder,
+    frames: Vec<Frame>,
+    /// The user's function, and the expression in it that is being evaluated.
+    name: Arc<str>,
+    at: Span,
+    /// Jumps whose destination is not complete.
+    pending: Vec<(Target, Edge)>,
+    targets: usize,
+}
+
+struct Specializer<'s> {
+    sources: &'s mut Sources,
+    modules: Modules,
+    globals: globals::Globals,
+    instances: instance::Instances,
+    /// A function is absent while it is being built.
+    functions: PrimaryMap<FunctionId, Option<ir::Function>>,
+    variables: PrimaryMap<Global, Ty>,
+    cx: Context,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Structured for Specializer<'_> {
+    fn b(&mut self) -> &mut Builder {
+        &mut self.cx.b
+    }
+}
+
+impl Context {
+    fn new(name: &str, params: &[Ty], at: Span) -> Self {
+        Self {
+            b: Builder::new(name.to_owned(), params),
+            frames: Vec::new(),
+            name: name.into(),
+            at,
+            pending: Vec::new(),
+            targets: 0,
+        }
+    }
+}
+
+impl Specializer<'_> {
+    fn f(&self) -> &ir::Function {
+        &self.cx.b.f
+    }
+
+    fn frame(&mut self) -> &mut Frame {
+        self.cx.frames.last_mut().expect("code runs in a frame")
+    }
+
+    fn in_prelude(&self) -> bool {
+        self.cx.frames.last().is_some_and(|frame| !frame.is_users)
+    }
+
+    /// Builds another function, and gives the diagnostics that it caused.
+    fn build<T>(
+        &mut self,
+        cx: Context,
+        body: impl FnOnce(&mut Self) -> Eval<T>,
+    ) -> (ir::Function, Option<T>, Vec<Diagnostic>) {
+        let outer = std::mem::replace(&mut self.cx, cx);
+        let earlier = std::mem::take(&mut self.diagnostics);
+        let result = body(self).map_err(|stop| self.report(stop)).ok();
+        let cx = std::mem::replace(&mut self.cx, outer);
+        (cx.b.f, result, std::mem::replace(&mut self.diagnostics, earlier))
+    }
+
+    /// An error at the user's current expression.
+    fn fault(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self.cx.at)
+    }
+
+    fn stop<T>(&self, mut error: Diagnostic) -> Eval<T> {
+        if std::env::var_os("PYCC_TRACE_PRELUDE").is_some() {
+            for frame in self.cx.frames.iter().rev().filter(|frame| !frame.is_users) {
+                let place = self.sources.place(frame.at);
+                error = error.note(format!("in `{}`, {place}", frame.code.name));
+            }
+        }
+        Err(Stop::Error(Box::new(error)))
+    }
+
+    fn refuse<T>(&self, message: impl Into<String>) -> Eval<T> {
+        self.stop(self.fault(message))
+    }
+
+    fn report(&mut self, stop: Stop) {
+        if let Stop::Error(error) = stop {
+            self.diagnostics.push(*error);
+        }
+    }
+
+    /// The user's current line. Code that belongs to the prelude alone has none.
+    fn site(&self, exception: Option<Exception>, text: Vec<Piece>) -> Site {
+        let frame = ir::Frame {
+            span: self.cx.at,
+            function: self.cx.name.clone(),
+        };
+        let is_users = self.cx.frames.first().is_some_and(|frame| frame.is_users);
+        Site {
+            frames: is_users.then_some(frame).into_iter().collect(),
+            exception,
+            text: text.into(),
+        }
+    }
+
+    fn here(&self) -> Site {
+        self.site(None, Vec::new())
+    }
+
+    fn failure(&self, exception: Exception, message: &str) -> Site {
+        self.here().raising(exception, message)
+    }
+
+    fn require(&mut self, holds: ir::Value, exception: Exception, message: &str) {
+        let site = self.failure(exception, message);
+        self.b().check(holds, &site, &[]);
+    }
+
+    fn raise(&mut self, exception: Exception, message: &str) -> Stop {
+        let end = End::Raise(self.failure(exception, message), ir::Values::new());
+        self.b().end(end).into()
+    }
+}

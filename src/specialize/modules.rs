@@ -1,0 +1,218 @@
+//! Finding and loading modules: the user's files, and the prelude.
+
+use std::ops::Index;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use rust_embed::Embed;
+use rustc_hash::FxHashMap;
+
+use super::{Eval, Specializer, Stop};
+use crate::diagnostics::Diagnostic;
+use crate::hir::{self, ModulePath, Name};
+
+#[derive(Embed)]
+#[folder = "src/prelude"]
+#[include = "*.py"]
+struct Prelude;
+
+/// The modules of the prelude that programs can import.
+const LIBRARIES: [&str; 7] = ["builtins", "cmath", "math", "numpy", "operator", "scipy", "sys"];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ModuleId(u32);
+entity_impl!(ModuleId, "module");
+
+/// A module's path without `.py` or `/__init__.py`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Location {
+    in_prelude: bool,
+    stem: PathBuf,
+}
+
+/// Who is looking a name up. From outside, the prelude shows only what `__all__` lists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seen {
+    Inside,
+    Outside,
+}
+
+pub struct Module {
+    location: Location,
+    is_package: bool,
+    pub hir: Rc<hir::Module>,
+    /// The statements that bind each name, in order. Star imports are under `*`.
+    pub binders: FxHashMap<Name, Vec<usize>>,
+}
+
+impl Module {
+    pub fn is_prelude(&self) -> bool {
+        self.location.in_prelude
+    }
+
+    /// Its functions are the compiler's.
+    pub fn is_intrinsics(&self) -> bool {
+        self.is_prelude() && self.location.stem == Path::new("intrinsics")
+    }
+
+    pub fn name(&self) -> String {
+        let stem = &self.location.stem;
+        let shown = if self.is_prelude() { stem.as_os_str() } else { stem.file_name().unwrap_or_default() };
+        shown.to_string_lossy().replace('/', ".")
+    }
+}
+
+pub struct Modules {
+    loaded: PrimaryMap<ModuleId, Module>,
+    /// A file that could not be loaded keeps its errors.
+    found: FxHashMap<Location, Option<Result<ModuleId, Vec<Diagnostic>>>>,
+    /// The folders in which absolute imports are looked for.
+    roots: Vec<PathBuf>,
+    rewrite: fn(&mut hir::Module),
+}
+
+impl Index<ModuleId> for Modules {
+    type Output = Module;
+    fn index(&self, id: ModuleId) -> &Module {
+        &self.loaded[id]
+    }
+}
+
+impl Modules {
+    /// `rewrite` is applied to each module as it is loaded.
+    pub fn new(source: &Path, project: &Path, rewrite: fn(&mut hir::Module)) -> Self {
+        let mut folders = source.ancestors().skip(1);
+        let above_package = folders.clone().find(|folder| !folder.join("__init__.py").is_file());
+        let roots = [above_package, Some(project), folders.next()];
+        Self {
+            loaded: PrimaryMap::new(),
+            found: FxHashMap::default(),
+            roots: roots.into_iter().flatten().map(Path::to_path_buf).collect(),
+            rewrite,
+        }
+    }
+}
+
+impl Specializer<'_> {
+    /// Loads the file that the manifest names.
+    pub(super) fn source_module(&mut self, path: &Path) -> Eval<ModuleId> {
+        let is_package = path.ends_with("__init__.py");
+        let stem = match path.parent() {
+            Some(package) if is_package => package.to_owned(),
+            _ => path.with_extension(""),
+        };
+        let location = Location { in_prelude: false, stem };
+        let loaded = self.load_file(&location, path, is_package);
+        self.modules.found.insert(location.clone(), Some(loaded));
+        Ok(self.find(location)?.expect("inserted above"))
+    }
+
+    pub(super) fn prelude_module(&mut self, name: &str) -> Eval<ModuleId> {
+        let location = Location {
+            in_prelude: true,
+            stem: name.into(),
+        };
+        Ok(self.find(location)?.expect("the prelude has the modules that the compiler calls"))
+    }
+
+    pub(super) fn submodule(&mut self, package: ModuleId, name: &str) -> Eval<Option<ModuleId>> {
+        let Module { location, is_package: true, .. } = &self.modules[package] else {
+            return Ok(None);
+        };
+        let stem = location.stem.join(name);
+        self.find(Location { stem, ..*location })
+    }
+
+    pub(super) fn import(&mut self, from: ModuleId, path: &ModulePath) -> Eval<ModuleId> {
+        let Module { location, is_package, .. } = &self.modules[from];
+        let relative: PathBuf = path.dotted.split('.').filter(|part| !part.is_empty()).collect();
+        let is_library = LIBRARIES.iter().any(|library| relative.starts_with(library));
+        let (in_prelude, roots) = match path.level as usize {
+            0 if is_library => (true, vec![PathBuf::new()]),
+            0 => (false, self.modules.roots.clone()),
+            level => {
+                let package = location.stem.ancestors().nth(level - usize::from(*is_package));
+                (location.in_prelude, package.into_iter().map(Path::to_path_buf).collect())
+            }
+        };
+        for root in roots {
+            let stem = root.components().chain(relative.components()).collect();
+            if let Some(module) = self.find(Location { in_prelude, stem })? {
+                return Ok(module);
+            }
+        }
+        let name = format!("{}{}", ".".repeat(path.level as usize), path.dotted);
+        let error = self.fault(format!("the module `{name}` cannot be used in compiled code"));
+        self.stop(error.help("pycc compiles NumPy, `math`, `cmath`, `operator` and the project's own modules"))
+    }
+
+    fn find(&mut self, location: Location) -> Eval<Option<ModuleId>> {
+        if !self.modules.found.contains_key(&location) {
+            let loaded = match location.in_prelude {
+                true => self.load_prelude(&location),
+                false => self.load_users(&location),
+            };
+            self.modules.found.insert(location.clone(), loaded);
+        }
+        match &self.modules.found[&location] {
+            None => Ok(None),
+            Some(Ok(module)) => Ok(Some(*module)),
+            Some(Err(errors)) => {
+                self.diagnostics.extend_from_slice(errors);
+                Err(Stop::Reported)
+            }
+        }
+    }
+
+    fn load_prelude(&mut self, location: &Location) -> Option<Result<ModuleId, Vec<Diagnostic>>> {
+        if location.stem == Path::new("intrinsics") {
+            return Some(self.load(location, "<prelude>/intrinsics.pyi", "", false));
+        }
+        let candidates = [(location.stem.join("__init__.py"), true), (location.stem.with_extension("py"), false)];
+        candidates.into_iter().find_map(|(path, is_package)| {
+            let data = Prelude::get(path.to_str()?)?.data;
+            let name = format!("<prelude>/{}", path.display());
+            Some(self.load(location, &name, &String::from_utf8_lossy(&data), is_package))
+        })
+    }
+
+    fn load_users(&mut self, location: &Location) -> Option<Result<ModuleId, Vec<Diagnostic>>> {
+        let candidates = [(location.stem.join("__init__.py"), true), (location.stem.with_added_extension("py"), false)];
+        match candidates.into_iter().find(|(path, _)| path.is_file()) {
+            Some((path, is_package)) => Some(self.load_file(location, &path, is_package)),
+            // A namespace package.
+            None => location.stem.is_dir().then(|| self.load(location, "", "", true)),
+        }
+    }
+
+    fn load_file(&mut self, location: &Location, path: &Path, is_package: bool) -> Result<ModuleId, Vec<Diagnostic>> {
+        let file = self.sources.read(path).map_err(|error| {
+            let shown = path.strip_prefix(self.sources.root()).unwrap_or(path);
+            vec![self.fault(format!("cannot read {}: {error}", shown.display()))]
+        })?;
+        self.parse(location, file, is_package)
+    }
+
+    fn load(&mut self, location: &Location, name: &str, text: &str, is_package: bool) -> Result<ModuleId, Vec<Diagnostic>> {
+        let file = self.sources.add(name.to_owned(), text.to_owned());
+        self.parse(location, file, is_package)
+    }
+
+    fn parse(&mut self, location: &Location, file: crate::diagnostics::FileId, is_package: bool) -> Result<ModuleId, Vec<Diagnostic>> {
+        let mut hir = hir::parse(file, self.sources.text(file))?;
+        (self.modules.rewrite)(&mut hir);
+        let mut binders: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
+        for (position, statement) in hir.statements.iter().enumerate() {
+            for name in &statement.usage.binds {
+                binders.entry(name.clone()).or_default().push(position);
+            }
+        }
+        Ok(self.modules.loaded.push(Module {
+            location: location.clone(),
+            is_package,
+            hir: Rc::new(hir),
+            binders,
+        }))
+    }
+}

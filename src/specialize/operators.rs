@@ -1,0 +1,212 @@
+//! Operators: on static values and sequences here, on real numbers in `arithmetic`, and on all else
+//! in the prelude.
+
+use super::value::{Class, Static, Tag, Value};
+use super::{Eval, Specializer};
+use crate::hir::{Operator, Relation, Unary};
+use crate::ir::{self, Binary, Structured};
+use crate::types::{Comparison, Dtype, Kind};
+
+/// The most items in a tuple or list that `*` makes.
+const LONGEST_REPETITION: usize = 1 << 16;
+
+impl Specializer<'_> {
+    fn operator(&mut self, name: &str, operands: &[Value]) -> Eval {
+        self.call_prelude("operator", name, operands)
+    }
+
+    pub(super) fn truth(&mut self, value: Value) -> Eval<ir::Value> {
+        let truth = self.cases(&[value], &mut |this, value| match &value[0] {
+            Value::Real(_, number) => Ok(Value::bool(this.b().cast(*number, Dtype::Bool))),
+            Value::Static(Static::None) => Ok(this.boolean(false)),
+            Value::Static(Static::Str(text)) => Ok(this.boolean(!text.is_empty())),
+            Value::Static(Static::Wide(_)) => Ok(this.boolean(true)),
+            Value::Compound(Tag::Tuple | Tag::List, items) => Ok(this.boolean(!items.is_empty())),
+            _ => this.operator("truth", value),
+        })?;
+        match truth {
+            Value::Real(scalar, truth) if scalar.dtype == Dtype::Bool => Ok(truth),
+            other => self.truth(other),
+        }
+    }
+
+    pub(super) fn unary(&mut self, op: Unary, operand: Value) -> Eval {
+        self.cases(&[operand], &mut |this, operand| match (op, &operand[0]) {
+            (_, constant) if let Some(value) = this.python_int(constant) => Ok(this.integer(match op {
+                Unary::Negative => value.saturating_neg(),
+                Unary::Positive => value,
+                Unary::Invert => !value,
+            })),
+            (Unary::Negative, &Value::Real(scalar, value)) => this.negate(scalar, value),
+            _ => this.operator(op.function(), operand),
+        })
+    }
+
+    /// The value of a constant of the class `int`.
+    fn python_int(&self, value: &Value) -> Option<i128> {
+        match value {
+            Value::Real(scalar, _) if !scalar.python || scalar.dtype != Dtype::I64 => None,
+            _ => self.known_integer(value),
+        }
+    }
+
+    pub(super) fn binary(&mut self, op: Operator, left: Value, right: Value) -> Eval {
+        self.cases(&[left, right], &mut |this, operands| {
+            let (left, right) = (&operands[0], &operands[1]);
+            if let (Some(a), Some(b)) = (this.python_int(left), this.python_int(right))
+                && let Some(result) = on_constants(op, a, b)
+            {
+                return match result {
+                    Some(result) => Ok(this.integer(result)),
+                    None => this.refuse("this constant is too large"),
+                };
+            }
+            (this.on_sequences(op, left, right))
+                .or_else(|| this.arithmetic(op, left, right))
+                .unwrap_or_else(|| this.operator(op.function(), operands))
+        })
+    }
+
+    pub(super) fn in_place(&mut self, op: Operator, left: Value, right: Value) -> Eval {
+        self.cases(&[left], &mut |this, left| match &left[0] {
+            Value::Array(_) => {
+                let name = format!("i{}", op.function().trim_end_matches('_'));
+                this.operator(&name, &[left[0].clone(), right.clone()])
+            }
+            Value::Compound(Tag::List, _) => this.unchangeable_list(),
+            _ => this.binary(op, left[0].clone(), right.clone()),
+        })
+    }
+
+    pub(super) fn unchangeable_list<T>(&self) -> Eval<T> {
+        let error = self.fault("changing a list is not supported");
+        self.stop(error.help("use an array, such as `np.zeros(n)` or `np.array([...])`"))
+    }
+
+    fn on_sequences(&mut self, op: Operator, left: &Value, right: &Value) -> Option<Eval> {
+        let is_text = |value: &Value| matches!(value, Value::Static(Static::Str(_)) | Value::Compound(Tag::Text, _));
+        Some(match (op, left, right) {
+            (Operator::Add, ..) if is_text(left) && is_text(right) => self.f_string(vec![left.clone(), right.clone()]),
+            (Operator::Add, Value::Compound(tag @ (Tag::Tuple | Tag::List), a), Value::Compound(other, b))
+                if tag == other =>
+            {
+                Ok(Value::compound(tag.clone(), a.iter().chain(b.iter()).cloned()))
+            }
+            (Operator::Multiply, Value::Compound(tag @ (Tag::Tuple | Tag::List), items), count @ Value::Real(scalar, _))
+            | (Operator::Multiply, count @ Value::Real(scalar, _), Value::Compound(tag @ (Tag::Tuple | Tag::List), items))
+                if scalar.dtype.kind() < Kind::Float =>
+            {
+                let length = self.known_integer(count).map(|count| count.max(0) * items.len() as i128);
+                match length.filter(|&length| length <= LONGEST_REPETITION as i128) {
+                    Some(length) => Ok(Value::compound(tag.clone(), items.iter().cycle().take(length as usize).cloned())),
+                    None => {
+                        let error = self.fault("a tuple or list can be repeated only a small, constant number of times");
+                        self.stop(error.help("use an array, such as `np.full(n, value)`"))
+                    }
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    pub(super) fn relate(&mut self, relation: Relation, left: Value, right: Value) -> Eval {
+        let holds = match relation {
+            Relation::Order(test) => return self.compare(test, left, right),
+            Relation::Is | Relation::IsNot => self.identical(&left, &right)?,
+            Relation::In | Relation::NotIn => self.contains(right, left)?,
+        };
+        Ok(Value::bool(match relation {
+            Relation::IsNot | Relation::NotIn => self.b().not(holds),
+            _ => holds,
+        }))
+    }
+
+    fn compare(&mut self, test: Comparison, left: Value, right: Value) -> Eval {
+        self.cases(&[left, right], &mut |this, operands| {
+            if matches!(test, Comparison::Eq | Comparison::Ne)
+                && let Some(equal) = statically_equal(&operands[0], &operands[1])
+            {
+                return Ok(this.boolean(equal == (test == Comparison::Eq)));
+            }
+            (this.compare_reals(test, &operands[0], &operands[1]))
+                .unwrap_or_else(|| this.operator(test.function(), operands))
+        })
+    }
+
+    fn contains(&mut self, container: Value, item: Value) -> Eval<ir::Value> {
+        let answers: Option<Vec<bool>> = (container.as_sequence())
+            .and_then(|items| items.iter().map(|other| statically_equal(&item, other)).collect());
+        let found = match (answers, container.as_str(), item.as_str()) {
+            (Some(answers), ..) => self.boolean(answers.contains(&true)),
+            (_, Some(text), Some(part)) => self.boolean(text.contains(&**part)),
+            _ => self.operator("contains", &[container, item])?,
+        };
+        self.truth(found)
+    }
+
+    fn identical(&mut self, left: &Value, right: &Value) -> Eval<ir::Value> {
+        let is_bool = |value: &Value| matches!(value, Value::Real(scalar, _) if scalar.dtype == Dtype::Bool);
+        let is_object = |value: &Value| {
+            matches!(value, Value::Static(_) | Value::Compound(Tag::Function(_) | Tag::Record(_), _))
+        };
+        let same = match (left, right) {
+            (Value::Union(variants), other) | (other, Value::Union(variants)) => {
+                let mut any = self.b().boolean(false);
+                for (flag, variant) in variants.iter() {
+                    let same = self.identical(variant, other)?;
+                    let this_one = self.b().binary(Binary::And, *flag, same);
+                    any = self.b().binary(Binary::Or, any, this_one);
+                }
+                return Ok(any);
+            }
+            (Value::Real(a, x), Value::Real(b, y)) if a == b && is_bool(left) => {
+                return Ok(self.b().compare(Comparison::Eq, *x, *y));
+            }
+            _ if is_object(left) || is_object(right) => left == right,
+            _ if is_bool(left) || is_bool(right) => false,
+            _ => {
+                let error = self.fault("`is` works only with None, booleans, types and functions");
+                return self.stop(error.help("compare values with `==`"));
+            }
+        };
+        Ok(self.b().boolean(same))
+    }
+}
+
+/// `==`, where a static value settles it. An array compares elementwise with anything.
+fn statically_equal(left: &Value, right: &Value) -> Option<bool> {
+    match (left, right) {
+        (Value::Static(Static::Dtype(dtype)), Value::Static(other))
+        | (Value::Static(other), Value::Static(Static::Dtype(dtype))) => Some(match other {
+            Static::Dtype(other) => other == dtype,
+            Static::Class(Class::Scalar(scalar)) => scalar.dtype == *dtype,
+            Static::Str(name) => Dtype::spelt(name)? == *dtype,
+            Static::None => *dtype == Dtype::F64,
+            _ => false,
+        }),
+        (Value::Static(a), Value::Static(b)) => Some(a == b),
+        (Value::Static(Static::Wide(_)), _) | (_, Value::Static(Static::Wide(_))) => None,
+        (Value::Array(_) | Value::Union(_) | Value::Compound(Tag::Text, _), _)
+        | (_, Value::Array(_) | Value::Union(_) | Value::Compound(Tag::Text, _)) => None,
+        (Value::Static(_), _) | (_, Value::Static(_)) => Some(false),
+        (Value::Compound(Tag::Function(_) | Tag::Record(_), _), _) => Some(left == right),
+        _ => None,
+    }
+}
+
+/// The exact result, which is `Some(None)` past 128 bits, and `None` if it is no int or raises.
+fn on_constants(op: Operator, a: i128, b: i128) -> Option<Option<i128>> {
+    let power = |base: i128| base.checked_pow(u32::try_from(b).ok()?);
+    let machine = match op {
+        Operator::Divide | Operator::MatrixMultiply => return None,
+        Operator::FloorDivide | Operator::Modulo if b == 0 => return None,
+        Operator::Power | Operator::ShiftLeft | Operator::ShiftRight if b < 0 => return None,
+        Operator::Power if a.unsigned_abs() <= 1 => return None,
+        Operator::Power => return Some(power(a)),
+        Operator::ShiftLeft if a == 0 => return Some(Some(0)),
+        Operator::ShiftLeft => return Some(power(2).and_then(|scale| a.checked_mul(scale))),
+        Operator::ShiftRight => Binary::Shr,
+        other => super::arithmetic::machine(other)?,
+    };
+    Some(machine.on_integers(a, b, i128::BITS))
+}

@@ -1,0 +1,243 @@
+//! Statements and assignment.
+
+use cranelift_entity::EntityRef;
+
+use super::form::Form;
+use super::value::{Binding, Class, Static, Tag, Value};
+use super::{Eval, Frame, Specializer, Stop};
+use crate::diagnostics::{Diagnostic, Span};
+use crate::hir::{Expr, ExprKind, Local, Operator, Stmt, StmtKind};
+use crate::ir::{self, End, Op, Structured, Ty};
+use crate::types::{Exception, Scalar};
+
+/// The most instructions that one function may grow to.
+const LARGEST_FUNCTION: usize = 4_000_000;
+
+impl Frame {
+    pub(super) fn local(&mut self, local: Local) -> &mut Binding {
+        &mut self.locals[local.index()]
+    }
+}
+
+impl Specializer<'_> {
+    pub(super) fn statements(&mut self, body: &[Stmt]) -> Eval<()> {
+        body.iter().try_for_each(|stmt| {
+            let outcome = self.at(stmt.span, |this| this.statement(stmt));
+            let failed = outcome.is_err();
+            self.recover(outcome, &stmt.binds)?;
+            match stmt.kind {
+                StmtKind::Return(_) if failed => Err(self.leave(Value::Poison, stmt.span)),
+                StmtKind::Raise(_) if failed => Err(self.b().end(End::Unreachable).into()),
+                _ => Ok(()),
+            }
+        })
+    }
+
+    /// Whether to go on after an error, to find others. Only the user's own function does.
+    pub(super) fn recovers(&self) -> bool {
+        self.cx.frames.len() == 1 && !self.in_prelude() && self.cx.b.size() < LARGEST_FUNCTION
+    }
+
+    /// Reports an error and poisons the variables that it leaves undefined.
+    pub(super) fn recover(&mut self, outcome: Eval<()>, undefined: &[Local]) -> Eval<()> {
+        match outcome {
+            Err(stop @ (Stop::Error(_) | Stop::Reported)) if self.recovers() => {
+                self.report(stop);
+                for &local in undefined {
+                    self.frame().local(local).value = Value::Poison;
+                }
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn statement(&mut self, stmt: &Stmt) -> Eval<()> {
+        if self.cx.b.size() >= LARGEST_FUNCTION {
+            return self.refuse("this function is too large to compile once it is unrolled");
+        }
+        match &stmt.kind {
+            StmtKind::Expr(expr) => self.expr(expr).map(drop),
+            StmtKind::Assign(targets, expr) => {
+                let value = self.expr(expr)?;
+                if let (ExprKind::Local(target), ExprKind::Binary(op, operands)) = (&targets[0].kind, &expr.kind)
+                    && operands.iter().any(|operand| matches!(operand.kind, ExprKind::Local(read) if read == *target))
+                {
+                    self.warn_of_narrowing(*target, *op, &value);
+                }
+                (targets.iter()).try_for_each(|target| self.assign(target, value.clone(), stmt.span))
+            }
+            StmtKind::Update(target, op, operand) => self.update(target, *op, operand, stmt.span),
+            StmtKind::Delete(local) => {
+                self.read(*local)?;
+                self.frame().local(*local).value = Value::Static(Static::Unbound);
+                Ok(())
+            }
+            StmtKind::If(test, then, otherwise) => {
+                let condition = self.statement_condition(test)?;
+                let arm = |this: &mut Self, truth| {
+                    this.statements(if truth { then } else { otherwise })?;
+                    Ok(Value::NONE)
+                };
+                self.branch(condition, arm).map(drop)
+            }
+            StmtKind::While(test, looped) => self.while_loop(stmt, test, looped),
+            StmtKind::For(target, iterable, looped) => self.for_loop(stmt, [target, iterable], looped),
+            StmtKind::Break | StmtKind::Continue => {
+                let targets = *self.frame().loops.last().expect("the parser checked");
+                let target = targets[usize::from(matches!(stmt.kind, StmtKind::Continue))];
+                Err(self.jump(target, self.locals()))
+            }
+            StmtKind::Return(expr) => {
+                let value = self.expr(expr)?;
+                Err(self.leave(value, stmt.span))
+            }
+            StmtKind::Raise(expr) => {
+                let exception = self.expr(expr)?;
+                self.cases(&[exception], &mut |this, exception| this.throw(&exception[0])).map(drop)
+            }
+        }
+    }
+
+    fn leave(&mut self, value: Value, span: Span) -> Stop {
+        let target = self.frame().returns;
+        self.jump(target, vec![Binding { value, span }])
+    }
+
+    /// After an error in the condition, both branches are still searched for errors.
+    pub(super) fn statement_condition(&mut self, test: &Expr) -> Eval<ir::Value> {
+        self.condition(test).or_else(|stop| {
+            self.recover(Err(stop), &[])?;
+            let unknown = self.b().reserve();
+            Ok(self.b().place(unknown, Op::HasFma, &[], &[], &[Ty::BOOL])[0])
+        })
+    }
+
+    fn throw(&mut self, exception: &Value) -> Eval {
+        let (class, message) = match exception {
+            Value::Static(Static::Class(Class::Exception(class))) => (*class, Value::str("")),
+            Value::Compound(Tag::Exception(class), args) => match &**args {
+                [] => (*class, Value::str("")),
+                [message] => (*class, message.clone()),
+                _ => (*class, Value::Compound(Tag::Tuple, args.clone())),
+            },
+            other => return self.refuse(format!("`{}` cannot be raised", self.describe(other))),
+        };
+        let (site, values) = self.message(Some(class), &message)?;
+        Err(self.b().end(End::Raise(site, values)).into())
+    }
+
+    pub(super) fn read(&mut self, local: Local) -> Eval {
+        let value = self.frame().local(local).value.clone();
+        let value = self.narrow(&value);
+        if matches!(value, Value::Real(..) | Value::Array(_) | Value::Compound(..)) {
+            return Ok(value);
+        }
+        let name = self.frame().code.locals[local].clone();
+        let value = self.usable(value, &format!("`{name}`"))?;
+        let message = || format!("cannot access local variable '{name}' where it is not associated with a value");
+        self.defined(value, Exception::UnboundLocalError, message)
+    }
+
+    /// Raises if a variable has not been assigned.
+    pub(super) fn defined(&mut self, value: Value, class: Exception, message: impl Fn() -> String) -> Eval {
+        let unbound = Value::Static(Static::Unbound);
+        if value == unbound {
+            let warning = Diagnostic::warning(format!("this raises {} whenever it runs", class.name()));
+            self.diagnostics.push(warning.label(self.cx.at, "not assigned yet"));
+            return Err(self.raise(class, &message()));
+        }
+        let Value::Union(variants) = &value else {
+            return Ok(value);
+        };
+        if let Some((flag, _)) = variants.iter().find(|(_, variant)| *variant == unbound) {
+            let is_bound = self.b().not(*flag);
+            self.require(is_bound, class, &message());
+        }
+        Ok(self.narrow(&value))
+    }
+
+    /// `span` is the statement, which messages about the variable's type will show.
+    pub(super) fn assign(&mut self, target: &Expr, value: Value, span: Span) -> Eval<()> {
+        self.at(target.span, |this| match &target.kind {
+            ExprKind::Local(local) => {
+                this.keepable(&value)?;
+                *this.frame().local(*local) = Binding { value, span };
+                Ok(())
+            }
+            ExprKind::Tuple(targets) | ExprKind::List(targets) => this.unpack(targets, value, span),
+            ExprKind::Subscript(parts) => {
+                let (container, index) = (this.expr(&parts[0])?, this.expr(&parts[1])?);
+                this.set_item(container, index, value)
+            }
+            ExprKind::Attribute(object, name) => this.set_attribute(object, name, value),
+            ExprKind::Unsupported(..) => this.expr(target).map(drop),
+            _ => this.refuse("this cannot be assigned to"),
+        })
+    }
+
+    /// Compiled iterators have no state, so each must be used where it is made.
+    pub(super) fn keepable(&self, value: &Value) -> Eval<()> {
+        if self.in_prelude() || !value.holds_iterator() {
+            return Ok(());
+        }
+        let error = self.fault("an iterator cannot be kept in a variable, passed on or returned");
+        self.stop(error.help("write it in the `for` statement that uses it"))
+    }
+
+    fn unpack(&mut self, targets: &[Expr], value: Value, span: Span) -> Eval<()> {
+        let star = (targets.iter()).position(|target| matches!(target.kind, ExprKind::Starred(_)));
+        let items = self.cases(&[value], &mut |this, value| match star {
+            None => this.exactly(&value[0], targets.len()).map(Value::tuple),
+            Some(star) => {
+                let mut items = this.unrolled(&value[0])?;
+                let Some(extra) = (items.len() + 1).checked_sub(targets.len()) else {
+                    return this.refuse(format!("there are only {} values to unpack", items.len()));
+                };
+                let rest = Value::compound(Tag::List, items.drain(star..star + extra));
+                items.insert(star, rest);
+                Ok(Value::tuple(items))
+            }
+        })?;
+        let items = items.as_sequence().unwrap_or_default();
+        (targets.iter().zip(items)).try_for_each(|(target, item)| match &target.kind {
+            ExprKind::Starred(inner) => self.assign(inner, item.clone(), span),
+            _ => self.assign(target, item.clone(), span),
+        })
+    }
+
+    fn update(&mut self, target: &Expr, op: Operator, operand: &Expr, span: Span) -> Eval<()> {
+        if let ExprKind::Subscript(parts) = &target.kind {
+            let (container, index) = (self.expr(&parts[0])?, self.expr(&parts[1])?);
+            let old = self.at(target.span, |this| this.get_item(container.clone(), index.clone()))?;
+            let operand = self.expr(operand)?;
+            let new = self.in_place(op, old, operand)?;
+            return self.set_item(container, index, new);
+        }
+        let (old, operand) = (self.expr(target)?, self.expr(operand)?);
+        let new = self.in_place(op, old, operand)?;
+        if let ExprKind::Local(local) = target.kind {
+            self.warn_of_narrowing(local, op, &new);
+        }
+        self.assign(target, new, span)
+    }
+
+    /// Warns when a loop adds small NumPy integers to what started as a Python int.
+    fn warn_of_narrowing(&mut self, local: Local, op: Operator, new: &Value) {
+        let Value::Real(narrow, _) = *new else {
+            return;
+        };
+        let frame = self.frame();
+        let accumulates = frame.is_users && !frame.loops.is_empty() && matches!(op, Operator::Add | Operator::Multiply);
+        if !accumulates || !narrow.dtype.is_integer() || narrow.dtype.size() > 2 {
+            return;
+        }
+        let (name, old) = (frame.code.locals[local].clone(), frame.local(local).value.clone());
+        let classes = [Form::Real(Scalar::INT), Form::Real(narrow)];
+        if classes.iter().all(|class| self.form(&old).variants().contains(class)) {
+            let message = format!("`{name}` becomes `{narrow}` here, and wraps around as it does in NumPy");
+            let help = "to keep a 64-bit total, convert the operand with `int(...)`";
+            self.diagnostics.push(Diagnostic::warning(message).at(self.cx.at).help(help));
+        }
+    }
+}

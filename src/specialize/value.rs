@@ -1,0 +1,256 @@
+//! What an expression stands for at build time.
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use super::Specializer;
+use super::modules::ModuleId;
+use crate::diagnostics::Span;
+use crate::hir::{self, Name};
+use crate::ir::{self, Number, Structured};
+use crate::types::{Dtype, Exception, Scalar};
+
+#[derive(Clone, PartialEq)]
+pub enum Value {
+    /// A number that is not complex. The IR knows whether it is a constant.
+    Real(Scalar, ir::Value),
+    Array(ir::Value),
+    Static(Static),
+    Compound(Tag, Rc<[Value]>),
+    /// One of several, each with a boolean that says whether it is the one. After
+    /// `s = 0; for x in a: s += x`, `s` is a Python int or one of NumPy's.
+    Union(Rc<[(ir::Value, Value)]>),
+    /// Paths that cannot be merged meet here. That is an error only if the value is used.
+    Conflict(Rc<Conflict>),
+    /// The result of a statement whose error has been reported.
+    Poison,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Static {
+    None,
+    Ellipsis,
+    /// A variable that has not been assigned.
+    Unbound,
+    Str(Name),
+    /// An int constant beyond 64 bits.
+    Wide(i128),
+    Dtype(Dtype),
+    Class(Class),
+    Module(ModuleId),
+    Intrinsic(Name),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Class {
+    Scalar(Scalar),
+    Exception(Exception),
+    Range,
+    Slice,
+    Tuple,
+    List,
+    Str,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Tag {
+    Tuple,
+    /// A list that nothing can change.
+    List,
+    /// The real and imaginary parts.
+    Complex(Scalar),
+    /// Start, stop and step.
+    Range,
+    Slice,
+    /// The parts of an f-string.
+    Text,
+    /// The defaults of the parameters, then the captured values.
+    Function(Callee),
+    /// A function and its first argument.
+    Method,
+    Record(Rc<[Name]>),
+    /// An iterator: its length, and the function that gives each item.
+    Counted {
+        unroll: bool,
+    },
+    /// An iterator: a shape, and the function that gives the item for each index.
+    Nested,
+    /// The function that gives each item of a tuple, a list, a range or an array.
+    Item,
+    /// The arguments of an exception.
+    Exception(Exception),
+}
+
+#[derive(Clone)]
+pub struct Callee {
+    pub code: Rc<hir::Function>,
+    pub module: ModuleId,
+    pub mark: Mark,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    None,
+    Attribute,
+    Outlined,
+}
+
+impl PartialEq for Callee {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.code, &other.code) && self.mark == other.mark
+    }
+}
+
+impl Eq for Callee {}
+
+impl Hash for Callee {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.code.span.hash(state);
+    }
+}
+
+/// Two types that meet, and where each was made.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Conflict {
+    pub sides: [(String, Span); 2],
+    pub in_loop: bool,
+}
+
+/// A value, and the place that gave it.
+#[derive(Clone)]
+pub struct Binding {
+    pub value: Value,
+    pub span: Span,
+}
+
+impl Value {
+    pub const NONE: Self = Self::Static(Static::None);
+
+    pub fn int(value: ir::Value) -> Self {
+        Self::Real(Scalar::INT, value)
+    }
+
+    pub fn bool(value: ir::Value) -> Self {
+        Self::Real(Scalar::BOOL, value)
+    }
+
+    pub fn str(text: &str) -> Self {
+        Self::Static(Static::Str(text.into()))
+    }
+
+    pub fn class(scalar: Scalar) -> Self {
+        Self::Static(Static::Class(Class::Scalar(scalar)))
+    }
+
+    pub fn compound(tag: Tag, items: impl IntoIterator<Item = Self>) -> Self {
+        Self::Compound(tag, items.into_iter().collect())
+    }
+
+    pub fn tuple(items: impl IntoIterator<Item = Self>) -> Self {
+        Self::compound(Tag::Tuple, items)
+    }
+
+    pub fn ints(values: &[ir::Value]) -> Self {
+        Self::tuple(values.iter().copied().map(Self::int))
+    }
+
+    /// A number from its one or two parts.
+    pub fn number(scalar: Scalar, parts: &[ir::Value]) -> Self {
+        let dtype = scalar.dtype.part();
+        let part = |&part| Self::Real(Scalar { dtype, ..scalar }, part);
+        match parts {
+            [real] => part(real),
+            _ => Self::compound(Tag::Complex(scalar), parts.iter().map(part)),
+        }
+    }
+
+    pub fn as_number(&self) -> Option<(Scalar, ir::Values)> {
+        match self {
+            Self::Real(scalar, _) | Self::Compound(Tag::Complex(scalar), _) => {
+                Some((*scalar, self.leaves()))
+            }
+            _ => None,
+        }
+    }
+
+    /// The items of a tuple or a list.
+    pub fn as_sequence(&self) -> Option<&[Self]> {
+        match self {
+            Self::Compound(Tag::Tuple | Tag::List, items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&Name> {
+        match self {
+            Self::Static(Static::Str(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        match self {
+            Self::Compound(Tag::Record(names), fields) => {
+                Some(&fields[names.iter().position(|field| &**field == name)?])
+            }
+            _ => None,
+        }
+    }
+
+    /// Every IR value that it holds.
+    pub fn leaves(&self) -> ir::Values {
+        match self {
+            Self::Real(_, value) | Self::Array(value) => [*value][..].into(),
+            Self::Compound(_, items) => items.iter().flat_map(Self::leaves).collect(),
+            Self::Union(variants) => (variants.iter())
+                .flat_map(|(flag, variant)| [*flag].into_iter().chain(variant.leaves()))
+                .collect(),
+            Self::Static(_) | Self::Conflict(_) | Self::Poison => ir::Values::new(),
+        }
+    }
+
+    /// Whether it is, or holds, an iterator, which Python uses up as it goes.
+    pub fn holds_iterator(&self) -> bool {
+        match self {
+            Self::Compound(Tag::Counted { .. } | Tag::Nested, _) => true,
+            Self::Compound(Tag::Tuple | Tag::List, items) => items.iter().any(Self::holds_iterator),
+            Self::Union(variants) => variants.iter().any(|(_, variant)| variant.holds_iterator()),
+            _ => false,
+        }
+    }
+}
+
+impl Specializer<'_> {
+    pub(super) fn boolean(&mut self, truth: bool) -> Value {
+        Value::bool(self.b().boolean(truth))
+    }
+
+    pub(super) fn integer(&mut self, value: i128) -> Value {
+        match i64::try_from(value) {
+            Ok(value) => Value::int(self.b().int(value)),
+            Err(_) => Value::Static(Static::Wide(value)),
+        }
+    }
+
+    pub(super) fn float(&mut self, value: f64) -> ir::Value {
+        self.b().number(Dtype::F64, Number::Float(value))
+    }
+
+    /// The value of an integer or boolean constant of any class.
+    pub(super) fn known_integer(&self, value: &Value) -> Option<i128> {
+        match value {
+            Value::Real(_, value) => self.f().integer(*value),
+            Value::Static(Static::Wide(value)) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_constant(&self, value: &Value) -> bool {
+        (value.leaves().iter()).all(|&leaf| self.f().number(leaf).is_some())
+    }
+
+    pub(super) fn bound_here(&self, value: Value) -> Binding {
+        let span = self.cx.at;
+        Binding { value, span }
+    }
+}
