@@ -4,10 +4,13 @@ mod backend;
 mod build;
 mod cli;
 mod diagnostics;
+mod hir;
 mod interface;
+mod ir;
 mod manifest;
 mod pipeline;
 mod platform;
+mod specialize;
 mod types;
 
 pub use cli::main;

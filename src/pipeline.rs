@@ -2,10 +2,13 @@
 
 use crate::diagnostics::{Diagnostic, Sources};
 use crate::platform::Cpu;
-use crate::{interface, manifest};
+use crate::specialize::{Program, specialize};
+use crate::{interface, ir, manifest};
 
 /// A module whose source has no errors.
-pub struct Checked {}
+pub struct Checked {
+    program: Program,
+}
 
 pub struct Compiled {
     pub interface: interface::Module,
@@ -16,8 +19,19 @@ pub struct Compiled {
 }
 
 /// Everything that can find a fault in the user's source.
-pub fn check(_: &manifest::Module, _: &mut Sources) -> (Option<Checked>, Vec<Diagnostic>) {
-    (None, vec![Diagnostic::error("there is no front end yet")])
+pub fn check(
+    module: &manifest::Module,
+    sources: &mut Sources,
+) -> (Option<Checked>, Vec<Diagnostic>) {
+    let (program, diagnostics) = specialize(module, sources, |_| {});
+    for unit in program.iter().flat_map(Program::units) {
+        if cfg!(debug_assertions)
+            && let Err(fault) = ir::verify(unit, ir::Phase::Array)
+        {
+            panic!("{fault}");
+        }
+    }
+    (program.map(|program| Checked { program }), diagnostics)
 }
 
 /// `cpus` lists the levels to compile for, lowest first.

@@ -9,7 +9,11 @@ use super::{Constant, Expr, ExprKind, Loop, ModulePath, Stmt, StmtKind, Usage};
 use crate::diagnostics::Span;
 
 pub(super) fn docstring(body: &[ast::Stmt]) -> Option<String> {
-    let text = body.first()?.as_expr_stmt()?.value.as_string_literal_expr()?;
+    let text = body
+        .first()?
+        .as_expr_stmt()?
+        .value
+        .as_string_literal_expr()?;
     Some(text.value.to_str().to_owned())
 }
 

@@ -33,9 +33,17 @@ impl Aliases {
     /// `shown` gives the origins of a call's result, as the callee sees them.
     pub fn with_calls(f: &Function, shown: impl Fn(Inst, Value) -> Vec<Origin>) -> Self {
         let flow = Flow::new(f);
-        let params = f.all_regions().into_iter().flat_map(|region| f[region].params.clone());
-        let results = f.all_insts().into_iter().flat_map(|inst| f[inst].results.clone());
-        let arrays = params.chain(results).filter(|&value| f[value].ty.is_array());
+        let params = f
+            .all_regions()
+            .into_iter()
+            .flat_map(|region| f[region].params.clone());
+        let results = f
+            .all_insts()
+            .into_iter()
+            .flat_map(|inst| f[inst].results.clone());
+        let arrays = params
+            .chain(results)
+            .filter(|&value| f[value].ty.is_array());
         let origins = arrays.map(|array| (array, trace(f, &flow, array, &shown)));
         Self {
             origins: origins.collect(),
@@ -48,9 +56,8 @@ impl Aliases {
 
     pub fn may_overlap(&self, a: Value, b: Value) -> bool {
         let outside = |origin| matches!(origin, Origin::Param(_) | Origin::Table);
-        (self.origins(a).iter()).any(|&a| {
-            (self.origins(b).iter()).any(|&b| a == b || (outside(a) && outside(b)))
-        })
+        (self.origins(a).iter())
+            .any(|&a| (self.origins(b).iter()).any(|&b| a == b || (outside(a) && outside(b))))
     }
 
     /// Numbers the arrays so that two with different numbers never overlap.
@@ -67,13 +74,18 @@ impl Aliases {
             node
         };
         for pair in self.origins.values().flat_map(|origins| origins.windows(2)) {
-            let (a, b) = (root(&parents, node(&pair[0])), root(&parents, node(&pair[1])));
+            let (a, b) = (
+                root(&parents, node(&pair[0])),
+                root(&parents, node(&pair[1])),
+            );
             if a != b {
                 parents.insert(a.max(b), a.min(b));
             }
         }
         let class = |origins: &[Origin]| root(&parents, origins.first().map_or(0, node));
-        (self.origins.iter()).map(|(&array, origins)| (array, class(origins))).collect()
+        (self.origins.iter())
+            .map(|(&array, origins)| (array, class(origins)))
+            .collect()
     }
 }
 
@@ -92,7 +104,12 @@ fn trace(
         match (flow.inputs(value), f[value].def) {
             (Some(inputs), _) => pending.extend(inputs),
             (_, Def::Argument) => {
-                origins.extend(f.params().iter().position(|&p| p == value).map(Origin::Param));
+                origins.extend(
+                    f.params()
+                        .iter()
+                        .position(|&p| p == value)
+                        .map(Origin::Param),
+                );
             }
             (_, Def::Result(inst)) => match &f[inst].op {
                 Op::Table(_) | Op::Global(_) => origins.push(Origin::Table),

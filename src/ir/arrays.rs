@@ -131,7 +131,13 @@ impl Builder {
     }
 
     /// The axis of the view that steps through neighbours on an axis of the base.
-    fn unit_step(&mut self, base: Value, along: usize, shape: &[Value], axis: Axis) -> Option<usize> {
+    fn unit_step(
+        &mut self,
+        base: Value,
+        along: usize,
+        shape: &[Value],
+        axis: Axis,
+    ) -> Option<usize> {
         match axis.walk {
             Walk::Fixed => None,
             Walk::Along(to) => (self.f.integer(axis.step) == Some(1)).then_some(to),
@@ -158,7 +164,8 @@ impl Builder {
             let Some(to) = self.unit_step(base, along, shape, axes[along]) else {
                 break;
             };
-            let moves = |axis: &&Axis| matches!(axis.walk, Walk::Along(a) | Walk::Stretched(a) if a == to);
+            let moves =
+                |axis: &&Axis| matches!(axis.walk, Walk::Along(a) | Walk::Stretched(a) if a == to);
             if axes.iter().filter(moves).count() > 1 {
                 break;
             }
@@ -167,7 +174,9 @@ impl Builder {
                 break;
             }
         }
-        let long: Vec<usize> = (0..shape.len()).filter(|&to| is_long(&self.f, to)).collect();
+        let long: Vec<usize> = (0..shape.len())
+            .filter(|&to| is_long(&self.f, to))
+            .collect();
         if dense.iter().rev().eq(&long) {
             Layout::C
         } else if dense == long {
@@ -244,7 +253,9 @@ impl Builder {
             _ if range.single() == Some(1) => Some(self.int(0)),
             _ if range.low > 1 || range.high < 1 => Some(index),
             // Unless `length` is 1, neither is anything that it was broadcast into.
-            Some((Op::Binary(Binary::Stretch), &[index, outer])) if self.f.covers(outer, length) => {
+            Some((Op::Binary(Binary::Stretch), &[index, outer]))
+                if self.f.covers(outer, length) =>
+            {
                 Some(self.binary(Binary::Stretch, index, length))
             }
             _ => None,

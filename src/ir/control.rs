@@ -2,9 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Builder, End, Function, Inst, Interval, Op, Region, Schedule, Ty, Value, Values,
-};
+use super::{Builder, End, Function, Inst, Interval, Op, Region, Schedule, Ty, Value, Values};
 
 /// Control does not get here: the open region has its end.
 #[derive(Clone, Copy, Debug)]
@@ -104,9 +102,16 @@ impl Builder {
     }
 
     /// Opens the region of a `For`.
-    pub fn open_counted(&mut self, inst: Inst, start: Value, stop: Value, carried: &[Ty]) -> Values {
+    pub fn open_counted(
+        &mut self,
+        inst: Inst,
+        start: Value,
+        stop: Value,
+        carried: &[Ty],
+    ) -> Values {
         let params = self.open_repeated(inst, &[&[Ty::INT], carried].concat());
-        self.f[params[0]].range = Interval::new(self.f[start].range.low, self.f[stop].range.high - 1);
+        self.f[params[0]].range =
+            Interval::new(self.f[start].range.low, self.f[stop].range.high - 1);
         params
     }
 
@@ -152,13 +157,21 @@ impl Builder {
             && self.is_cheap(leaves)
         {
             self.splice(leaves);
-            let holds = if truth { condition } else { self.not(condition) };
+            let holds = if truth {
+                condition
+            } else {
+                self.not(condition)
+            };
             self.check(holds, &site, &message);
         } else {
             self.open();
             self.set_end(End::Yield(Values::new()));
             let empty = self.close();
-            let regions = if truth { [empty, leaves] } else { [leaves, empty] };
+            let regions = if truth {
+                [empty, leaves]
+            } else {
+                [leaves, empty]
+            };
             self.place(inst, Op::If, &[condition], &regions, &[]);
         }
         self.assume(condition, truth);
@@ -198,7 +211,9 @@ impl Builder {
             End::Exit(target, values) if target == inst => Ok(values),
             end => {
                 let elsewhere = end.target().and_then(|target| self.exits.get_mut(&target));
-                elsewhere.into_iter().for_each(|exits| exits.retain(|&exit| exit != region));
+                elsewhere
+                    .into_iter()
+                    .for_each(|exits| exits.retain(|&exit| exit != region));
                 Err(self.end(end))
             }
         }
@@ -214,7 +229,12 @@ impl Builder {
         edges: &[Region],
     ) -> Values {
         let count = self.f[edges[0]].end.values().len();
-        let column = |slot| edges.iter().map(|&edge| self.f[edge].end.values()[slot]).collect();
+        let column = |slot| {
+            edges
+                .iter()
+                .map(|&edge| self.f[edge].end.values()[slot])
+                .collect()
+        };
         let columns: Vec<Values> = (0..count).map(column).collect();
         let joined = |column: &Values| {
             let types = self.f.types(column).into_iter();
@@ -235,7 +255,10 @@ impl Builder {
     }
 
     fn merge_dim(&mut self, inst: Inst, merged: Value, arrays: &[Value], axis: usize) {
-        let lengths: Vec<_> = arrays.iter().map(|&array| self.known_dim(array, axis)).collect();
+        let lengths: Vec<_> = arrays
+            .iter()
+            .map(|&array| self.known_dim(array, axis))
+            .collect();
         if let Some(length) = lengths[0].filter(|&length| self.f.precedes(length, inst))
             && lengths.iter().all(|&other| other == Some(length))
         {
@@ -263,7 +286,9 @@ impl<'a> Likeness<'a> {
     }
 
     fn operands(&self, a: &[Value], b: &[Value]) -> bool {
-        (a.iter().map(|value| self.values.get(value).unwrap_or(value))).eq(b)
+        (a.iter()
+            .map(|value| self.values.get(value).unwrap_or(value)))
+        .eq(b)
     }
 
     fn regions(&mut self, a: Region, b: Region) -> bool {
@@ -288,7 +313,10 @@ impl<'a> Likeness<'a> {
         let (a, b) = (&self.f[a], &self.f[b]);
         (&a.op, &a.site) == (&b.op, &b.site)
             && self.operands(&a.args, &b.args)
-            && a.regions.iter().zip(&b.regions).all(|(&a, &b)| self.regions(a, b))
+            && a.regions
+                .iter()
+                .zip(&b.regions)
+                .all(|(&a, &b)| self.regions(a, b))
             && self.define(&a.results, &b.results)
     }
 }

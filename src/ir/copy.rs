@@ -69,7 +69,8 @@ impl<'a, E: Edit> Copier<'a, E> {
     /// Copies the body of another function in place of a call to it.
     pub fn inline(&mut self, callee: &'a Function, args: &[Value], site: Site) -> Step {
         self.block(|this, exit| {
-            let caller = std::mem::replace(&mut this.source, Source::new(callee, Some((exit, site))));
+            let caller =
+                std::mem::replace(&mut this.source, Source::new(callee, Some((exit, site))));
             let end = this.region(callee.body, args);
             this.source = caller;
             end
@@ -142,10 +143,14 @@ impl<'a, E: Edit> Copier<'a, E> {
             })?,
             Op::Loop => {
                 let agreed = self.agreements(inst, f.carried(inst));
-                return Err(self.repeat(&args, &f.types(f.carried(inst)), |this, label, params| {
-                    let params = this.apply(&agreed, params);
-                    this.iteration(inst, label, &params)
-                }));
+                return Err(self.repeat(
+                    &args,
+                    &f.types(f.carried(inst)),
+                    |this, label, params| {
+                        let params = this.apply(&agreed, params);
+                        this.iteration(inst, label, &params)
+                    },
+                ));
             }
             Op::For(schedule) => return Ok(self.counted(inst, schedule, &args)),
             _ if data.op.is_elementwise() => return Ok(self.elementwise(inst, &args)),
@@ -191,11 +196,21 @@ impl<'a, E: Edit> Copier<'a, E> {
         }
         let region = self.b.close();
         self.b.f[new].site = self.site(inst);
-        (self.b).place(new, data.op.clone(), args, &[region], &f.types(&data.results))
+        (self.b).place(
+            new,
+            data.op.clone(),
+            args,
+            &[region],
+            &f.types(&data.results),
+        )
     }
 
     /// Finds the merges, and the lengths of merged arrays, that are one outer value on every path.
-    fn agreements(&mut self, construct: Inst, merges: &[Value]) -> Vec<(usize, Option<usize>, Value)> {
+    fn agreements(
+        &mut self,
+        construct: Inst,
+        merges: &[Value],
+    ) -> Vec<(usize, Option<usize>, Value)> {
         let mut agreed = Vec::new();
         for (slot, &merge) in merges.iter().enumerate() {
             let rank = match self.source.f[merge].ty {
@@ -229,16 +244,25 @@ impl<'a, E: Edit> Copier<'a, E> {
             if !seen.insert(quantity) {
                 continue;
             }
-            if let Some(inputs) = self.source.flow.inputs(value).filter(|_| !f.precedes(value, construct)) {
+            if let Some(inputs) = self
+                .source
+                .flow
+                .inputs(value)
+                .filter(|_| !f.precedes(value, construct))
+            {
                 pending.extend(inputs.iter().map(|&input| (input, axis)));
                 continue;
             }
             match (f.expression(value), axis) {
                 (_, Some(_)) if matches!(f[value].def, Def::Constant(_)) => {}
                 _ if f.precedes(value, construct) => outer.push(quantity),
-                (Some((op, args)), Some(axis)) => pending.push((args[op.shape_position()? + axis], None)),
+                (Some((op, args)), Some(axis)) => {
+                    pending.push((args[op.shape_position()? + axis], None))
+                }
                 (Some((Op::Dim(axis), &[array])), None) => pending.push((array, Some(*axis))),
-                (Some((Op::Broadcast, &[n, m, ..])), None) => pending.extend([(n, None), (m, None)]),
+                (Some((Op::Broadcast, &[n, m, ..])), None) => {
+                    pending.extend([(n, None), (m, None)])
+                }
                 _ => return None,
             }
         }

@@ -35,7 +35,11 @@ impl Flow {
                 self.connect(f.carried(inst), f.initial(inst));
                 self.connect(&data.results, f.initial(inst));
             }
-            let results = if data.op == Op::If { &data.results[..] } else { &[] };
+            let results = if data.op == Op::If {
+                &data.results[..]
+            } else {
+                &[]
+            };
             for &nested in &data.regions {
                 self.region(f, nested, results);
             }

@@ -79,9 +79,9 @@ impl Builder {
                     _ => (a == b).then_some(a),
                 }
             }
-            Binary::Add | Binary::Sub | Binary::Mul if self.f[a].ty == Ty::INT => {
-                (self.identity(op, a, b)).or_else(|| self.fits(op, a, b).then(|| self.exact(op, a, b)))
-            }
+            Binary::Add | Binary::Sub | Binary::Mul if self.f[a].ty == Ty::INT => (self
+                .identity(op, a, b))
+            .or_else(|| self.fits(op, a, b).then(|| self.exact(op, a, b))),
             Binary::Min if a == b || left.high <= right.low => Some(a),
             Binary::Min if right.high <= left.low => Some(b),
             Binary::Max if a == b || left.low >= right.high => Some(a),
@@ -152,7 +152,11 @@ impl Builder {
                 (Some(false), _) => (Binary::And, true, b),
                 (None, None) => return None,
             };
-            let first = if negate { self.not(condition) } else { condition };
+            let first = if negate {
+                self.not(condition)
+            } else {
+                condition
+            };
             return Some(self.binary(op, first, other));
         }
         let (&Op::Compare(test), &[left, right]) = self.f.expression(condition)? else {

@@ -60,7 +60,10 @@ impl Polynomial {
     pub fn plus_product(mut self, a: &Self, b: &Self) -> Option<Self> {
         for (left, x) in a.terms() {
             for (right, y) in b.terms() {
-                self.add_term(left.iter().chain(right).copied().collect(), x.checked_mul(y)?)?;
+                self.add_term(
+                    left.iter().chain(right).copied().collect(),
+                    x.checked_mul(y)?,
+                )?;
             }
         }
         Some(self)
@@ -93,10 +96,12 @@ impl Polynomial {
 
     /// `None` if the bounds cannot be represented.
     pub fn range(&self, of: impl Fn(Value) -> Interval) -> Option<Interval> {
-        self.terms().try_fold(Interval::exactly(0), |sum, (monomial, coefficient)| {
-            let term = (monomial.iter()).fold(Interval::exactly(coefficient), |a, &b| a * of(b));
-            (term.magnitude() < 1 << 120).then(|| sum + term)
-        })
+        self.terms()
+            .try_fold(Interval::exactly(0), |sum, (monomial, coefficient)| {
+                let term =
+                    (monomial.iter()).fold(Interval::exactly(coefficient), |a, &b| a * of(b));
+                (term.magnitude() < 1 << 120).then(|| sum + term)
+            })
     }
 
     /// The sum cannot overflow 128 bits while every variable is below 2 to this power.
@@ -174,7 +179,9 @@ impl Guard {
                     Value::from_u32(known.unwrap_or(operands.len() - 1) as u32)
                 };
                 let terms = (polynomial.terms())
-                    .map(|(monomial, factor)| (monomial.iter().map(&mut position).collect(), factor))
+                    .map(|(monomial, factor)| {
+                        (monomial.iter().map(&mut position).collect(), factor)
+                    })
                     .collect();
                 Self::NonNegative(Polynomial { terms })
             }
@@ -194,7 +201,8 @@ impl fmt::Display for Guard {
             Self::NonNegative(polynomial) => {
                 for (monomial, coefficient) in polynomial.terms() {
                     write!(f, "{coefficient:+}")?;
-                    (monomial.iter()).try_for_each(|variable| write!(f, "*${}", variable.as_u32()))?;
+                    (monomial.iter())
+                        .try_for_each(|variable| write!(f, "*${}", variable.as_u32()))?;
                 }
                 f.write_str(" >= 0")
             }

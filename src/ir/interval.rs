@@ -82,7 +82,8 @@ impl Interval {
 
     /// The result of a function that is monotonic in each operand.
     fn corners(self, other: Self, function: impl Fn(i128, i128) -> i128) -> Self {
-        let along = |a| Self::exactly(function(a, other.low)).union(Self::exactly(function(a, other.high)));
+        let along =
+            |a| Self::exactly(function(a, other.low)).union(Self::exactly(function(a, other.high)));
         along(self.low).union(along(self.high))
     }
 

@@ -46,7 +46,9 @@ fn zeroes(zeroed: bool) -> &'static str {
 impl Function {
     fn operands(&self, values: &[Value]) -> String {
         let operand = |&value: &Value| match self.number(value) {
-            Some(Number::Int(truth)) if self.dtype(value) == Dtype::Bool => (truth != 0).to_string(),
+            Some(Number::Int(truth)) if self.dtype(value) == Dtype::Bool => {
+                (truth != 0).to_string()
+            }
             Some(Number::Int(number)) => number.to_string(),
             Some(Number::Float(number)) => format!("{number:?}"),
             None if self.bits(value).is_some() => "nothing".to_owned(),
@@ -97,7 +99,9 @@ impl Function {
             End::Exit(block, _) => format!("exit {block}"),
             End::Next(looped, _) => format!("next {looped}"),
             End::Return(_) => "return".to_owned(),
-            End::Raise(site, _) => format!("raise {}", site.exception.map_or("", |class| class.name())),
+            End::Raise(site, _) => {
+                format!("raise {}", site.exception.map_or("", |class| class.name()))
+            }
             End::Unreachable => "unreachable".to_owned(),
         };
         let end = format!("{word} {}", self.operands(data.end.values()));

@@ -55,7 +55,9 @@ impl Verifier<'_> {
     fn define(&mut self, values: &[Value]) -> Verdict {
         self.visible.extend(values);
         (values.iter()).try_for_each(|&value| {
-            require(self.defined.insert(value), || format!("{value} is defined twice"))
+            require(self.defined.insert(value), || {
+                format!("{value} is defined twice")
+            })
         })
     }
 
@@ -84,7 +86,8 @@ impl Verifier<'_> {
             End::Return(_) => Some(f.results.clone()),
             End::Raise(..) | End::Unreachable => Some(f.types(data.end.values())),
         };
-        let mut reachable = (self.enclosing.iter().rev()).take_while(|&&inst| !f[inst].op.is_elementwise());
+        let mut reachable =
+            (self.enclosing.iter().rev()).take_while(|&&inst| !f[inst].op.is_elementwise());
         let valid = expected.is_some_and(|types| self.fits(data.end.values(), &types))
             && (data.end.target()).is_none_or(|target| reachable.any(|&inst| inst == target));
         let results = data.insts.iter().flat_map(|&inst| &f[inst].results);
@@ -105,7 +108,10 @@ impl Verifier<'_> {
         };
         let described = |fault| move || format!("`{}` on {:?} {fault}", data.op, data.args);
         require(in_phase, described("is in the wrong phase"))?;
-        require(data.site.is_some() || !data.op.may_fail(), described("has no site"))?;
+        require(
+            data.site.is_some() || !data.op.may_fail(),
+            described("has no site"),
+        )?;
         require(self.is_well_typed(inst), described("is ill-typed"))?;
         let yields = match data.op {
             Op::If | Op::Reduce => Some(f.types(&data.results)),
@@ -140,13 +146,23 @@ impl Verifier<'_> {
                 (Op::Exact(_) | Op::Checked(_) | Op::Index, all, [Ty::INT]) => ints(all, 2),
                 (Op::RangeLength, all, [Ty::INT]) => ints(all, 3),
                 (Op::RangeItem, all, [Ty::INT]) => ints(all, 4),
-                (Op::Dim(axis) | Op::Stride(axis), [Ty::Array(array)], [Ty::INT]) => *axis < array.rank,
+                (Op::Dim(axis) | Op::Stride(axis), [Ty::Array(array)], [Ty::INT]) => {
+                    *axis < array.rank
+                }
                 (Op::View(walks), [Ty::Array(base), rest @ ..], [Ty::Array(view)]) => {
                     walks.len() == base.rank && ints(rest, view.rank + 2 * base.rank)
                 }
-                (Op::Reinterpret, [Ty::Array(_), rest @ ..], [Ty::Array(view)]) => ints(rest, 2 * view.rank + 1),
-                (Op::Map | Op::Table(_) | Op::Alloc { .. } | Op::Stack { .. }, shape, [Ty::Array(array)])
-                | (Op::Reuse { .. }, [shape @ .., Ty::Scratch], [Ty::Array(array)]) => ints(shape, array.rank),
+                (Op::Reinterpret, [Ty::Array(_), rest @ ..], [Ty::Array(view)]) => {
+                    ints(rest, 2 * view.rank + 1)
+                }
+                (
+                    Op::Map | Op::Table(_) | Op::Alloc { .. } | Op::Stack { .. },
+                    shape,
+                    [Ty::Array(array)],
+                )
+                | (Op::Reuse { .. }, [shape @ .., Ty::Scratch], [Ty::Array(array)]) => {
+                    ints(shape, array.rank)
+                }
                 (Op::Load, [Ty::Array(array), index @ ..], element) => {
                     ints(index, array.rank) && element == Ty::element(array.dtype)
                 }
@@ -154,7 +170,8 @@ impl Verifier<'_> {
                     rest == [vec![Ty::INT; array.rank], Ty::element(array.dtype)].concat()
                 }
                 (Op::Call(callee), ..) => self.unit.functions.get(callee).is_some_and(|callee| {
-                    self.fits(&data.args, &callee.types(callee.params())) && results == callee.results
+                    self.fits(&data.args, &callee.types(callee.params()))
+                        && results == callee.results
                 }),
                 (Op::For(_), [Ty::INT, Ty::INT, ..], _) => {
                     self.fits(&data.args[2..], &results) && f.types(f.carried(inst)) == results

@@ -41,7 +41,9 @@ fn real_class(value: &Value) -> Option<Scalar> {
 fn resolve(op: Binary, common: Scalar) -> Option<(Scalar, Binary)> {
     use Binary::{Add, And, Div, FloorDiv, Mod, Mul, Or, Sub, Xor};
     Some(match (op, common.dtype.kind(), common.python) {
-        (FloorDiv | Mod | And | Or | Xor, Kind::Float, _) | (Sub, Kind::Bool, false) => return None,
+        (FloorDiv | Mod | And | Or | Xor, Kind::Float, _) | (Sub, Kind::Bool, false) => {
+            return None;
+        }
         (And | Or | Xor, ..) | (_, Kind::Float, _) => (common, op),
         (_, _, true) => (Scalar::INT, op),
         (Div, ..) => (Scalar::numpy(Dtype::F64), op),
@@ -58,10 +60,15 @@ impl Specializer<'_> {
         let common = real_class(left)?.promote(real_class(right)?);
         let (class, op) = resolve(machine(op)?, common)?;
         let compute = |this: &mut Self| {
-            if class == Scalar::INT && let Some(result) = this.with_wide(op, left, right) {
+            if class == Scalar::INT
+                && let Some(result) = this.with_wide(op, left, right)
+            {
                 return result;
             }
-            let (a, b) = (this.operand(left, class.dtype)?, this.operand(right, class.dtype)?);
+            let (a, b) = (
+                this.operand(left, class.dtype)?,
+                this.operand(right, class.dtype)?,
+            );
             Ok(match class {
                 Scalar::INT => this.on_python_ints(op, a, b),
                 Scalar::FLOAT if op == Binary::Div => {
@@ -90,7 +97,9 @@ impl Specializer<'_> {
                 let x = self.b().cast(x, Dtype::I64);
                 let is_natural = self.b().compare_with(Comparison::Ge, x, 0);
                 self.require(is_natural, Exception::OverflowError, OVERFLOW);
-                let mask = self.b().int(if op == Binary::And { wide as i64 } else { -1 });
+                let mask = self
+                    .b()
+                    .int(if op == Binary::And { wide as i64 } else { -1 });
                 Some(Ok(Value::int(self.b().binary(Binary::And, x, mask))))
             }
             _ => None,
@@ -103,12 +112,17 @@ impl Specializer<'_> {
         let (class, value) = match *value {
             Value::Real(class, value) => (class, value),
             Value::Static(Static::Wide(wide)) if Interval::exactly(wide).within(limits) => {
-                let number = if to.is_integer() { Number::Int(wide) } else { Number::Float(wide as f64) };
+                let number = if to.is_integer() {
+                    Number::Int(wide)
+                } else {
+                    Number::Float(wide as f64)
+                };
                 return Ok(self.b().number(to, number));
             }
             _ => {
                 let error = self.fault(format!("this constant does not fit in {}", to.name()));
-                return self.stop(error.help("a Python int has 64 bits here; `np.uint64` wraps around"));
+                return self
+                    .stop(error.help("a Python int has 64 bits here; `np.uint64` wraps around"));
             }
         };
         if class != Scalar::INT {
@@ -139,7 +153,8 @@ impl Specializer<'_> {
 
     pub(super) fn checked(&mut self, op: Binary, a: ir::Value, b: ir::Value) -> ir::Value {
         let site = self.failure(Exception::OverflowError, OVERFLOW);
-        self.b().emit(Op::Checked(op), &[a, b], &[Ty::INT], Some(&site))[0]
+        self.b()
+            .emit(Op::Checked(op), &[a, b], &[Ty::INT], Some(&site))[0]
     }
 
     fn on_python_ints(&mut self, op: Binary, a: ir::Value, b: ir::Value) -> Value {
@@ -172,7 +187,10 @@ impl Specializer<'_> {
         });
         let rare = builder.binary(Binary::Or, inexact_a, inexact_b);
         let op = Op::LibmWhere("pycc_ratio".into());
-        Value::Real(Scalar::FLOAT, builder.pure(op, &[rare, usual, a, b], Ty::Real(Dtype::F64)))
+        Value::Real(
+            Scalar::FLOAT,
+            builder.pure(op, &[rare, usual, a, b], Ty::Real(Dtype::F64)),
+        )
     }
 
     pub(super) fn negate(&mut self, class: Scalar, value: ir::Value) -> Eval {
@@ -181,22 +199,36 @@ impl Specializer<'_> {
                 let (zero, value) = (self.b().int(0), self.b().cast(value, Dtype::I64));
                 Ok(Value::int(self.checked(Binary::Sub, zero, value)))
             }
-            _ if class.dtype == Dtype::Bool => {
-                self.stop(self.fault("a NumPy boolean cannot be negated").help("use `~` or `not`"))
-            }
+            _ if class.dtype == Dtype::Bool => self.stop(
+                self.fault("a NumPy boolean cannot be negated")
+                    .help("use `~` or `not`"),
+            ),
             _ => Ok(Value::Real(class, self.b().unary(Unary::Neg, value))),
         }
     }
 
-    pub(super) fn compare_reals(&mut self, test: Comparison, left: &Value, right: &Value) -> Option<Eval> {
+    pub(super) fn compare_reals(
+        &mut self,
+        test: Comparison,
+        left: &Value,
+        right: &Value,
+    ) -> Option<Eval> {
         let classes = [real_class(left)?, real_class(right)?];
         let common = classes[0].promote(classes[1]);
-        let class = Scalar { dtype: Dtype::Bool, ..common };
+        let class = Scalar {
+            dtype: Dtype::Bool,
+            ..common
+        };
         let holds = match (left, right) {
-            _ if classes.iter().all(|class| class.dtype.kind() != Kind::Float) => {
+            _ if classes
+                .iter()
+                .all(|class| class.dtype.kind() != Kind::Float) =>
+            {
                 Ok(self.compare_integers(test, left, right))
             }
-            (&Value::Real(Scalar::INT, a), &Value::Real(Scalar::FLOAT, b)) => Ok(self.compare_exactly(test, a, b)),
+            (&Value::Real(Scalar::INT, a), &Value::Real(Scalar::FLOAT, b)) => {
+                Ok(self.compare_exactly(test, a, b))
+            }
             (&Value::Real(Scalar::FLOAT, a), &Value::Real(Scalar::INT, b)) => {
                 Ok(self.compare_exactly(test.swapped(), b, a))
             }
@@ -216,28 +248,47 @@ impl Specializer<'_> {
         };
         let (a, b) = (range(left), range(right));
         let holds_both = |dtype: &Dtype| a.union(b).within(Interval::of(Ty::Real(*dtype)));
-        let dtypes = [left, right].map(|value| real_class(value).map_or(Dtype::I64, |class| class.dtype));
-        let narrowest = [dtypes[0].min(dtypes[1]), dtypes[0].max(dtypes[1]), Dtype::I64, Dtype::U64];
-        let mut convert = |this: &mut Self, value: &Value, to| match *value {
+        let dtypes =
+            [left, right].map(|value| real_class(value).map_or(Dtype::I64, |class| class.dtype));
+        let narrowest = [
+            dtypes[0].min(dtypes[1]),
+            dtypes[0].max(dtypes[1]),
+            Dtype::I64,
+            Dtype::U64,
+        ];
+        let convert = |this: &mut Self, value: &Value, to| match *value {
             Value::Real(_, value) => this.b().cast(value, to),
             _ => {
                 let wide = this.known_integer(value).unwrap_or_default();
                 this.b().number(to, Number::Int(wide))
             }
         };
-        if a.high < b.low || a.low > b.high || a.single().is_some_and(|only| b.single() == Some(only)) {
+        if a.high < b.low
+            || a.low > b.high
+            || a.single().is_some_and(|only| b.single() == Some(only))
+        {
             return self.b().boolean(test.holds(Some(a.low.cmp(&b.low))));
         }
         if let Some(dtype) = narrowest.into_iter().find(holds_both) {
             let (a, b) = (convert(self, left, dtype), convert(self, right, dtype));
             return self.b().compare(test, a, b);
         }
-        let (signed, order) = if a.low < 0 { (left, Ordering::Less) } else { (right, Ordering::Greater) };
+        let (signed, order) = if a.low < 0 {
+            (left, Ordering::Less)
+        } else {
+            (right, Ordering::Greater)
+        };
         let signed = convert(self, signed, Dtype::I64);
-        let (a, b) = (convert(self, left, Dtype::U64), convert(self, right, Dtype::U64));
+        let (a, b) = (
+            convert(self, left, Dtype::U64),
+            convert(self, right, Dtype::U64),
+        );
         let builder = self.b();
         let is_negative = builder.compare_with(Comparison::Lt, signed, 0);
-        let (if_negative, otherwise) = (builder.boolean(test.holds(Some(order))), builder.compare(test, a, b));
+        let (if_negative, otherwise) = (
+            builder.boolean(test.holds(Some(order))),
+            builder.compare(test, a, b),
+        );
         builder.select(is_negative, if_negative, otherwise)
     }
 
@@ -246,13 +297,20 @@ impl Specializer<'_> {
         let b = self.b();
         let rounded = b.cast(int, Dtype::F64);
         let roughly = b.compare(test, rounded, float);
-        let is_small = matches!(b.f.number(float), Some(Number::Float(x)) if x.abs() < EXACT_IN_FLOAT as f64);
+        let is_small =
+            matches!(b.f.number(float), Some(Number::Float(x)) if x.abs() < EXACT_IN_FLOAT as f64);
         if is_small || b.f[int].range.magnitude() <= EXACT_IN_FLOAT {
             return roughly;
         }
-        let (tie, truncated) = (b.compare(Comparison::Eq, rounded, float), b.cast(float, Dtype::I64));
+        let (tie, truncated) = (
+            b.compare(Comparison::Eq, rounded, float),
+            b.cast(float, Dtype::I64),
+        );
         let beyond = b.compare_with(Comparison::Ge, float, 1 << 63);
-        let (below, as_ints) = (b.boolean(test.holds(Some(Ordering::Less))), b.compare(test, int, truncated));
+        let (below, as_ints) = (
+            b.boolean(test.holds(Some(Ordering::Less))),
+            b.compare(test, int, truncated),
+        );
         let exactly = b.select(beyond, below, as_ints);
         b.select(tie, exactly, roughly)
     }

@@ -24,7 +24,14 @@ impl Specializer<'_> {
             ("broadcast_length", [n, m, message]) => {
                 let lengths = [self.int_operand(n)?, self.int_operand(m)?];
                 let (site, values) = self.message(Some(Exception::ValueError), message)?;
-                Value::int(self.b().emit(Op::Broadcast, &[&lengths[..], &values].concat(), &[Ty::INT], Some(&site))[0])
+                Value::int(
+                    self.b().emit(
+                        Op::Broadcast,
+                        &[&lengths[..], &values].concat(),
+                        &[Ty::INT],
+                        Some(&site),
+                    )[0],
+                )
             }
             ("allocate", [shape, dtype, zeroed]) => {
                 let (shape, dtype) = (self.ints_operand(shape)?, self.class_of(dtype)?.dtype);
@@ -36,25 +43,43 @@ impl Specializer<'_> {
                 self.elementwise(Op::Map, &shape, &[], element)?
             }
             ("pairwise_sum", [shape, element, start, stop]) => {
-                let (shape, bounds) = (self.ints_operand(shape)?, [self.int_operand(start)?, self.int_operand(stop)?]);
+                let (shape, bounds) = (
+                    self.ints_operand(shape)?,
+                    [self.int_operand(start)?, self.int_operand(stop)?],
+                );
                 self.elementwise(Op::Reduce, &shape, &bounds, element)?
             }
             ("fold", [shape, initial, step]) => {
                 let shape = self.ints_operand(shape)?;
                 self.fold(&shape, &[], initial.clone(), step)?
             }
-            ("array_of", [Value::Compound(Tag::Tuple | Tag::List, values), Value::Compound(Tag::Tuple, shape), dtype]) => {
-                self.array_of(values, shape, self.class_of(dtype)?.dtype)?
-            }
-            ("call_runtime", [name, operands @ ..]) if operands.iter().all(|operand| matches!(operand, Value::Array(_))) => {
-                let (op, site) = (Op::Runtime(self.str_operand(name)?.into()), self.out_of_memory());
+            (
+                "array_of",
+                [
+                    Value::Compound(Tag::Tuple | Tag::List, values),
+                    Value::Compound(Tag::Tuple, shape),
+                    dtype,
+                ],
+            ) => self.array_of(values, shape, self.class_of(dtype)?.dtype)?,
+            ("call_runtime", [name, operands @ ..])
+                if operands
+                    .iter()
+                    .all(|operand| matches!(operand, Value::Array(_))) =>
+            {
+                let (op, site) = (
+                    Op::Runtime(self.str_operand(name)?.into()),
+                    self.out_of_memory(),
+                );
                 let args: ir::Values = operands.iter().flat_map(Value::leaves).collect();
                 self.b().emit(op, &args, &[], Some(&site));
                 Value::NONE
             }
             _ => {
                 let types: Vec<_> = args.iter().map(|arg| self.describe(arg)).collect();
-                return self.refuse(format!("`{name}` is not supported on ({})", types.join(", ")));
+                return self.refuse(format!(
+                    "`{name}` is not supported on ({})",
+                    types.join(", ")
+                ));
             }
         })
     }
@@ -69,20 +94,29 @@ impl Specializer<'_> {
                 Layout::Strided => "strided",
             }),
             ("shape_of", []) => Value::ints(&self.b().shape(array)),
-            ("strides_of", []) => Value::tuple((0..ty.rank).map(|axis| Value::int(self.b().pure(Op::Stride(axis), &[array], Ty::INT)))),
+            ("strides_of", []) => Value::tuple(
+                (0..ty.rank)
+                    .map(|axis| Value::int(self.b().pure(Op::Stride(axis), &[array], Ty::INT))),
+            ),
             ("load", [index]) => {
                 let index = self.index_operand(index, ty.rank)?;
                 self.element(array, &index)
             }
             ("store", [index, value]) => {
-                let (index, element) = (self.index_operand(index, ty.rank)?, self.number_of(value, ty.dtype)?);
+                let (index, element) = (
+                    self.index_operand(index, ty.rank)?,
+                    self.number_of(value, ty.dtype)?,
+                );
                 let site = self.here();
                 self.b().store(array, &index, &element, Some(&site));
                 Value::NONE
             }
             ("view", [shape, Value::Compound(Tag::Tuple, axes)]) if axes.len() == ty.rank => {
                 let shape = self.ints_operand(shape)?;
-                let axes: Vec<Axis> = axes.iter().map(|axis| self.axis_operand(axis, shape.len())).collect::<Eval<_>>()?;
+                let axes: Vec<Axis> = axes
+                    .iter()
+                    .map(|axis| self.axis_operand(axis, shape.len()))
+                    .collect::<Eval<_>>()?;
                 Value::Array(self.b().view(array, &shape, &axes))
             }
             ("broadcast", [shape]) => {
@@ -92,12 +126,18 @@ impl Specializer<'_> {
                 };
                 Value::Array(self.b().broadcast(array, &shape, added))
             }
-            ("reinterpret", [dtype, shape, strides, offset]) => self.reinterpret(array, self.class_of(dtype)?.dtype, shape, strides, offset)?,
-            ("read_only", []) => Value::Array(self.b().pure(Op::ReadOnly, &[array], Ty::Array(ty))),
-            ("overlaps", &[Value::Array(other)]) => {
-                Value::bool(self.b().pure(Op::Conflicts { elementwise: false }, &[array, other], Ty::BOOL))
+            ("reinterpret", [dtype, shape, strides, offset]) => {
+                self.reinterpret(array, self.class_of(dtype)?.dtype, shape, strides, offset)?
             }
-            ("assign", &[Value::Array(source)]) if self.f()[source].ty.join(Ty::Array(ty)).is_some() => {
+            ("read_only", []) => Value::Array(self.b().pure(Op::ReadOnly, &[array], Ty::Array(ty))),
+            ("overlaps", &[Value::Array(other)]) => Value::bool(self.b().pure(
+                Op::Conflicts { elementwise: false },
+                &[array, other],
+                Ty::BOOL,
+            )),
+            ("assign", &[Value::Array(source)])
+                if self.f()[source].ty.join(Ty::Array(ty)).is_some() =>
+            {
                 self.copy_into(array, source);
                 Value::NONE
             }
@@ -106,12 +146,17 @@ impl Specializer<'_> {
     }
 
     fn out_of_memory(&self) -> Site {
-        self.failure(Exception::MemoryError, "cannot allocate memory for an array")
+        self.failure(
+            Exception::MemoryError,
+            "cannot allocate memory for an array",
+        )
     }
 
     pub(super) fn ints_operand(&mut self, value: &Value) -> Eval<ir::Values> {
         match value.as_sequence() {
-            Some(items) if items.len() > MAX_RANK => self.refuse(format!("an array can have at most {MAX_RANK} axes")),
+            Some(items) if items.len() > MAX_RANK => {
+                self.refuse(format!("an array can have at most {MAX_RANK} axes"))
+            }
             Some(items) => items.iter().map(|item| self.int_operand(item)).collect(),
             None => self.expected("a tuple of integers", value),
         }
@@ -127,7 +172,10 @@ impl Specializer<'_> {
     fn axis_operand(&mut self, value: &Value, rank: usize) -> Eval<Axis> {
         let Some([start, axis, step]) = value.as_sequence() else {
             let start = self.int_operand(value)?;
-            return Ok(Axis { start, ..self.b().plain_axis(Walk::Fixed) });
+            return Ok(Axis {
+                start,
+                ..self.b().plain_axis(Walk::Fixed)
+            });
         };
         match usize::try_from(self.constant_operand(axis)?) {
             Ok(axis) if axis < rank => Ok(Axis {
@@ -139,7 +187,14 @@ impl Specializer<'_> {
         }
     }
 
-    fn reinterpret(&mut self, base: ir::Value, dtype: Dtype, shape: &Value, strides: &Value, offset: &Value) -> Eval {
+    fn reinterpret(
+        &mut self,
+        base: ir::Value,
+        dtype: Dtype,
+        shape: &Value,
+        strides: &Value,
+        offset: &Value,
+    ) -> Eval {
         let (shape, offset) = (self.ints_operand(shape)?, self.int_operand(offset)?);
         let size = self.b().int(dtype.size() as i64);
         let mut dense = shape.clone();
@@ -156,36 +211,60 @@ impl Specializer<'_> {
             Some(&last) if last == size => Layout::Rows,
             _ => Layout::Strided,
         };
-        let ty = Ty::Array(ArrayType { dtype, rank: shape.len(), layout });
+        let ty = Ty::Array(ArrayType {
+            dtype,
+            rank: shape.len(),
+            layout,
+        });
         let args = [&[base], &shape[..], &strides, &[offset]].concat();
         Ok(Value::Array(self.b().pure(Op::Reinterpret, &args, ty)))
     }
 
     /// A `Map` or a `Reduce` of what `element` gives for each index.
-    fn elementwise(&mut self, op: Op, shape: &[ir::Value], more: &[ir::Value], element: &Value) -> Eval {
+    fn elementwise(
+        &mut self,
+        op: Op,
+        shape: &[ir::Value],
+        more: &[ir::Value],
+        element: &Value,
+    ) -> Eval {
         let inst = self.b().reserve();
         let index = self.b().open_elementwise(inst, shape);
-        let outcome = self.call(element, &[Value::ints(&index)], &[]).and_then(|value| {
-            let Some(class) = self.form(&value).variants().iter().find_map(Form::scalar) else {
-                return self.expected("a number", &value);
-            };
-            let parts = self.number_of(&value, class.dtype)?;
-            self.b().set_end(End::Yield(parts));
-            Ok(class.dtype)
-        });
+        let outcome = self
+            .call(element, &[Value::ints(&index)], &[])
+            .and_then(|value| {
+                let Some(class) = self.form(&value).variants().iter().find_map(Form::scalar) else {
+                    return self.expected("a number", &value);
+                };
+                let parts = self.number_of(&value, class.dtype)?;
+                self.b().set_end(End::Yield(parts));
+                Ok(class.dtype)
+            });
         let region = self.b().close();
         let dtype = match outcome {
             Ok(dtype) if op == Op::Map || dtype.kind() >= Kind::Float => dtype,
             Ok(_) => return self.refuse("only floats and complex numbers are summed pairwise"),
-            Err(super::Stop::Diverged) => return self.refuse("this raises an exception for every element"),
+            Err(super::Stop::Diverged) => {
+                return self.refuse("this raises an exception for every element");
+            }
             Err(stop) => return Err(stop),
         };
         self.b().f[inst].site = Some(self.out_of_memory());
         let args = [shape, more].concat();
         if op == Op::Map {
-            return Ok(Value::Array(self.b().place(inst, op, &args, &[region], &[Ty::contiguous(dtype, shape.len())])[0]));
+            return Ok(Value::Array(
+                self.b().place(
+                    inst,
+                    op,
+                    &args,
+                    &[region],
+                    &[Ty::contiguous(dtype, shape.len())],
+                )[0],
+            ));
         }
-        let sum = self.b().place(inst, op, &args, &[region], &Ty::element(dtype));
+        let sum = self
+            .b()
+            .place(inst, op, &args, &[region], &Ty::element(dtype));
         Ok(Value::number(Scalar::numpy(dtype), &sum))
     }
 
@@ -201,7 +280,10 @@ impl Specializer<'_> {
     }
 
     fn array_of(&mut self, values: &[Value], shape: &[Value], dtype: Dtype) -> Eval {
-        let shape: Vec<usize> = shape.iter().map(|n| Ok(self.constant_operand(n)? as usize)).collect::<Eval<_>>()?;
+        let shape: Vec<usize> = shape
+            .iter()
+            .map(|n| Ok(self.constant_operand(n)? as usize))
+            .collect::<Eval<_>>()?;
         if shape.iter().product::<usize>() != values.len() {
             return self.refuse("these values do not fill the shape");
         }
@@ -213,18 +295,33 @@ impl Specializer<'_> {
             return Ok(Value::Array(self.filled(dtype, &shape, &parts)));
         }
         let table = self.table(dtype, &shape, &parts);
-        let item = Value::compound(Tag::Method, [Value::Static(super::value::Static::Intrinsic("load".into())), Value::Array(table)]);
+        let item = Value::compound(
+            Tag::Method,
+            [
+                Value::Static(super::value::Static::Intrinsic("load".into())),
+                Value::Array(table),
+            ],
+        );
         let shape = self.b().shape(table);
         self.elementwise(Op::Map, &shape, &[], &item)
     }
 
     /// An array of these parts in C order, which is only read.
-    pub(super) fn table(&mut self, dtype: Dtype, shape: &[usize], parts: &[ir::Value]) -> ir::Value {
+    pub(super) fn table(
+        &mut self,
+        dtype: Dtype,
+        shape: &[usize],
+        parts: &[ir::Value],
+    ) -> ir::Value {
         let Some(bits) = parts.iter().map(|&part| self.f().bits(part)).collect() else {
             return self.filled(dtype, shape, parts);
         };
         let lengths: ir::Values = shape.iter().map(|&n| self.b().int(n as i64)).collect();
-        self.b().pure(Op::Table(bits), &lengths, Ty::contiguous(dtype, shape.len()))
+        self.b().pure(
+            Op::Table(bits),
+            &lengths,
+            Ty::contiguous(dtype, shape.len()),
+        )
     }
 
     fn filled(&mut self, dtype: Dtype, shape: &[usize], parts: &[ir::Value]) -> ir::Value {

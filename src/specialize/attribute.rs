@@ -13,20 +13,25 @@ impl Specializer<'_> {
         let (found, known): (_, Vec<Name>) = match object {
             Value::Static(Static::Module(module)) => return self.member(*module, name),
             Value::Array(_) => return self.method("ndarray", object, name),
-            Value::Real(..) | Value::Compound(Tag::Complex(_), _) => return self.method("scalar", object, name),
+            Value::Real(..) | Value::Compound(Tag::Complex(_), _) => {
+                return self.method("scalar", object, name);
+            }
             Value::Compound(Tag::List, _) if position(&["index", "count", "copy"]).is_none() => {
                 return self.unchangeable_list();
             }
             Value::Compound(Tag::Record(names), _) => (object.field(name).cloned(), names.to_vec()),
-            Value::Compound(Tag::Range | Tag::Slice, bounds) => {
-                (position(&["start", "stop", "step"]).map(|position| bounds[position].clone()), Vec::new())
-            }
+            Value::Compound(Tag::Range | Tag::Slice, bounds) => (
+                position(&["start", "stop", "step"]).map(|position| bounds[position].clone()),
+                Vec::new(),
+            ),
             &Value::Static(Static::Dtype(dtype)) => {
                 let found = match &**name {
                     "kind" => Some(Value::str(&dtype.kind().letter().to_string())),
                     "name" => Some(Value::str(&dtype.name())),
                     "itemsize" => Some(self.integer(dtype.size() as i128)),
-                    "type" => Some(Value::Static(Static::Class(Class::Scalar(Scalar::numpy(dtype))))),
+                    "type" => Some(Value::Static(Static::Class(Class::Scalar(Scalar::numpy(
+                        dtype,
+                    ))))),
                     _ => None,
                 };
                 (found, Vec::new())
@@ -37,17 +42,30 @@ impl Specializer<'_> {
     }
 
     fn no_attribute(&self, object: &Value, name: &str, known: &[Name]) -> Eval {
-        let error = self.fault(format!("`{}` has no supported attribute `{name}`", self.describe(object)));
+        let error = self.fault(format!(
+            "`{}` has no supported attribute `{name}`",
+            self.describe(object)
+        ));
         self.stop(error.suggest(name, known.iter().map(|name| &**name)))
     }
 
     fn method(&mut self, class: &str, object: &Value, name: &Name) -> Eval {
         let module = self.prelude_module(class)?;
-        let seen = if self.in_prelude() { Seen::Inside } else { Seen::Outside };
+        let seen = if self.in_prelude() {
+            Seen::Inside
+        } else {
+            Seen::Outside
+        };
         match self.lookup(module, name, seen)? {
-            Some(getter @ Value::Compound(Tag::Function(Callee { mark: Mark::Attribute, .. }), _)) => {
-                self.call(&getter, std::slice::from_ref(object), &[])
-            }
+            Some(
+                getter @ Value::Compound(
+                    Tag::Function(Callee {
+                        mark: Mark::Attribute,
+                        ..
+                    }),
+                    _,
+                ),
+            ) => self.call(&getter, std::slice::from_ref(object), &[]),
             Some(function) => Ok(Value::compound(Tag::Method, [function, object.clone()])),
             None => {
                 let known = self.public_names(module)?;
@@ -64,7 +82,10 @@ impl Specializer<'_> {
                 let part = self.attribute(&target, &name.into())?;
                 self.set_item(part, Value::Static(Static::Ellipsis), value)
             }
-            _ => self.refuse(format!("assigning to `{name}` of `{}` is not supported", self.describe(&target))),
+            _ => self.refuse(format!(
+                "assigning to `{name}` of `{}` is not supported",
+                self.describe(&target)
+            )),
         }
     }
 
@@ -73,15 +94,20 @@ impl Specializer<'_> {
     fn set_shape(&mut self, object: &Expr, array: crate::ir::Value, shape: Value) -> Eval<()> {
         let (f, old) = (self.f(), Value::Array(array));
         let made_here = matches!(f[array].def, Def::Result(inst) if !matches!(f[inst].op, Op::Global(_) | Op::If | Op::Block | Op::For(_)));
-        let holders = self.locals().into_iter().filter(|local| local.value.leaves().contains(&array));
+        let holders = self
+            .locals()
+            .into_iter()
+            .filter(|local| local.value.leaves().contains(&array));
         let ExprKind::Local(local) = object.kind else {
             return self.refuse("only the shape of a variable can be assigned; use `reshape`");
         };
         if !made_here || holders.count() > 1 {
-            let error = self.fault("this array may be visible elsewhere, so its shape cannot be assigned");
+            let error =
+                self.fault("this array may be visible elsewhere, so its shape cannot be assigned");
             return self.stop(error.help("write `a = a.reshape(...)`"));
         }
-        self.frame().local(local).value = self.call_prelude("ndarray", "with_shape", &[old, shape])?;
+        self.frame().local(local).value =
+            self.call_prelude("ndarray", "with_shape", &[old, shape])?;
         Ok(())
     }
 }

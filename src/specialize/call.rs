@@ -15,9 +15,16 @@ const DEEPEST_INLINING: usize = 400;
 pub type Keywords = [(Name, Value)];
 
 impl Specializer<'_> {
-    pub(super) fn call_expression(&mut self, callee: &Expr, args: &[Expr], keywords: &[(Name, Expr)]) -> Eval {
+    pub(super) fn call_expression(
+        &mut self,
+        callee: &Expr,
+        args: &[Expr],
+        keywords: &[(Name, Expr)],
+    ) -> Eval {
         let (callee, args) = (self.expr(callee)?, self.exprs(args)?);
-        let keywords = keywords.iter().map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
+        let keywords = keywords
+            .iter()
+            .map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
         let keywords: Vec<_> = keywords.collect::<Eval<_>>()?;
         self.call(&callee, &args, &keywords)
     }
@@ -44,19 +51,26 @@ impl Specializer<'_> {
                     Mark::None | Mark::Attribute => this.inline(function, held, args.to_vec()),
                 })
             }
-            Value::Compound(Tag::Method, parts) => self.call(&parts[0], &with_first(&parts[1]), keywords),
+            Value::Compound(Tag::Method, parts) => {
+                self.call(&parts[0], &with_first(&parts[1]), keywords)
+            }
             Value::Compound(Tag::Record(_), _) if let Some(method) = callee.field("__call__") => {
                 self.call(method, args, keywords)
             }
             Value::Union(_) => {
-                let call = &mut |this: &mut Self, callee: &[Value]| this.call(&callee[0], args, keywords);
+                let call =
+                    &mut |this: &mut Self, callee: &[Value]| this.call(&callee[0], args, keywords);
                 self.cases(std::slice::from_ref(callee), call)
             }
             Value::Static(Static::Intrinsic(name)) if &**name == "record" => {
                 let names = keywords.iter().map(|(name, _)| name.clone()).collect();
-                Ok(Value::compound(Tag::Record(names), keywords.iter().map(|(_, value)| value.clone())))
+                Ok(Value::compound(
+                    Tag::Record(names),
+                    keywords.iter().map(|(_, value)| value.clone()),
+                ))
             }
-            Value::Static(Static::Class(_) | Static::Intrinsic(_)) | Value::Compound(Tag::Item, _)
+            Value::Static(Static::Class(_) | Static::Intrinsic(_))
+            | Value::Compound(Tag::Item, _)
                 if let [(name, _), ..] = keywords =>
             {
                 self.refuse(format!("the keyword `{name}` is not supported here"))
@@ -65,33 +79,55 @@ impl Specializer<'_> {
                 let position = this.int_operand(&args[0])?;
                 this.item(&iterable[0], position)
             }),
-            Value::Static(Static::Intrinsic(name)) => self.cases(args, &mut |this, args| this.intrinsic(name, args)),
+            Value::Static(Static::Intrinsic(name)) => {
+                self.cases(args, &mut |this, args| this.intrinsic(name, args))
+            }
             Value::Static(Static::Class(Class::Scalar(_))) => {
                 self.call_prelude("conversion", "construct", &with_first(callee))
             }
-            Value::Static(Static::Class(class)) => self.cases(args, &mut |this, args| this.construct(*class, args)),
+            Value::Static(Static::Class(class)) => {
+                self.cases(args, &mut |this, args| this.construct(*class, args))
+            }
             other => self.refuse(format!("`{}` cannot be called", self.describe(other))),
         }
     }
 
     fn construct(&mut self, class: Class, args: &[Value]) -> Eval {
-        let tag = if class == Class::List { Tag::List } else { Tag::Tuple };
+        let tag = if class == Class::List {
+            Tag::List
+        } else {
+            Tag::Tuple
+        };
         match (class, args) {
-            (Class::Exception(class), _) => Ok(Value::compound(Tag::Exception(class), args.to_vec())),
-            (Class::Range, _) => self.range(args),
-            (Class::Slice, [stop]) => Ok(Value::compound(Tag::Slice, [Value::NONE, stop.clone(), Value::NONE])),
-            (Class::Slice, [_, _] | [_, _, _]) => {
-                Ok(Value::compound(Tag::Slice, args.iter().cloned().chain([Value::NONE]).take(3)))
+            (Class::Exception(class), _) => {
+                Ok(Value::compound(Tag::Exception(class), args.to_vec()))
             }
+            (Class::Range, _) => self.range(args),
+            (Class::Slice, [stop]) => Ok(Value::compound(
+                Tag::Slice,
+                [Value::NONE, stop.clone(), Value::NONE],
+            )),
+            (Class::Slice, [_, _] | [_, _, _]) => Ok(Value::compound(
+                Tag::Slice,
+                args.iter().cloned().chain([Value::NONE]).take(3),
+            )),
             (Class::Tuple | Class::List, []) => Ok(Value::compound(tag, [])),
-            (Class::Tuple | Class::List, [iterable]) => Ok(Value::compound(tag, self.unrolled(iterable)?)),
+            (Class::Tuple | Class::List, [iterable]) => {
+                Ok(Value::compound(tag, self.unrolled(iterable)?))
+            }
             (Class::Str, [_]) => self.text(args.to_vec()),
             _ => self.refuse(format!("this class does not take {} arguments", args.len())),
         }
     }
 
     /// One value for each parameter. `held` starts with the defaults.
-    pub(super) fn bind(&self, code: &hir::Function, held: &[Value], args: &[Value], keywords: &Keywords) -> Eval<Vec<Value>> {
+    pub(super) fn bind(
+        &self,
+        code: &hir::Function,
+        held: &[Value],
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Eval<Vec<Value>> {
         let function = &code.name;
         let mut rest = args;
         let mut bound: Vec<Option<Value>> = (code.params.iter())
@@ -103,17 +139,22 @@ impl Specializer<'_> {
             .collect();
         if !rest.is_empty() {
             let (given, most) = (args.len(), args.len() - rest.len());
-            return self.refuse(format!("`{function}` takes at most {most} positional arguments, not {given}"));
+            return self.refuse(format!(
+                "`{function}` takes at most {most} positional arguments, not {given}"
+            ));
         }
         let named = || {
             let params = code.params.iter().enumerate();
-            let named = params.filter(|(_, param)| matches!(param.kind, ParamKind::Either | ParamKind::Keyword));
+            let named = params
+                .filter(|(_, param)| matches!(param.kind, ParamKind::Either | ParamKind::Keyword));
             named.map(|(position, param)| (position, &*code.locals[param.local]))
         };
         for (keyword, value) in keywords {
             let Some((position, _)) = named().find(|(_, name)| *name == &**keyword) else {
                 let names: Vec<&str> = named().map(|(_, name)| name).collect();
-                let mut error = self.fault(format!("`{function}` does not support the keyword `{keyword}`"));
+                let mut error = self.fault(format!(
+                    "`{function}` does not support the keyword `{keyword}`"
+                ));
                 if !names.is_empty() {
                     error = error.help(format!("its keywords are `{}`", names.join("`, `")));
                 }
@@ -127,7 +168,12 @@ impl Specializer<'_> {
         let complete = code.params.iter().zip(bound).map(|(param, value)| {
             let default = param.has_default.then(|| defaults.next()).flatten();
             value.or_else(|| default.cloned()).map_or_else(
-                || self.refuse(format!("`{function}` is missing its argument `{}`", code.locals[param.local])),
+                || {
+                    self.refuse(format!(
+                        "`{function}` is missing its argument `{}`",
+                        code.locals[param.local]
+                    ))
+                },
                 Ok,
             )
         });
@@ -135,7 +181,12 @@ impl Specializer<'_> {
     }
 
     /// Evaluates a function's body where it is called.
-    pub(super) fn inline(&mut self, function: &Callee, held: &Rc<[Value]>, args: Vec<Value>) -> Eval {
+    pub(super) fn inline(
+        &mut self,
+        function: &Callee,
+        held: &Rc<[Value]>,
+        args: Vec<Value>,
+    ) -> Eval {
         let code = &function.code;
         if self.cx.frames.len() > DEEPEST_INLINING {
             return self.refuse("this is nested too deeply to compile");
@@ -144,7 +195,11 @@ impl Specializer<'_> {
         for (param, value) in code.params.iter().zip(args) {
             locals[param.local.index()] = value;
         }
-        for (capture, value) in code.captures.iter().zip(&held[held.len() - code.captures.len()..]) {
+        for (capture, value) in code
+            .captures
+            .iter()
+            .zip(&held[held.len() - code.captures.len()..])
+        {
             // A nested function's own name is bound only after it has captured.
             locals[capture.inner.index()] = match code.locals[capture.inner] == code.name {
                 true => Value::Compound(Tag::Function(function.clone()), held.clone()),
@@ -156,7 +211,12 @@ impl Specializer<'_> {
     }
 
     /// Runs a function's statements in a new frame. `finish` gives the result at their end.
-    pub(super) fn run(&mut self, function: &Callee, locals: Vec<Value>, finish: impl FnOnce(&mut Self) -> Eval) -> Eval {
+    pub(super) fn run(
+        &mut self,
+        function: &Callee,
+        locals: Vec<Value>,
+        finish: impl FnOnce(&mut Self) -> Eval,
+    ) -> Eval {
         let (code, span) = (&function.code, function.code.span);
         let is_users = !self.modules[function.module].is_prelude();
         let mut result = self.converge(|this, returns| {
@@ -164,7 +224,10 @@ impl Specializer<'_> {
                 code: code.clone(),
                 module: function.module,
                 is_users,
-                locals: locals.into_iter().map(|value| Binding { value, span }).collect(),
+                locals: locals
+                    .into_iter()
+                    .map(|value| Binding { value, span })
+                    .collect(),
                 returns,
                 loops: Vec::new(),
                 settled: FxHashMap::default(),
@@ -172,13 +235,18 @@ impl Specializer<'_> {
             });
             let outcome = this.statements(&code.body).and_then(|()| finish(this));
             this.cx.frames.pop();
-            Ok(vec![Binding { value: outcome?, span }])
+            Ok(vec![Binding {
+                value: outcome?,
+                span,
+            }])
         })?;
         let result = result.remove(0).value;
         match &result {
             Value::Conflict(conflict) if !is_users => {
                 let [(first, _), (second, _)] = &conflict.sides;
-                self.refuse(format!("the type of this would depend on run-time values: `{first}` or `{second}`"))
+                self.refuse(format!(
+                    "the type of this would depend on run-time values: `{first}` or `{second}`"
+                ))
             }
             _ => Ok(result),
         }

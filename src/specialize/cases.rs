@@ -13,7 +13,10 @@ type Operation<'a, 's> = dyn FnMut(&mut Specializer<'s>, &[Value]) -> Eval + 'a;
 /// The items in which unions are looked for.
 fn nested(value: &Value, deep: bool) -> &[Value] {
     match value {
-        Value::Compound(Tag::Tuple | Tag::List | Tag::Slice | Tag::Text | Tag::Exception(_), items) if deep => items,
+        Value::Compound(
+            Tag::Tuple | Tag::List | Tag::Slice | Tag::Text | Tag::Exception(_),
+            items,
+        ) if deep => items,
         _ => &[],
     }
 }
@@ -35,7 +38,9 @@ impl<'s> Specializer<'s> {
         };
         let truth = |flag: &ir::Value| self.cx.b.truth(*flag);
         let certain = variants.iter().find(|(flag, _)| truth(flag) == Some(true));
-        let possible = variants.iter().filter(|(flag, _)| truth(flag) != Some(false));
+        let possible = variants
+            .iter()
+            .filter(|(flag, _)| truth(flag) != Some(false));
         let possible: Vec<_> = possible.cloned().collect();
         match (certain, possible.as_slice()) {
             (Some((_, only)), _) | (_, [(_, only)]) => only.clone(),
@@ -46,7 +51,9 @@ impl<'s> Specializer<'s> {
 
     fn narrow_all(&mut self, values: &[Value]) -> Vec<Value> {
         let narrow = |value: &Value| match (value, nested(value, true)) {
-            (Value::Compound(tag, _), items @ [_, ..]) => Value::compound(tag.clone(), self.narrow_all(items)),
+            (Value::Compound(tag, _), items @ [_, ..]) => {
+                Value::compound(tag.clone(), self.narrow_all(items))
+            }
             _ => self.narrow(value),
         };
         values.iter().map(narrow).collect()
@@ -57,7 +64,8 @@ impl<'s> Specializer<'s> {
         let affordable = [true, false].into_iter().find_map(|deep| {
             let mut found = Vec::new();
             unions(operands, deep, &mut found);
-            let count = (found.iter()).fold(1usize, |count, union| count.saturating_mul(union.len()));
+            let count =
+                (found.iter()).fold(1usize, |count, union| count.saturating_mul(union.len()));
             (count <= MOST_CASES || (!deep && found.len() <= 3)).then(|| found.first().copied())
         });
         match affordable.flatten() {

@@ -52,10 +52,19 @@ impl Specializer<'_> {
     }
 
     /// Widens `form`, which `first` has, to hold `next` too.
-    pub(super) fn widen(&self, form: &Form, first: &Binding, next: &Binding, in_loop: bool) -> Form {
+    pub(super) fn widen(
+        &self,
+        form: &Form,
+        first: &Binding,
+        next: &Binding,
+        in_loop: bool,
+    ) -> Form {
         let other = self.form(&next.value);
         form.join(&other).unwrap_or_else(|| {
-            let sides = [(form.to_string(), first.span), (other.to_string(), next.span)];
+            let sides = [
+                (form.to_string(), first.span),
+                (other.to_string(), next.span),
+            ];
             Form::Conflict(Rc::new(Conflict { sides, in_loop }))
         })
     }
@@ -71,7 +80,11 @@ impl Specializer<'_> {
                 return None;
             }
             let start = self.form(&first.value);
-            Some(others.by_ref().fold(start, |form, next| self.widen(&form, first, next, false)))
+            Some(
+                others
+                    .by_ref()
+                    .fold(start, |form, next| self.widen(&form, first, next, false)),
+            )
         };
         edges[0].carried.iter().enumerate().map(column).collect()
     }
@@ -93,7 +106,12 @@ impl Specializer<'_> {
         slots
     }
 
-    fn arrive(&mut self, edges: &[Edge], forms: &[Option<Form>], mut slots: &[ir::Value]) -> Vec<Binding> {
+    fn arrive(
+        &mut self,
+        edges: &[Edge],
+        forms: &[Option<Form>],
+        mut slots: &[ir::Value],
+    ) -> Vec<Binding> {
         let last = &edges[edges.len() - 1].carried;
         let bindings = last.iter().zip(forms).map(|(binding, form)| match form {
             None => binding.clone(),
@@ -117,22 +135,32 @@ impl Specializer<'_> {
         let Stop::Diverged = stop else {
             return Err(stop);
         };
-        let last = self.f()[region].insts.last().map(|&inst| &self.f()[inst].regions);
+        let last = self.f()[region]
+            .insts
+            .last()
+            .map(|&inst| &self.f()[inst].regions);
         if edges.len() == 1 && last.is_some_and(|regions| regions[..] == [edges[0].region]) {
             self.b().f[region].insts.pop();
             self.b().splice(region);
             return Ok(edges.remove(0).carried);
         }
-        let forms = (!edges.is_empty()).then(|| self.meeting_forms(block, &edges)).unwrap_or_default();
+        let forms = (!edges.is_empty())
+            .then(|| self.meeting_forms(block, &edges))
+            .unwrap_or_default();
         for edge in &edges {
-            self.complete(edge, forms.iter().map(Option::as_ref), |slots| End::Exit(block, slots));
+            self.complete(edge, forms.iter().map(Option::as_ref), |slots| {
+                End::Exit(block, slots)
+            });
         }
         let slots = self.b().finish_block(block, region)?;
         Ok(self.arrive(&edges, &forms, &slots))
     }
 
     /// Like `converge`, for jumps that carry the local variables.
-    pub(super) fn converge_locals(&mut self, body: impl FnOnce(&mut Self, Target) -> Eval<()>) -> Eval<()> {
+    pub(super) fn converge_locals(
+        &mut self,
+        body: impl FnOnce(&mut Self, Target) -> Eval<()>,
+    ) -> Eval<()> {
         let locals = self.converge(|this, target| body(this, target).map(|()| this.locals()))?;
         self.set_locals(locals);
         Ok(())
@@ -173,9 +201,15 @@ impl Specializer<'_> {
             both => self.meeting_forms(inst, both),
         };
         let arms = [regions[0], regions[1]].map(|region| {
-            let edge = edges.iter().find(|edge| edge.region == region).ok_or(Diverged);
+            let edge = edges
+                .iter()
+                .find(|edge| edge.region == region)
+                .ok_or(Diverged);
             let forms = forms.iter().map(Option::as_ref);
-            (region, edge.map(|edge| self.complete(edge, forms, End::Yield)))
+            (
+                region,
+                edge.map(|edge| self.complete(edge, forms, End::Yield)),
+            )
         });
         let slots = self.b().finish_if(inst, condition, arms)?;
         let mut locals = self.arrive(&edges, &forms, &slots);
@@ -193,11 +227,16 @@ impl Specializer<'_> {
         };
         let [(first, first_span), (second, second_span)] = &conflict.sides;
         if self.in_prelude() || first_span == second_span {
-            let message = format!("the type of this would depend on run-time values: `{first}` or `{second}`");
+            let message = format!(
+                "the type of this would depend on run-time values: `{first}` or `{second}`"
+            );
             return self.refuse(message);
         }
         let (elsewhere, help) = match conflict.in_loop {
-            true => ("before the loop", "start from a value of the type that the loop gives it"),
+            true => (
+                "before the loop",
+                "start from a value of the type that the loop gives it",
+            ),
             false => ("on another path", "give it one type on every path"),
         };
         let message = format!("{subject} is `{second}` here, but `{first}` {elsewhere}");

@@ -25,6 +25,15 @@ pub struct Program {
     pub variables: PrimaryMap<Global, Ty>,
 }
 
+impl Program {
+    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+        let bodies = self.bodies.iter().flatten();
+        let units =
+            bodies.flat_map(|bodies| [&bodies.contiguous].into_iter().chain(&bodies.strided));
+        units.chain(&self.initializer)
+    }
+}
+
 pub struct Bodies {
     pub contiguous: Unit,
     pub strided: Option<Unit>,
@@ -46,15 +55,27 @@ pub fn specialize(
         cx: Context::new("", &[], module.source_span),
         diagnostics: Vec::new(),
     };
-    let program = specializer.program(module).map_err(|stop| specializer.report(stop)).ok();
+    let program = specializer
+        .program(module)
+        .map_err(|stop| specializer.report(stop))
+        .ok();
     // Several signatures often meet the same fault. After an error, warnings may be its echoes.
     let failed = specializer.diagnostics.iter().any(Diagnostic::is_error);
     let mut distinct = IndexMap::new();
-    for diagnostic in specializer.diagnostics.into_iter().filter(|found| found.is_error() == failed) {
+    for diagnostic in specializer
+        .diagnostics
+        .into_iter()
+        .filter(|found| found.is_error() == failed)
+    {
         let place = diagnostic.labels.first().map(|label| label.span);
-        distinct.entry((place, diagnostic.message.clone())).or_insert(diagnostic);
+        distinct
+            .entry((place, diagnostic.message.clone()))
+            .or_insert(diagnostic);
     }
-    (program.filter(|_| !failed), distinct.into_values().collect())
+    (
+        program.filter(|_| !failed),
+        distinct.into_values().collect(),
+    )
 }
 
 /// The form of a parameter. With `dense`, an array of any strides is taken to be in C order.
@@ -64,13 +85,23 @@ fn parameter_form(ty: &Type, dense: bool) -> Form {
         Type::Scalar(class) if class.dtype.parts() == 1 => Form::Real(*class),
         Type::Scalar(class) => {
             let dtype = class.dtype.part();
-            Form::Compound(Tag::Complex(*class), vec![Form::Real(Scalar { dtype, ..*class }); 2])
+            Form::Compound(
+                Tag::Complex(*class),
+                vec![Form::Real(Scalar { dtype, ..*class }); 2],
+            )
         }
-        Type::Array(array) if dense && array.layout == Layout::Strided => {
-            Form::Array(ArrayType { layout: Layout::C, ..*array })
-        }
+        Type::Array(array) if dense && array.layout == Layout::Strided => Form::Array(ArrayType {
+            layout: Layout::C,
+            ..*array
+        }),
         Type::Array(array) => Form::Array(*array),
-        Type::Tuple(items) => Form::Compound(Tag::Tuple, items.iter().map(|item| parameter_form(item, dense)).collect()),
+        Type::Tuple(items) => Form::Compound(
+            Tag::Tuple,
+            items
+                .iter()
+                .map(|item| parameter_form(item, dense))
+                .collect(),
+        ),
     }
 }
 
@@ -78,18 +109,40 @@ fn parameter_form(ty: &Type, dense: bool) -> Form {
 fn inferred(form: &Form) -> Option<Type> {
     match form {
         Form::Static(Static::None) => Some(Type::None),
-        Form::Static(Static::Wide(value)) if u64::try_from(*value).is_ok() => Some(Type::Scalar(Scalar::numpy(Dtype::U64))),
+        Form::Static(Static::Wide(value)) if u64::try_from(*value).is_ok() => {
+            Some(Type::Scalar(Scalar::numpy(Dtype::U64)))
+        }
         Form::Array(array) => {
-            let layout = if array.rank == 0 { Layout::C } else { Layout::Strided };
+            let layout = if array.rank == 0 {
+                Layout::C
+            } else {
+                Layout::Strided
+            };
             Some(Type::Array(ArrayType { layout, ..*array }))
         }
-        Form::Compound(Tag::Tuple, items) => items.iter().map(inferred).collect::<Option<_>>().map(Type::Tuple),
+        Form::Compound(Tag::Tuple, items) => items
+            .iter()
+            .map(inferred)
+            .collect::<Option<_>>()
+            .map(Type::Tuple),
         _ => {
-            let classes: Vec<Scalar> = form.variants().iter().map(Form::scalar).collect::<Option<_>>()?;
+            let classes: Vec<Scalar> = form
+                .variants()
+                .iter()
+                .map(Form::scalar)
+                .collect::<Option<_>>()?;
             // The Python int of `s = 0` takes the type of the NumPy integers that are added to it.
             let unsigned = classes.iter().any(|class| class.dtype == Dtype::U64);
-            let dtypes = classes.iter().map(|class| if unsigned && *class == Scalar::INT { Dtype::U64 } else { class.dtype });
-            dtypes.reduce(Dtype::promote).map(|dtype| Type::Scalar(Scalar::parameter(dtype)))
+            let dtypes = classes.iter().map(|class| {
+                if unsigned && *class == Scalar::INT {
+                    Dtype::U64
+                } else {
+                    class.dtype
+                }
+            });
+            dtypes
+                .reduce(Dtype::promote)
+                .map(|dtype| Type::Scalar(Scalar::parameter(dtype)))
         }
     }
 }
@@ -132,7 +185,9 @@ impl Specializer<'_> {
 
     fn unit(&mut self, entry: ir::Function) -> Unit {
         let entry = self.functions.push(Some(entry));
-        Unit::new(entry, |id: FunctionId| self.functions[id].as_ref().expect("it has been built"))
+        Unit::new(entry, |id: FunctionId| {
+            self.functions[id].as_ref().expect("it has been built")
+        })
     }
 
     fn initializer(&mut self) -> Option<Unit> {
@@ -145,44 +200,79 @@ impl Specializer<'_> {
         Some(self.unit(b.f))
     }
 
-    fn exported(&mut self, source: ModuleId, export: &manifest::Export) -> Eval<(Callee, Rc<[Value]>)> {
+    fn exported(
+        &mut self,
+        source: ModuleId,
+        export: &manifest::Export,
+    ) -> Eval<(Callee, Rc<[Value]>)> {
         let module = match export.module.clone() {
             Some(dotted) => self.import(source, &ModulePath { level: 0, dotted })?,
             None => source,
         };
         let name = &export.function;
         match self.lookup(module, name, Seen::Inside)? {
-            Some(Value::Compound(Tag::Function(function), held)) if !self.modules[function.module].is_prelude() => {
+            Some(Value::Compound(Tag::Function(function), held))
+                if !self.modules[function.module].is_prelude() =>
+            {
                 Ok((function, held))
             }
-            Some(other) => self.refuse(format!("`{name}` is `{}`, not a function of this project", self.describe(&other))),
+            Some(other) => self.refuse(format!(
+                "`{name}` is `{}`, not a function of this project",
+                self.describe(&other)
+            )),
             None => {
                 let module = &self.modules[module];
-                let error = self.fault(format!("the module `{}` has no function `{name}`", module.name()));
+                let error = self.fault(format!(
+                    "the module `{}` has no function `{name}`",
+                    module.name()
+                ));
                 self.stop(error.suggest(name, module.binders.keys().map(|name| &**name)))
             }
         }
     }
 
-    fn export(&mut self, source: ModuleId, export: &manifest::Export) -> Eval<(interface::Export, Vec<Bodies>)> {
+    fn export(
+        &mut self,
+        source: ModuleId,
+        export: &manifest::Export,
+    ) -> Eval<(interface::Export, Vec<Bodies>)> {
         let (function, held) = self.exported(source, export)?;
         let code = &function.code;
-        if code.params.iter().any(|param| param.kind == ParamKind::Rest) {
-            return self.stop(self.fault("an exported function cannot take `*args`").label(code.span, "defined here"));
+        if code
+            .params
+            .iter()
+            .any(|param| param.kind == ParamKind::Rest)
+        {
+            return self.stop(
+                self.fault("an exported function cannot take `*args`")
+                    .label(code.span, "defined here"),
+            );
         }
         let mut defaults = held.iter();
         let params = code.params.iter().map(|param| interface::Param {
             name: code.locals[param.local].to_string(),
             positional: param.kind != ParamKind::Keyword,
             keyword: param.kind != ParamKind::Positional,
-            default: param.has_default.then(|| self.literal(defaults.next()?)).flatten(),
+            default: param
+                .has_default
+                .then(|| self.literal(defaults.next()?))
+                .flatten(),
         });
-        let longest = export.signatures.iter().map(|signature| signature.params.len()).max();
+        let longest = export
+            .signatures
+            .iter()
+            .map(|signature| signature.params.len())
+            .max();
         let params = params.take(longest.unwrap_or(0)).collect();
         let overloads: Vec<_> = (export.signatures.iter())
             .map(|signature| self.overload(source, export, signature, code))
             .collect();
-        let (overloads, bodies) = overloads.into_iter().collect::<Option<Vec<_>>>().ok_or(Stop::Reported)?.into_iter().unzip();
+        let (overloads, bodies) = overloads
+            .into_iter()
+            .collect::<Option<Vec<_>>>()
+            .ok_or(Stop::Reported)?
+            .into_iter()
+            .unzip();
         let described = interface::Export {
             symbol: export.symbol.clone(),
             span: export.span,
@@ -194,15 +284,28 @@ impl Specializer<'_> {
     }
 
     fn literal(&self, value: &Value) -> Option<Literal> {
-        let numbers: Option<Vec<Number>> = value.leaves().iter().map(|&leaf| self.f().number(leaf)).collect();
+        let numbers: Option<Vec<Number>> = value
+            .leaves()
+            .iter()
+            .map(|&leaf| self.f().number(leaf))
+            .collect();
         Some(match (value, numbers?.as_slice()) {
             (Value::Static(Static::None), _) => Literal::None,
             (Value::Static(Static::Wide(value)), _) => Literal::Int(*value),
-            (Value::Real(class, _), &[Number::Int(truth)]) if class.dtype == Dtype::Bool => Literal::Bool(truth != 0),
+            (Value::Real(class, _), &[Number::Int(truth)]) if class.dtype == Dtype::Bool => {
+                Literal::Bool(truth != 0)
+            }
             (Value::Real(..), &[Number::Int(value)]) => Literal::Int(value),
             (Value::Real(..), &[Number::Float(value)]) => Literal::Float(value),
-            (Value::Compound(Tag::Complex(_), _), &[Number::Float(real), Number::Float(imag)]) => Literal::Complex(real, imag),
-            (Value::Compound(Tag::Tuple, items), _) => Literal::Tuple(items.iter().map(|item| self.literal(item)).collect::<Option<_>>()?),
+            (Value::Compound(Tag::Complex(_), _), &[Number::Float(real), Number::Float(imag)]) => {
+                Literal::Complex(real, imag)
+            }
+            (Value::Compound(Tag::Tuple, items), _) => Literal::Tuple(
+                items
+                    .iter()
+                    .map(|item| self.literal(item))
+                    .collect::<Option<_>>()?,
+            ),
             _ => return None,
         })
     }
@@ -214,7 +317,13 @@ impl Specializer<'_> {
         signature: &manifest::Signature,
         code: &hir::Function,
     ) -> Option<(interface::Overload, Bodies)> {
-        let forms = |dense| signature.params.iter().map(|ty| parameter_form(ty, dense)).collect::<Vec<_>>();
+        let forms = |dense| {
+            signature
+                .params
+                .iter()
+                .map(|ty| parameter_form(ty, dense))
+                .collect::<Vec<_>>()
+        };
         let mut result = signature.result.clone();
         let mut overload_diagnostics = Vec::new();
         let mut body = |this: &mut Self, forms: &[Form]| {
@@ -230,31 +339,70 @@ impl Specializer<'_> {
             (!failed).then(|| this.unit(entry))
         };
         let strided = (forms(true) != forms(false)).then(|| body(self, &forms(false)));
-        let contiguous = strided.as_ref().is_none_or(Option::is_some).then(|| body(self, &forms(true))).flatten();
-        let bodies = contiguous.map(|contiguous| Bodies { contiguous, strided: strided.flatten() });
+        let contiguous = strided
+            .as_ref()
+            .is_none_or(Option::is_some)
+            .then(|| body(self, &forms(true)))
+            .flatten();
+        let bodies = contiguous.map(|contiguous| Bodies {
+            contiguous,
+            strided: strided.flatten(),
+        });
         let overload = bodies.as_ref().map(|bodies| {
-            describe(signature, result.unwrap_or(Type::None), bodies, &mut overload_diagnostics)
+            describe(
+                signature,
+                result.unwrap_or(Type::None),
+                bodies,
+                &mut overload_diagnostics,
+            )
         });
         let types: Vec<_> = signature.params.iter().map(Type::to_string).collect();
         let place = self.sources.place(signature.span);
-        let note = format!("while compiling `{}` as ({}), {place}", export.symbol, types.join(", "));
-        self.diagnostics.extend(overload_diagnostics.into_iter().map(|diagnostic| diagnostic.note(&note)));
+        let note = format!(
+            "while compiling `{}` as ({}), {place}",
+            export.symbol,
+            types.join(", ")
+        );
+        self.diagnostics.extend(
+            overload_diagnostics
+                .into_iter()
+                .map(|diagnostic| diagnostic.note(&note)),
+        );
         overload.zip(bodies)
     }
 
     fn check_arity(&self, code: &hir::Function, count: usize) -> Eval<()> {
-        let required = code.params.iter().rposition(|param| !param.has_default).map_or(0, |last| last + 1);
+        let required = code
+            .params
+            .iter()
+            .rposition(|param| !param.has_default)
+            .map_or(0, |last| last + 1);
         if (required..=code.params.len()).contains(&count) {
             return Ok(());
         }
-        let (name, takes) = (&code.name, if count < required { required } else { code.params.len() });
+        let (name, takes) = (
+            &code.name,
+            if count < required {
+                required
+            } else {
+                code.params.len()
+            },
+        );
         let plural = if takes == 1 { "" } else { "s" };
-        let error = self.fault(format!("`{name}` has {takes} parameter{plural}, but this signature gives {count}"));
+        let error = self.fault(format!(
+            "`{name}` has {takes} parameter{plural}, but this signature gives {count}"
+        ));
         self.stop(error.label(code.span, "defined here"))
     }
 
     /// Calls the function and returns its result, which sets `result` if that is still open.
-    fn entry(&mut self, function: &Callee, held: &Rc<[Value]>, forms: &[Form], result: &mut Option<Type>) -> Eval<()> {
+    fn entry(
+        &mut self,
+        function: &Callee,
+        held: &Rc<[Value]>,
+        forms: &[Form],
+        result: &mut Option<Type>,
+    ) -> Eval<()> {
         let (code, params) = (&function.code, self.f().params().to_vec());
         let mut slots = params.as_slice();
         let mut defaults = held.iter();
@@ -272,14 +420,24 @@ impl Specializer<'_> {
         let value = self.call_instance(function, held, &args)?;
         let form = self.form(&value);
         let Some(ty) = result.clone().or_else(|| inferred(&form)) else {
-            let error = self.fault(format!("`{}` returns `{form}`, which an export cannot", code.name));
+            let error = self.fault(format!(
+                "`{}` returns `{form}`, which an export cannot",
+                code.name
+            ));
             let help = "return a number, an array or a tuple of them on every path, or None on all";
             return self.stop(error.label(code.span, "defined here").help(help));
         };
         let slots = self.returned(&value, &ty).or_else(|stop| match stop {
             Stop::Error(_) => {
-                let error = self.fault(format!("`{}` returns `{form}`, but this signature says `{ty}`", code.name));
-                self.stop(error.label(code.span, "defined here").help("correct the return type, or leave it out"))
+                let error = self.fault(format!(
+                    "`{}` returns `{form}`, but this signature says `{ty}`",
+                    code.name
+                ));
+                self.stop(
+                    error
+                        .label(code.span, "defined here")
+                        .help("correct the return type, or leave it out"),
+                )
             }
             other => Err(other),
         })?;
@@ -292,51 +450,94 @@ impl Specializer<'_> {
     /// The slots of a result, converted to its type.
     fn returned(&mut self, value: &Value, ty: &Type) -> Eval<ir::Values> {
         if let Value::Union(variants) = value
-            && let Some((is_none, _)) = variants.iter().find(|(_, variant)| *variant == Value::NONE && *ty != Type::None)
+            && let Some((is_none, _)) = variants
+                .iter()
+                .find(|(_, variant)| *variant == Value::NONE && *ty != Type::None)
         {
             let is_some = self.b().not(*is_none);
-            self.require(is_some, Exception::TypeError, &format!("the function returned None, not {ty}"));
+            self.require(
+                is_some,
+                Exception::TypeError,
+                &format!("the function returned None, not {ty}"),
+            );
         }
         match (&self.narrow(value), ty) {
             (Value::Static(Static::None), Type::None) => Ok(ir::Values::new()),
-            (Value::Array(array), Type::Array(ty)) if self.f()[*array].ty.join(Ty::Array(*ty)).is_some() => Ok([*array][..].into()),
-            (Value::Compound(Tag::Tuple, items), Type::Tuple(types)) if items.len() == types.len() => {
-                let slots = items.iter().zip(types).map(|(item, ty)| self.returned(item, ty));
+            (Value::Array(array), Type::Array(ty))
+                if self.f()[*array].ty.join(Ty::Array(*ty)).is_some() =>
+            {
+                Ok([*array][..].into())
+            }
+            (Value::Compound(Tag::Tuple, items), Type::Tuple(types))
+                if items.len() == types.len() =>
+            {
+                let slots = items
+                    .iter()
+                    .zip(types)
+                    .map(|(item, ty)| self.returned(item, ty));
                 Ok(slots.collect::<Eval<Vec<_>>>()?.concat().into())
             }
-            (number @ (Value::Real(..) | Value::Compound(Tag::Complex(_), _) | Value::Union(_) | Value::Static(Static::Wide(_))), Type::Scalar(class)) => {
-                self.converted(number.clone(), class.dtype)
-            }
+            (
+                number @ (Value::Real(..)
+                | Value::Compound(Tag::Complex(_), _)
+                | Value::Union(_)
+                | Value::Static(Static::Wide(_))),
+                Type::Scalar(class),
+            ) => self.converted(number.clone(), class.dtype),
             _ => self.refuse("the result does not have its declared type"),
         }
     }
 }
 
 /// Also reports writes to what is read-only.
-fn describe(signature: &manifest::Signature, result: Type, bodies: &Bodies, diagnostics: &mut Vec<Diagnostic>) -> interface::Overload {
+fn describe(
+    signature: &manifest::Signature,
+    result: Type,
+    bodies: &Bodies,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> interface::Overload {
     let units = [Some(&bodies.contiguous), bodies.strided.as_ref()];
     let summaries: Vec<_> = units.into_iter().flatten().map(writes::summarize).collect();
     for (origin, site) in summaries.iter().flat_map(|summary| &summary.writes) {
         let (message, help) = match origin {
-            Origin::Table => ("this may write to a global array, but globals are read at build time", "pass it as an argument, or write to a copy"),
+            Origin::Table => (
+                "this may write to a global array, but globals are read at build time",
+                "pass it as an argument, or write to a copy",
+            ),
             Origin::ReadOnly => ("this may write to a read-only view", "write to a copy"),
             Origin::Param(_) | Origin::Fresh(_) => continue,
         };
-        let span = site.iter().flat_map(|site| site.frames.first()).map(|frame| frame.span).next();
-        diagnostics.push(Diagnostic::error(message).at(span.unwrap_or(signature.span)).help(help));
+        let span = site
+            .iter()
+            .flat_map(|site| site.frames.first())
+            .map(|frame| frame.span)
+            .next();
+        diagnostics.push(
+            Diagnostic::error(message)
+                .at(span.unwrap_or(signature.span))
+                .help(help),
+        );
     }
     let arrays = |ty: &Type| {
         let slots = parameter_form(ty, false).slots().into_iter().enumerate();
         slots.filter(|(_, ty)| ty.is_array()).map(|(slot, _)| slot)
     };
-    let is_written = |slot| summaries.iter().any(|summary| summary.writes.contains_key(&Origin::Param(slot)));
+    let is_written = |slot| {
+        summaries
+            .iter()
+            .any(|summary| summary.writes.contains_key(&Origin::Param(slot)))
+    };
     let is_read_only = |slot: usize| {
-        let mut shown = summaries.iter().filter_map(|summary| summary.shows.get(slot));
+        let mut shown = summaries
+            .iter()
+            .filter_map(|summary| summary.shows.get(slot));
         shown.any(|origins| origins.contains(&Origin::ReadOnly))
     };
     interface::Overload {
         params: signature.params.clone(),
-        writes: arrays(&Type::Tuple(signature.params.clone())).map(is_written).collect(),
+        writes: arrays(&Type::Tuple(signature.params.clone()))
+            .map(is_written)
+            .collect(),
         read_only: arrays(&result).map(is_read_only).collect(),
         result,
         contiguous: Vec::new(),

@@ -40,7 +40,9 @@ impl Specializer<'_> {
             }
             ExprKind::Attribute(object, name) => {
                 let object = self.expr(object)?;
-                self.cases(&[object], &mut |this, object| this.attribute(&object[0], name))
+                self.cases(&[object], &mut |this, object| {
+                    this.attribute(&object[0], name)
+                })
             }
             ExprKind::Subscript(parts) => {
                 let (container, index) = (self.expr(&parts[0])?, self.expr(&parts[1])?);
@@ -67,7 +69,9 @@ impl Specializer<'_> {
             ExprKind::Or(operands) => self.short_circuit(operands, true),
             ExprKind::Conditional(parts) => {
                 let condition = self.condition(&parts[0])?;
-                self.branch(condition, |this, truth| this.expr(&parts[2 - usize::from(truth)]))
+                self.branch(condition, |this, truth| {
+                    this.expr(&parts[2 - usize::from(truth)])
+                })
             }
             ExprKind::Named(parts) => {
                 let value = self.expr(&parts[1])?;
@@ -76,20 +80,28 @@ impl Specializer<'_> {
             }
             ExprKind::Function(code, defaults) => {
                 if !code.captures.is_empty() && !self.in_prelude() {
-                    let error = self.fault("a nested function that uses the outer one's variables is not supported");
+                    let error = self.fault(
+                        "a nested function that uses the outer one's variables is not supported",
+                    );
                     return self.stop(error.help("pass them to it as arguments"));
                 }
                 let defaults = self.exprs(defaults)?;
                 Ok(self.closure(code, defaults))
             }
-            ExprKind::Comprehension(collection, code, iterable) => self.comprehension(*collection, code, iterable),
+            ExprKind::Comprehension(collection, code, iterable) => {
+                self.comprehension(*collection, code, iterable)
+            }
             ExprKind::Module(path) => {
                 let from = self.frame().module;
                 Ok(Value::Static(Static::Module(self.import(from, path)?)))
             }
             ExprKind::Unsupported(what, help) => {
                 let error = self.fault(format!("{what} is not supported"));
-                self.stop(if help.is_empty() { error } else { error.help(*help) })
+                self.stop(if help.is_empty() {
+                    error
+                } else {
+                    error.help(*help)
+                })
             }
         }
     }
@@ -116,9 +128,13 @@ impl Specializer<'_> {
             Constant::Bool(truth) => self.boolean(*truth),
             Constant::Int(value) => self.integer(*value),
             Constant::Float(value) => Value::Real(Scalar::FLOAT, self.float(*value)),
-            Constant::Imaginary(value) => Value::number(Scalar::COMPLEX, &[self.float(0.0), self.float(*value)]),
+            Constant::Imaginary(value) => {
+                Value::number(Scalar::COMPLEX, &[self.float(0.0), self.float(*value)])
+            }
             Constant::Str(text) => Value::Static(Static::Str(text.clone())),
-            Constant::AssertionError => Value::Static(Static::Class(Class::Exception(Exception::AssertionError))),
+            Constant::AssertionError => {
+                Value::Static(Static::Class(Class::Exception(Exception::AssertionError)))
+            }
         }
     }
 
@@ -127,7 +143,12 @@ impl Specializer<'_> {
         let (operands, decisive) = match &expr.kind {
             ExprKind::And(operands) => (operands, false),
             ExprKind::Or(operands) => (operands, true),
-            _ => return self.at(expr.span, |this| this.evaluate(&expr.kind).and_then(|value| this.truth(value))),
+            _ => {
+                return self.at(expr.span, |this| {
+                    this.evaluate(&expr.kind)
+                        .and_then(|value| this.truth(value))
+                });
+            }
         };
         let first = self.condition(&operands[0])?;
         let both = self.branch(first, |this, truth| match truth == decisive {
@@ -143,7 +164,12 @@ impl Specializer<'_> {
     }
 
     /// `first` if its truth is `decisive`, and otherwise what `rest` gives.
-    fn unless(&mut self, first: Value, decisive: bool, mut rest: impl FnMut(&mut Self) -> Eval) -> Eval {
+    fn unless(
+        &mut self,
+        first: Value,
+        decisive: bool,
+        mut rest: impl FnMut(&mut Self) -> Eval,
+    ) -> Eval {
         self.cases(&[first], &mut |this, first| {
             let truth = this.truth(first[0].clone())?;
             this.branch(truth, |this, truth| match truth == decisive {
@@ -176,11 +202,19 @@ impl Specializer<'_> {
             module: frame.module,
             mark: Mark::None,
         };
-        let captured = code.captures.iter().map(|capture| frame.local(capture.outer).value.clone());
+        let captured = code
+            .captures
+            .iter()
+            .map(|capture| frame.local(capture.outer).value.clone());
         Value::compound(Tag::Function(callee), defaults.into_iter().chain(captured))
     }
 
-    fn comprehension(&mut self, collection: Collection, code: &Rc<hir::Function>, iterable: &Expr) -> Eval {
+    fn comprehension(
+        &mut self,
+        collection: Collection,
+        code: &Rc<hir::Function>,
+        iterable: &Expr,
+    ) -> Eval {
         let tag = match collection {
             Collection::List => Tag::List,
             Collection::Generator if self.in_prelude() => Tag::Tuple,
@@ -190,7 +224,8 @@ impl Specializer<'_> {
             }
         };
         let iterable = self.expr(iterable)?;
-        let Value::Compound(Tag::Function(callee), captured) = self.closure(code, Vec::new()) else {
+        let Value::Compound(Tag::Function(callee), captured) = self.closure(code, Vec::new())
+        else {
             unreachable!("a closure is a function");
         };
         let mut items = Vec::new();

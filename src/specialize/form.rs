@@ -35,9 +35,9 @@ impl Form {
 
     pub fn scalar(&self) -> Option<Scalar> {
         match self {
-            Self::Real(scalar) | Self::Constant(scalar, _) | Self::Compound(Tag::Complex(scalar), _) => {
-                Some(*scalar)
-            }
+            Self::Real(scalar)
+            | Self::Constant(scalar, _)
+            | Self::Compound(Tag::Complex(scalar), _) => Some(*scalar),
             _ => None,
         }
     }
@@ -50,7 +50,8 @@ impl Form {
             _ => {}
         }
         let all = || self.variants().iter().chain(other.variants());
-        let has_float = all().any(|form| form.scalar().is_some_and(|s| s.dtype.kind() == Kind::Float));
+        let has_float =
+            all().any(|form| form.scalar().is_some_and(|s| s.dtype.kind() == Kind::Float));
         let mut variants: Vec<Self> = Vec::new();
         for variant in all() {
             let variant = match has_float && variant.scalar() == Some(Scalar::INT) {
@@ -95,8 +96,12 @@ impl Form {
     /// An array or a sequence shares a variable with nothing but None and other static values.
     fn clashes(&self, other: &Self) -> bool {
         let is_static = |form: &Self| matches!(form, Self::Static(_));
-        let is_collection =
-            |form: &Self| matches!(form, Self::Array(_) | Self::Compound(Tag::Tuple | Tag::List, _));
+        let is_collection = |form: &Self| {
+            matches!(
+                form,
+                Self::Array(_) | Self::Compound(Tag::Tuple | Tag::List, _)
+            )
+        };
         !is_static(self) && !is_static(other) && (is_collection(self) || is_collection(other))
     }
 
@@ -145,9 +150,12 @@ impl Specializer<'_> {
                 let items = items.iter().map(|item| self.form_keeping(item, keep));
                 Form::Compound(tag.clone(), items.collect())
             }
-            Value::Union(variants) => {
-                Form::Union(variants.iter().map(|(_, variant)| self.form(variant)).collect())
-            }
+            Value::Union(variants) => Form::Union(
+                variants
+                    .iter()
+                    .map(|(_, variant)| self.form(variant))
+                    .collect(),
+            ),
             Value::Conflict(conflict) => Form::Conflict(conflict.clone()),
             Value::Poison => Form::Poison,
         }
@@ -199,7 +207,10 @@ impl Specializer<'_> {
             }
         }
         let unused = self.placeholders(&types);
-        let slots = slots.into_iter().zip(unused).map(|(slot, unused)| slot.unwrap_or(unused));
+        let slots = slots
+            .into_iter()
+            .zip(unused)
+            .map(|(slot, unused)| slot.unwrap_or(unused));
         flags.retain(|_| variants.len() > 1);
         flags.into_iter().chain(slots).collect()
     }
@@ -214,9 +225,10 @@ impl Specializer<'_> {
                 Value::Real(*scalar, self.b().constant(Ty::Real(scalar.dtype), *bits))
             }
             Form::Static(value) => Value::Static(value.clone()),
-            Form::Compound(tag, items) => {
-                Value::compound(tag.clone(), items.iter().map(|item| self.unflatten(item, slots)))
-            }
+            Form::Compound(tag, items) => Value::compound(
+                tag.clone(),
+                items.iter().map(|item| self.unflatten(item, slots)),
+            ),
             Form::Union(variants) => {
                 let (types, places) = share(variants);
                 let (flags, shared) = (take(variants.len()), take(types.len()));
@@ -239,7 +251,9 @@ impl fmt::Display for Form {
             forms.join(separator)
         };
         let word = match self {
-            Self::Real(scalar) | Self::Constant(scalar, _) | Self::Compound(Tag::Complex(scalar), _) => {
+            Self::Real(scalar)
+            | Self::Constant(scalar, _)
+            | Self::Compound(Tag::Complex(scalar), _) => {
                 return scalar.fmt(f);
             }
             // Layouts never make a program wrong, so messages leave them out.

@@ -62,13 +62,23 @@ impl Globals {
         order
     }
 
-    fn schedule(&self, statement: Statement, all: &[Statement], seen: &mut IndexSet<Statement>, order: &mut Vec<FunctionId>) {
+    fn schedule(
+        &self,
+        statement: Statement,
+        all: &[Statement],
+        seen: &mut IndexSet<Statement>,
+        order: &mut Vec<FunctionId>,
+    ) {
         if !seen.insert(statement) {
             return;
         }
         let evaluation = &self.evaluations[&statement];
         let earlier = all[..all.partition_point(|other| *other < statement)].last();
-        for &needed in earlier.filter(|earlier| earlier.0 == statement.0).into_iter().chain(&evaluation.needs) {
+        for &needed in earlier
+            .filter(|earlier| earlier.0 == statement.0)
+            .into_iter()
+            .chain(&evaluation.needs)
+        {
             self.schedule(needed, all, seen, order);
         }
         order.extend(evaluation.code);
@@ -120,7 +130,11 @@ impl Specializer<'_> {
             return Ok(Value::Static(Static::Intrinsic(name.clone())));
         }
         let is_library = self.modules[module].is_prelude();
-        let seen = if is_library && !self.in_prelude() { Seen::Outside } else { Seen::Inside };
+        let seen = if is_library && !self.in_prelude() {
+            Seen::Outside
+        } else {
+            Seen::Inside
+        };
         if let Some(value) = self.lookup(module, name, seen)? {
             return Ok(value);
         }
@@ -135,10 +149,14 @@ impl Specializer<'_> {
         let known = self.public_names(module)?;
         let known = known.iter().map(|name| &**name);
         let similarity = |other: &&str| (strsim::jaro_winkler(name, other) * 1e6) as u32;
-        self.stop(match known.clone().max_by_key(similarity).filter(|_| is_library) {
-            Some(nearest) => error.help(format!("the nearest supported name is `{owner}.{nearest}`")),
-            None => error.suggest(name, known),
-        })
+        self.stop(
+            match known.clone().max_by_key(similarity).filter(|_| is_library) {
+                Some(nearest) => {
+                    error.help(format!("the nearest supported name is `{owner}.{nearest}`"))
+                }
+                None => error.suggest(name, known),
+            },
+        )
     }
 
     /// What `from module import *` binds.
@@ -148,17 +166,36 @@ impl Specializer<'_> {
         }
         // This ends a cycle of star imports.
         self.globals.public.insert(module, Rc::new([]));
-        let (hir, is_prelude) = (self.modules[module].hir.clone(), self.modules[module].is_prelude());
-        let listed = self.modules[module].binders.get("__all__").and_then(|all| all.last().copied());
+        let (hir, is_prelude) = (
+            self.modules[module].hir.clone(),
+            self.modules[module].is_prelude(),
+        );
+        let listed = self.modules[module]
+            .binders
+            .get("__all__")
+            .and_then(|all| all.last().copied());
         let mut names: Vec<Name> = match listed {
             Some(position) => {
                 let all = self.bound_by((module, position), "__all__")?;
-                all.as_sequence().unwrap_or_default().iter().filter_map(Value::as_str).cloned().collect()
+                all.as_sequence()
+                    .unwrap_or_default()
+                    .iter()
+                    .filter_map(Value::as_str)
+                    .cloned()
+                    .collect()
             }
             None if is_prelude => Vec::new(),
-            None => self.modules[module].binders.keys().filter(|name| !name.starts_with(['_', '*'])).cloned().collect(),
+            None => self.modules[module]
+                .binders
+                .keys()
+                .filter(|name| !name.starts_with(['_', '*']))
+                .cloned()
+                .collect(),
         };
-        let stars = hir.statements.iter().filter_map(|statement| statement.star.as_ref());
+        let stars = hir
+            .statements
+            .iter()
+            .filter_map(|statement| statement.star.as_ref());
         for path in stars.filter(|_| is_prelude || listed.is_none()) {
             let source = self.import(module, path)?;
             names.extend_from_slice(&self.public_names(source)?);
@@ -168,8 +205,18 @@ impl Specializer<'_> {
         Ok(names)
     }
 
-    pub(super) fn lookup(&mut self, module: ModuleId, name: &str, seen: Seen) -> Eval<Option<Value>> {
-        if seen == Seen::Outside && !self.public_names(module)?.iter().any(|public| &**public == name) {
+    pub(super) fn lookup(
+        &mut self,
+        module: ModuleId,
+        name: &str,
+        seen: Seen,
+    ) -> Eval<Option<Value>> {
+        if seen == Seen::Outside
+            && !self
+                .public_names(module)?
+                .iter()
+                .any(|public| &**public == name)
+        {
             return Ok(None);
         }
         let hir = self.modules[module].hir.clone();
@@ -177,11 +224,21 @@ impl Specializer<'_> {
         let end = horizon.map_or(hir.statements.len(), |running| running.1);
         let before = |name| {
             let binders = self.modules[module].binders.get(name).into_iter().flatten();
-            binders.copied().filter(|&position| position < end).collect::<Vec<_>>()
+            binders
+                .copied()
+                .filter(|&position| position < end)
+                .collect::<Vec<_>>()
         };
         let (last, stars) = (before(name).pop(), before("*"));
-        for position in stars.into_iter().rev().take_while(|&star| Some(star) > last) {
-            let path = hir.statements[position].star.as_ref().expect("it binds `*`");
+        for position in stars
+            .into_iter()
+            .rev()
+            .take_while(|&star| Some(star) > last)
+        {
+            let path = hir.statements[position]
+                .star
+                .as_ref()
+                .expect("it binds `*`");
             let source = self.import(module, path)?;
             if let Some(value) = self.lookup(source, name, Seen::Outside)? {
                 return Ok(Some(value));
@@ -191,8 +248,14 @@ impl Specializer<'_> {
             return Ok(None);
         };
         if let Some(&change) = hir.changed_by_functions.get(name) {
-            let error = self.fault(format!("the global `{name}` is changed by a function, but globals are read at build time"));
-            return self.stop(error.label(change, "changed here").help("pass it as an argument"));
+            let error = self.fault(format!(
+                "the global `{name}` is changed by a function, but globals are read at build time"
+            ));
+            return self.stop(
+                error
+                    .label(change, "changed here")
+                    .help("pass it as an argument"),
+            );
         }
         let value = self.bound_by((module, position), name)?;
         if is_changeable(&value) {
@@ -201,14 +264,22 @@ impl Specializer<'_> {
             }
         }
         let value = self.usable(value, &format!("`{name}`"))?;
-        self.defined(value, Exception::NameError, || format!("name '{name}' is not defined")).map(Some)
+        self.defined(value, Exception::NameError, || {
+            format!("name '{name}' is not defined")
+        })
+        .map(Some)
     }
 
     fn bound_by(&mut self, statement: Statement, name: &str) -> Eval {
         let values = self.evaluate_statement(statement)?;
-        let binds = &self.modules[statement.0].hir.statements[statement.1].usage.binds;
+        let binds = &self.modules[statement.0].hir.statements[statement.1]
+            .usage
+            .binds;
         let stored = &values[binds.get_index_of(name).expect("the statement binds it")];
-        let slots = stored.slots.iter().map(|(variable, lengths)| self.variable(*variable, lengths));
+        let slots = stored
+            .slots
+            .iter()
+            .map(|(variable, lengths)| self.variable(*variable, lengths));
         let slots: ir::Values = slots.collect();
         Ok(self.unflatten(&stored.form, &mut slots.as_slice()))
     }
@@ -220,26 +291,41 @@ impl Specializer<'_> {
             return value;
         }
         let lengths = lengths.iter().enumerate();
-        let shape: ir::Values = lengths.map(|(axis, known)| known.map_or(b.dim(value, axis), |n| b.int(n))).collect();
-        let axes: Vec<_> = (0..shape.len()).map(|axis| b.plain_axis(Walk::Along(axis))).collect();
+        let shape: ir::Values = lengths
+            .map(|(axis, known)| known.map_or(b.dim(value, axis), |n| b.int(n)))
+            .collect();
+        let axes: Vec<_> = (0..shape.len())
+            .map(|axis| b.plain_axis(Walk::Along(axis)))
+            .collect();
         b.view_as(ty, value, &shape, &axes)
     }
 
     fn evaluate_statement(&mut self, statement: Statement) -> Eval<Rc<[Stored]>> {
         if self.globals.running.contains(&statement) {
-            return self.refuse("this global is defined in terms of itself, through an import cycle");
+            return self
+                .refuse("this global is defined in terms of itself, through an import cycle");
         }
         if !self.globals.evaluations.contains_key(&statement) {
-            self.globals.evaluations.insert(statement, Evaluation::default());
-            let code = self.modules[statement.0].hir.statements[statement.1].code.clone();
+            self.globals
+                .evaluations
+                .insert(statement, Evaluation::default());
+            let code = self.modules[statement.0].hir.statements[statement.1]
+                .code
+                .clone();
             self.globals.running.push(statement);
             let cx = Context::new(&code.name, &[], code.span);
-            let (built, values, mut diagnostics) = self.build(cx, |this| this.run_statement(statement));
+            let (built, values, mut diagnostics) =
+                self.build(cx, |this| this.run_statement(statement));
             self.globals.running.pop();
             if values.is_none() && !diagnostics.iter().any(Diagnostic::is_error) {
-                diagnostics.push(Diagnostic::error("this statement always raises an exception").at(code.span));
+                diagnostics.push(
+                    Diagnostic::error("this statement always raises an exception").at(code.span),
+                );
             }
-            let does_something = built.all_insts().iter().any(|&inst| built[inst].op.has_effect());
+            let does_something = built
+                .all_insts()
+                .iter()
+                .any(|&inst| built[inst].op.has_effect());
             let evaluation = &mut self.globals.evaluations[&statement];
             evaluation.code = does_something.then(|| self.functions.push(Some(built)));
             evaluation.values = values.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
@@ -251,7 +337,11 @@ impl Specializer<'_> {
         let evaluation = &self.globals.evaluations[&statement];
         let adopted = evaluation.diagnostics.iter().cloned().map(|diagnostic| {
             let error = match self.cx.frames.first() {
-                Some(frame) if frame.is_users => format!("needed by `{}`, {}", self.cx.name, self.sources.place(self.cx.at)),
+                Some(frame) if frame.is_users => format!(
+                    "needed by `{}`, {}",
+                    self.cx.name,
+                    self.sources.place(self.cx.at)
+                ),
                 _ => return diagnostic,
             };
             diagnostic.note(error)
@@ -263,11 +353,17 @@ impl Specializer<'_> {
     fn run_statement(&mut self, (module, position): Statement) -> Eval<Rc<[Stored]>> {
         let hir = self.modules[module].hir.clone();
         let TopLevel { code, usage, .. } = &hir.statements[position];
-        let is_simple = (code.body.iter()).all(|stmt| matches!(stmt.kind, crate::hir::StmtKind::Assign(..)));
+        let is_simple =
+            (code.body.iter()).all(|stmt| matches!(stmt.kind, crate::hir::StmtKind::Assign(..)));
         let mut locals = Vec::new();
         for name in code.locals.values() {
-            let may_keep = !usage.loop_targets.contains(name) && (!is_simple || usage.reads.contains(name));
-            let earlier = if may_keep { self.lookup(module, name, Seen::Inside)? } else { None };
+            let may_keep =
+                !usage.loop_targets.contains(name) && (!is_simple || usage.reads.contains(name));
+            let earlier = if may_keep {
+                self.lookup(module, name, Seen::Inside)?
+            } else {
+                None
+            };
             locals.push(earlier.unwrap_or(Value::Static(Static::Unbound)));
         }
         let function = Callee {
@@ -276,22 +372,42 @@ impl Specializer<'_> {
             mark: Mark::None,
         };
         let all = self.run(&function, locals, |this| {
-            Ok(Value::tuple(this.locals().into_iter().map(|local| local.value)))
+            Ok(Value::tuple(
+                this.locals().into_iter().map(|local| local.value),
+            ))
         })?;
         let values = all.as_sequence().unwrap_or_default();
-        let stored = code.locals.keys().map(|local| self.store_global(&values[local.index()])).collect();
+        let stored = code
+            .locals
+            .keys()
+            .map(|local| self.store_global(&values[local.index()]))
+            .collect();
         self.b().set_end(End::Return(ir::Values::new()));
         Ok(stored)
     }
 
     fn store_global(&mut self, value: &Value) -> Stored {
         let form = self.form_keeping(value, &|_| true);
-        let slots = self.flatten(value, &form).into_iter().zip(form.slots()).map(|(slot, ty)| {
-            let (variable, b) = (self.variables.push(ty), &mut self.cx.b);
-            b.emit(Op::SetGlobal(variable), &[slot], &[], None);
-            let shape = if let Ty::Array(_) = ty { b.shape(slot) } else { ir::Values::new() };
-            (variable, shape.iter().map(|&length| b.f.integer(length).map(|n| n as i64)).collect())
-        });
+        let slots = self
+            .flatten(value, &form)
+            .into_iter()
+            .zip(form.slots())
+            .map(|(slot, ty)| {
+                let (variable, b) = (self.variables.push(ty), &mut self.cx.b);
+                b.emit(Op::SetGlobal(variable), &[slot], &[], None);
+                let shape = if let Ty::Array(_) = ty {
+                    b.shape(slot)
+                } else {
+                    ir::Values::new()
+                };
+                (
+                    variable,
+                    shape
+                        .iter()
+                        .map(|&length| b.f.integer(length).map(|n| n as i64))
+                        .collect(),
+                )
+            });
         let slots = slots.collect();
         Stored { form, slots }
     }
@@ -309,14 +425,24 @@ fn is_changeable(value: &Value) -> bool {
 /// The statements after the one at `bound` that may change the contents of `name`, also through a
 /// name that was made from it or that it was made from.
 fn changers(statements: &[TopLevel], bound: usize, name: &str) -> Vec<usize> {
-    let mut related: IndexSet<&str> = statements[bound].usage.reads.iter().map(|name| &**name).collect();
+    let mut related: IndexSet<&str> = statements[bound]
+        .usage
+        .reads
+        .iter()
+        .map(|name| &**name)
+        .collect();
     related.insert(name);
     let mut found = Vec::new();
     for (position, TopLevel { usage, .. }) in statements.iter().enumerate().skip(bound + 1) {
         if usage.reads.contains(name) {
             related.extend(usage.binds.iter().map(|name| &**name));
         }
-        if usage.lends.contains(name) || usage.stores_into.iter().any(|(target, _)| related.contains(&**target)) {
+        if usage.lends.contains(name)
+            || usage
+                .stores_into
+                .iter()
+                .any(|(target, _)| related.contains(&**target))
+        {
             found.push(position);
         }
     }

@@ -49,8 +49,20 @@ enum State {
 pub struct Instances(IndexMap<Key, Instance, FxBuildHasher>);
 
 impl Specializer<'_> {
-    pub(super) fn call_instance(&mut self, function: &Callee, held: &Rc<[Value]>, args: &[Value]) -> Eval {
-        let values = [&[Value::Compound(Tag::Function(function.clone()), held.clone())], args].concat();
+    pub(super) fn call_instance(
+        &mut self,
+        function: &Callee,
+        held: &Rc<[Value]>,
+        args: &[Value],
+    ) -> Eval {
+        let values = [
+            &[Value::Compound(
+                Tag::Function(function.clone()),
+                held.clone(),
+            )],
+            args,
+        ]
+        .concat();
         let key = self.instance_key(function, &values)?;
         if !self.instances.0.contains_key(&key) {
             self.instantiate(function, &key);
@@ -64,10 +76,19 @@ impl Specializer<'_> {
         if instance.result == Some(Form::Poison) {
             return Err(Stop::Reported);
         }
-        let slots = values.iter().zip(&key.forms).flat_map(|(value, form)| self.flatten(value, form));
+        let slots = values
+            .iter()
+            .zip(&key.forms)
+            .flat_map(|(value, form)| self.flatten(value, form));
         let (slots, site): (ir::Values, _) = (slots.collect(), self.here());
-        let types = instance.result.as_ref().map(Form::slots).unwrap_or_default();
-        let results = self.b().emit(Op::Call(instance.id), &slots, &types, Some(&site));
+        let types = instance
+            .result
+            .as_ref()
+            .map(Form::slots)
+            .unwrap_or_default();
+        let results = self
+            .b()
+            .emit(Op::Call(instance.id), &slots, &types, Some(&site));
         match &instance.result {
             Some(form) => Ok(self.unflatten(form, &mut results.as_slice())),
             None => Err(self.b().end(End::Unreachable).into()),
@@ -78,22 +99,34 @@ impl Specializer<'_> {
         let key = |special: bool| {
             let keep = |class| special && matches!(class, Scalar::BOOL | Scalar::INT);
             Key {
-                forms: values.iter().map(|value| self.form_keeping(value, &keep)).collect(),
+                forms: values
+                    .iter()
+                    .map(|value| self.form_keeping(value, &keep))
+                    .collect(),
                 horizon: self.globals.horizon(),
             }
         };
-        let others = || self.instances.0.values().filter(|other| other.function == *function);
+        let others = || {
+            self.instances
+                .0
+                .values()
+                .filter(|other| other.function == *function)
+        };
         let active = others().filter(|other| other.state != State::Built).count();
         if active > MOST_GROWTH {
             let name = &function.code.name;
             return self.refuse(format!("`{name}` calls itself with ever new types"));
         }
         let special = key(true);
-        let is_welcome = active == 0 && others().count() < MOST_SPECIAL_INSTANCES && function.mark != Mark::Outlined;
-        Ok(match is_welcome || self.instances.0.contains_key(&special) {
-            true => special,
-            false => key(false),
-        })
+        let is_welcome = active == 0
+            && others().count() < MOST_SPECIAL_INSTANCES
+            && function.mark != Mark::Outlined;
+        Ok(
+            match is_welcome || self.instances.0.contains_key(&special) {
+                true => special,
+                false => key(false),
+            },
+        )
     }
 
     /// Repeats a callee's diagnostics, with this call as one more link of their chain.
@@ -105,9 +138,16 @@ impl Specializer<'_> {
                 diagnostic.labels.clear();
                 diagnostic = diagnostic.at(self.cx.at);
             } else if !self.cx.frames.is_empty() {
-                diagnostic = diagnostic.note(format!("in `{name}`, called from `{}`, {place}", self.cx.name));
+                diagnostic = diagnostic.note(format!(
+                    "in `{name}`, called from `{}`, {place}",
+                    self.cx.name
+                ));
             }
-            if !self.diagnostics.iter().any(|known| known.labels.first() == diagnostic.labels.first()) {
+            if !self
+                .diagnostics
+                .iter()
+                .any(|known| known.labels.first() == diagnostic.labels.first())
+            {
                 self.diagnostics.push(diagnostic);
             }
         }
@@ -150,7 +190,10 @@ impl Specializer<'_> {
     fn body(&mut self, function: &Callee, forms: &[Form], guess: Option<&Form>) -> Eval<Form> {
         let params = self.f().params().to_vec();
         let mut slots = params.as_slice();
-        let mut values: Vec<Value> = forms.iter().map(|form| self.unflatten(form, &mut slots)).collect();
+        let mut values: Vec<Value> = forms
+            .iter()
+            .map(|form| self.unflatten(form, &mut slots))
+            .collect();
         let Value::Compound(_, held) = values.remove(0) else {
             unreachable!("the first form is the function's");
         };
@@ -161,7 +204,9 @@ impl Specializer<'_> {
         self.keepable(&result)?;
         let own = self.form_keeping(&result, &|_| guess.is_none());
         let Some(form) = guess.map_or(Some(own.clone()), |guess| guess.join(&own)) else {
-            return self.refuse(format!("this function's result changes type as it calls itself, to `{own}`"));
+            return self.refuse(format!(
+                "this function's result changes type as it calls itself, to `{own}`"
+            ));
         };
         let slots = self.flatten(&result, &form);
         self.b().f.results = form.slots();

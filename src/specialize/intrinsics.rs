@@ -10,7 +10,11 @@ use crate::types::{Dtype, Kind, Scalar};
 fn category(value: &Value) -> &'static str {
     match value {
         Value::Real(class, _) | Value::Compound(Tag::Complex(class), _) => {
-            if class.python { "python" } else { "numpy" }
+            if class.python {
+                "python"
+            } else {
+                "numpy"
+            }
         }
         Value::Array(_) => "array",
         Value::Compound(Tag::Tuple, _) => "tuple",
@@ -74,11 +78,17 @@ impl Specializer<'_> {
     }
 
     pub(super) fn str_operand<'v>(&self, value: &'v Value) -> Eval<&'v str> {
-        value.as_str().map_or_else(|| self.expected("a constant string", value), |text| Ok(text))
+        match value.as_str() {
+            Some(text) => Ok(text),
+            None => self.expected("a constant string", value),
+        }
     }
 
     pub(super) fn constant_operand(&self, value: &Value) -> Eval<i128> {
-        self.known_integer(value).map_or_else(|| self.expected("an integer that is known at build time", value), Ok)
+        self.known_integer(value).map_or_else(
+            || self.expected("an integer that is known at build time", value),
+            Ok,
+        )
     }
 
     pub(super) fn int_operand(&mut self, value: &Value) -> Eval<ir::Value> {
@@ -92,14 +102,18 @@ impl Specializer<'_> {
     /// The parts of a number that has this dtype, whichever class it has.
     pub(super) fn number_of(&mut self, value: &Value, dtype: Dtype) -> Eval<ir::Values> {
         let unify = &mut |this: &mut Self, value: &[Value]| match value[0].as_number() {
-            Some((class, parts)) if class.dtype == dtype => Ok(Value::number(Scalar::numpy(dtype), &parts)),
+            Some((class, parts)) if class.dtype == dtype => {
+                Ok(Value::number(Scalar::numpy(dtype), &parts))
+            }
             _ => this.expected(&dtype.name(), &value[0]),
         };
         Ok(self.cases(std::slice::from_ref(value), unify)?.leaves())
     }
 
     fn any_number(&self, value: &Value) -> Eval<(Scalar, ir::Values)> {
-        value.as_number().map_or_else(|| self.expected("a number", value), Ok)
+        value
+            .as_number()
+            .map_or_else(|| self.expected("a number", value), Ok)
     }
 
     /// The class of a number or of an array's elements, or the one that a class, a dtype or a name
@@ -124,60 +138,112 @@ impl Specializer<'_> {
         Ok(match (name, args) {
             ("static_error", [message, help @ ..]) => {
                 let mut error = self.fault(self.str_operand(message)?);
-                error.help = help.first().and_then(Value::as_str).filter(|help| !help.is_empty()).map(ToString::to_string);
+                error.help = help
+                    .first()
+                    .and_then(Value::as_str)
+                    .filter(|help| !help.is_empty())
+                    .map(ToString::to_string);
                 return self.stop(error);
             }
             ("category", [x]) => Value::str(category(x)),
             ("describe", [x]) => Value::str(&self.describe(x)),
             ("is_constant", [x]) => self.boolean(self.is_constant(x)),
-            ("static_range", [n]) => Value::tuple((0..self.constant_operand(n)?).map(|k| self.integer(k))),
+            ("static_range", [n]) => {
+                Value::tuple((0..self.constant_operand(n)?).map(|k| self.integer(k)))
+            }
             ("type_of", [x]) => Value::class(self.class_of(x)?),
             ("dtype_of", [x]) => Value::Static(Static::Dtype(self.class_of(x)?.dtype)),
             ("python_type", [x]) => Value::class(Scalar::python(self.class_of(x)?.dtype.kind())),
             ("promote", [_, ..]) => {
-                let mut classes: Vec<Scalar> = args.iter().map(|x| self.class_of(x)).collect::<Eval<_>>()?;
+                let mut classes: Vec<Scalar> =
+                    args.iter().map(|x| self.class_of(x)).collect::<Eval<_>>()?;
                 classes.sort_by_key(|class| (class.python, std::cmp::Reverse(class.dtype)));
-                Value::class(classes.iter().fold(classes[0], |common, &class| common.promote(class)))
+                Value::class(
+                    classes
+                        .iter()
+                        .fold(classes[0], |common, &class| common.promote(class)),
+                )
             }
             ("cast", [x, to]) => self.cast(x, self.class_of(to)?)?,
-            ("bitcast", [Value::Real(from, x), to]) if self.class_of(to)?.dtype.size() == from.dtype.size() => {
+            ("bitcast", [Value::Real(from, x), to])
+                if self.class_of(to)?.dtype.size() == from.dtype.size() =>
+            {
                 let to = self.class_of(to)?;
                 Value::Real(to, self.b().pure(Op::Bitcast, &[*x], Ty::Real(to.dtype)))
             }
-            ("primitive", [name, operands @ ..]) => self.primitive(self.str_operand(name)?, operands)?,
+            ("primitive", [name, operands @ ..]) => {
+                self.primitive(self.str_operand(name)?, operands)?
+            }
             ("has_fma", []) => Value::bool(self.b().pure(Op::HasFma, &[], Ty::BOOL)),
-            ("libm", [name, operands @ ..]) => self.foreign(Op::Libm(self.str_operand(name)?.into()), &[], operands)?,
+            ("libm", [name, operands @ ..]) => {
+                self.foreign(Op::Libm(self.str_operand(name)?.into()), &[], operands)?
+            }
             ("libm_where", [rare, usual, name, operands @ ..]) => {
                 let leading = [self.truth(rare.clone())?, self.any_number(usual)?.1[0]];
-                self.foreign(Op::LibmWhere(self.str_operand(name)?.into()), &leading, operands)?
+                self.foreign(
+                    Op::LibmWhere(self.str_operand(name)?.into()),
+                    &leading,
+                    operands,
+                )?
             }
-            ("make_complex", [Value::Real(class, real), imag]) if class.dtype.kind() == Kind::Float => {
+            ("make_complex", [Value::Real(class, real), imag])
+                if class.dtype.kind() == Kind::Float =>
+            {
                 let dtype = class.dtype.promote(Dtype::C64);
-                Value::number(Scalar { dtype, ..*class }, &[*real, self.number_of(imag, class.dtype)?[0]])
+                Value::number(
+                    Scalar { dtype, ..*class },
+                    &[*real, self.number_of(imag, class.dtype)?[0]],
+                )
             }
             ("real_part", [Value::Compound(Tag::Complex(_), parts)]) => parts[0].clone(),
             ("imag_part", [Value::Compound(Tag::Complex(_), parts)]) => parts[1].clone(),
             ("real_part", [x @ Value::Real(..)]) => x.clone(),
-            ("imag_part", [Value::Real(class, _)]) => Value::Real(*class, self.b().constant(Ty::Real(class.dtype), 0)),
+            ("imag_part", [Value::Real(class, _)]) => {
+                Value::Real(*class, self.b().constant(Ty::Real(class.dtype), 0))
+            }
             ("counted", [length, item, unroll]) => {
                 let unroll = self.constant_operand(unroll)? != 0;
-                Value::compound(Tag::Counted { unroll }, [Value::int(self.int_operand(length)?), item.clone()])
+                Value::compound(
+                    Tag::Counted { unroll },
+                    [Value::int(self.int_operand(length)?), item.clone()],
+                )
             }
-            ("nested", [shape, item]) => Value::compound(Tag::Nested, [Value::ints(&self.ints_operand(shape)?), item.clone()]),
+            ("nested", [shape, item]) => Value::compound(
+                Tag::Nested,
+                [Value::ints(&self.ints_operand(shape)?), item.clone()],
+            ),
             ("parts_of", [iterable]) => {
-                let Items { length, item, unroll } = self.items(iterable)?;
+                let Items {
+                    length,
+                    item,
+                    unroll,
+                } = self.items(iterable)?;
                 Value::tuple([Value::int(length), item, self.boolean(unroll)])
             }
-            ("length_of", [Value::Static(Static::Str(text))]) => self.integer(text.chars().count() as i128),
-            ("length_of", [Value::Compound(Tag::Tuple | Tag::List, items)]) => self.integer(items.len() as i128),
+            ("length_of", [Value::Static(Static::Str(text))]) => {
+                self.integer(text.chars().count() as i128)
+            }
+            ("length_of", [Value::Compound(Tag::Tuple | Tag::List, items)]) => {
+                self.integer(items.len() as i128)
+            }
             ("write", [text]) => {
                 let (site, values) = self.message(None, text)?;
                 self.b().emit(Op::Print, &values, &[], Some(&site));
                 Value::NONE
             }
             ("attribute" | "outlined", [Value::Compound(Tag::Function(function), held)]) => {
-                let mark = if name == "attribute" { Mark::Attribute } else { Mark::Outlined };
-                Value::Compound(Tag::Function(Callee { mark, ..function.clone() }), held.clone())
+                let mark = if name == "attribute" {
+                    Mark::Attribute
+                } else {
+                    Mark::Outlined
+                };
+                Value::Compound(
+                    Tag::Function(Callee {
+                        mark,
+                        ..function.clone()
+                    }),
+                    held.clone(),
+                )
             }
             _ => return self.array_intrinsic(name, args),
         })
@@ -187,13 +253,19 @@ impl Specializer<'_> {
         let part = to.dtype.part();
         let mut parts = match *value {
             Value::Static(Static::Wide(wide)) => {
-                let number = if part == Dtype::F32 { Number::Float(wide as f64) } else { Number::Int(wide) };
+                let number = if part == Dtype::F32 {
+                    Number::Float(wide as f64)
+                } else {
+                    Number::Int(wide)
+                };
                 [self.b().number(part, number)][..].into()
             }
             _ => self.any_number(value)?.1,
         };
         let b = self.b();
-        parts.iter_mut().for_each(|value| *value = b.cast(*value, part));
+        parts
+            .iter_mut()
+            .for_each(|value| *value = b.cast(*value, part));
         if let (Dtype::Bool, &[real, imag]) = (part, parts.as_slice()) {
             parts[0] = b.binary(Binary::Or, real, imag);
         }
@@ -204,12 +276,19 @@ impl Specializer<'_> {
     fn primitive(&mut self, name: &str, operands: &[Value]) -> Eval {
         let class = self.any_number(operands.first().unwrap_or(&Value::NONE))?.0;
         let known = primitive(name, class.dtype.kind());
-        let Some((op, _)) = known.filter(|(_, arity)| *arity == operands.len() && class.dtype.parts() == 1) else {
+        let Some((op, _)) =
+            known.filter(|(_, arity)| *arity == operands.len() && class.dtype.parts() == 1)
+        else {
             return self.refuse(format!("`{name}` is not supported on `{class}`"));
         };
-        let args = operands.iter().map(|operand| Ok(self.number_of(operand, class.dtype)?[0]));
+        let args = operands
+            .iter()
+            .map(|operand| Ok(self.number_of(operand, class.dtype)?[0]));
         let args: ir::Values = args.collect::<Eval<_>>()?;
-        Ok(Value::Real(class, self.b().pure(op, &args, Ty::Real(class.dtype))))
+        Ok(Value::Real(
+            class,
+            self.b().pure(op, &args, Ty::Real(class.dtype)),
+        ))
     }
 
     fn foreign(&mut self, op: Op, leading: &[ir::Value], operands: &[Value]) -> Eval {

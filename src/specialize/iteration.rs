@@ -28,7 +28,10 @@ impl Specializer<'_> {
                 _ => self.as_index(arg),
             };
             let Some(bound) = bound else {
-                let error = self.fault(format!("`range` takes integers, not `{}`", self.describe(arg)));
+                let error = self.fault(format!(
+                    "`range` takes integers, not `{}`",
+                    self.describe(arg)
+                ));
                 return self.stop(error.help("convert it with `int(...)`, or divide with `//`"));
             };
             bounds.push(bound);
@@ -41,7 +44,11 @@ impl Specializer<'_> {
             _ => return self.refuse("`range` takes one, two or three arguments"),
         };
         let moves = self.b().compare_with(Comparison::Ne, bounds[2], 0);
-        self.require(moves, Exception::ValueError, "range() arg 3 must not be zero");
+        self.require(
+            moves,
+            Exception::ValueError,
+            "range() arg 3 must not be zero",
+        );
         Ok(Value::compound(Tag::Range, bounds.map(Value::int)))
     }
 
@@ -77,10 +84,21 @@ impl Specializer<'_> {
             }
             Value::Compound(Tag::Range, _) => (self.range_length(iterable), false),
             Value::Compound(Tag::Nested, parts) => (self.b().product(&parts[0].leaves()), false),
-            Value::Array(array) if self.f().array_type(*array).rank > 0 => (self.b().dim(*array, 0), false),
-            other => return self.refuse(format!("`{}` cannot be iterated over", self.describe(other))),
+            Value::Array(array) if self.f().array_type(*array).rank > 0 => {
+                (self.b().dim(*array, 0), false)
+            }
+            other => {
+                return self.refuse(format!(
+                    "`{}` cannot be iterated over",
+                    self.describe(other)
+                ));
+            }
         };
-        Ok(Items { length, item, unroll })
+        Ok(Items {
+            length,
+            item,
+            unroll,
+        })
     }
 
     /// Like `items`, but a range may be longer than an int can say: no loop gets to its end.
@@ -124,7 +142,10 @@ impl Specializer<'_> {
                 let (mut index, mut rest) = (parts[0].leaves(), position);
                 for length in index.iter_mut().rev() {
                     let b = self.b();
-                    (*length, rest) = (b.binary(Binary::Mod, rest, *length), b.binary(Binary::FloorDiv, rest, *length));
+                    (*length, rest) = (
+                        b.binary(Binary::Mod, rest, *length),
+                        b.binary(Binary::FloorDiv, rest, *length),
+                    );
                 }
                 self.call(&parts[1], &[Value::ints(&index)], &[])
             }
@@ -149,7 +170,9 @@ impl Specializer<'_> {
         match self.f().integer(length) {
             Some(count) if count <= LONGEST_LISTING => self.first_items(&item, count),
             _ => {
-                let error = self.fault("a tuple or a list must have a small length that is known at build time");
+                let error = self.fault(
+                    "a tuple or a list must have a small length that is known at build time",
+                );
                 self.stop(error.help("fill an array in a loop"))
             }
         }
@@ -160,7 +183,9 @@ impl Specializer<'_> {
         if let Some(items) = iterable.as_sequence() {
             return match items.len() {
                 length if length == count => Ok(items.to_vec()),
-                length => self.refuse(format!("{length} values cannot be unpacked into {count} targets")),
+                length => self.refuse(format!(
+                    "{length} values cannot be unpacked into {count} targets"
+                )),
             };
         }
         let Items { length, item, .. } = self.items(iterable)?;

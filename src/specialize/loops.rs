@@ -63,14 +63,20 @@ impl<'s> Specializer<'s> {
                 self.b().place(inst, Op::Loop, &args, &[region], &[]);
                 return Err(self.b().end(End::Unreachable).into());
             }
-            let results = (self.b()).place(inst, Op::For(Schedule::Ordered), &args, &[region], &types);
+            let results =
+                (self.b()).place(inst, Op::For(Schedule::Ordered), &args, &[region], &types);
             let last = edge.as_ref().map_or(entry, |edge| &edge.carried);
             return Ok(self.rebound(last, forms, &results));
         }
         self.refuse("the types of this loop's variables keep changing")
     }
 
-    fn rebound(&mut self, like: &[Binding], forms: &[Form], mut slots: &[ir::Value]) -> Vec<Binding> {
+    fn rebound(
+        &mut self,
+        like: &[Binding],
+        forms: &[Form],
+        mut slots: &[ir::Value],
+    ) -> Vec<Binding> {
         let binding = |(like, form): (&Binding, &Form)| Binding {
             value: self.unflatten(form, &mut slots),
             span: like.span,
@@ -86,9 +92,17 @@ impl<'s> Specializer<'s> {
         body: &mut dyn FnMut(&mut Self, ir::Value) -> Eval<()>,
     ) -> Eval<()> {
         let (before, entry) = (self.locals(), self.carried(stmt));
-        let mut forms: Vec<Form> = entry.iter().map(|binding| self.form(&binding.value)).collect();
+        let mut forms: Vec<Form> = entry
+            .iter()
+            .map(|binding| self.form(&binding.value))
+            .collect();
         // Without this, the passes over nested loops would multiply.
-        let remembered = self.frame().settled.get(&stmt.span).cloned().unwrap_or_default();
+        let remembered = self
+            .frame()
+            .settled
+            .get(&stmt.span)
+            .cloned()
+            .unwrap_or_default();
         for (form, earlier) in forms.iter_mut().zip(&remembered) {
             *form = form.join(earlier).unwrap_or_else(|| form.clone());
         }
@@ -109,7 +123,10 @@ impl<'s> Specializer<'s> {
 
     fn carried(&mut self, stmt: &Stmt) -> Vec<Binding> {
         let frame = self.frame();
-        stmt.binds.iter().map(|&local| frame.local(local).clone()).collect()
+        stmt.binds
+            .iter()
+            .map(|&local| frame.local(local).clone())
+            .collect()
     }
 
     fn loop_body(&mut self, body: &[Stmt], leave: Target) -> Eval<()> {
@@ -150,9 +167,13 @@ impl<'s> Specializer<'s> {
                 this.loop_body(&looped.body, leave)
             };
             let mut walk = |this: &mut Self, iterable: &[Value]| {
-                this.iterate(stmt, &iterable[0], &mut visit).map(|()| Value::NONE)
+                this.iterate(stmt, &iterable[0], &mut visit)
+                    .map(|()| Value::NONE)
             };
-            match this.expr(iterable).and_then(|iterable| this.cases(&[iterable], &mut walk)) {
+            match this
+                .expr(iterable)
+                .and_then(|iterable| this.cases(&[iterable], &mut walk))
+            {
                 Err(stop @ (Stop::Error(_) | Stop::Reported)) if this.recovers() => {
                     this.report(stop);
                     visit(this, Err(Stop::Reported))?;
@@ -185,7 +206,11 @@ impl<'s> Specializer<'s> {
             let body = &mut |this: &mut Self, counter| visit(this, Ok(Value::int(counter)));
             return self.carry_locals(stmt, Some(bounds), body);
         }
-        let Items { length, item, unroll } = self.items_to_visit(&iterable)?;
+        let Items {
+            length,
+            item,
+            unroll,
+        } = self.items_to_visit(&iterable)?;
         let Some(count) = self.f().integer(length).filter(|_| unroll) else {
             let bounds = Some([self.b().int(0), length]);
             let body = &mut |this: &mut Self, counter| visit_item(this, &item, Value::int(counter));
@@ -215,7 +240,13 @@ impl<'s> Specializer<'s> {
     }
 
     /// The `fold` intrinsic, within loops that have fixed the `outer` part of the index.
-    pub(super) fn fold(&mut self, shape: &[ir::Value], outer: &[ir::Value], state: Value, step: &Value) -> Eval {
+    pub(super) fn fold(
+        &mut self,
+        shape: &[ir::Value],
+        outer: &[ir::Value],
+        state: Value,
+        step: &Value,
+    ) -> Eval {
         let [length, inner @ ..] = shape else {
             return self.call(step, &[state, Value::ints(outer)], &[]);
         };
@@ -225,11 +256,16 @@ impl<'s> Specializer<'s> {
         }
         let mut forms = vec![self.form(&state)];
         let entry = [self.bound_here(state)];
-        let mut last = self.settle(Some([zero, *length]), &entry, &mut forms, &mut |this, counter, mut state| {
-            let state = this.usable(state.remove(0).value, "this")?;
-            let next = this.fold(inner, &[outer, &[counter]].concat(), state, step)?;
-            Ok(vec![this.bound_here(next)])
-        })?;
+        let mut last = self.settle(
+            Some([zero, *length]),
+            &entry,
+            &mut forms,
+            &mut |this, counter, mut state| {
+                let state = this.usable(state.remove(0).value, "this")?;
+                let next = this.fold(inner, &[outer, &[counter]].concat(), state, step)?;
+                Ok(vec![this.bound_here(next)])
+            },
+        )?;
         Ok(last.remove(0).value)
     }
 }

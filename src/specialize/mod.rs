@@ -149,7 +149,11 @@ impl Specializer<'_> {
         let earlier = std::mem::take(&mut self.diagnostics);
         let result = body(self).map_err(|stop| self.report(stop)).ok();
         let cx = std::mem::replace(&mut self.cx, outer);
-        (cx.b.f, result, std::mem::replace(&mut self.diagnostics, earlier))
+        (
+            cx.b.f,
+            result,
+            std::mem::replace(&mut self.diagnostics, earlier),
+        )
     }
 
     /// An error at the user's current expression.

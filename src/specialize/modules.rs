@@ -18,7 +18,9 @@ use crate::hir::{self, ModulePath, Name};
 struct Prelude;
 
 /// The modules of the prelude that programs can import.
-const LIBRARIES: [&str; 7] = ["builtins", "cmath", "math", "numpy", "operator", "scipy", "sys"];
+const LIBRARIES: [&str; 7] = [
+    "builtins", "cmath", "math", "numpy", "operator", "scipy", "sys",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ModuleId(u32);
@@ -58,7 +60,11 @@ impl Module {
 
     pub fn name(&self) -> String {
         let stem = &self.location.stem;
-        let shown = if self.is_prelude() { stem.as_os_str() } else { stem.file_name().unwrap_or_default() };
+        let shown = if self.is_prelude() {
+            stem.as_os_str()
+        } else {
+            stem.file_name().unwrap_or_default()
+        };
         shown.to_string_lossy().replace('/', ".")
     }
 }
@@ -83,7 +89,9 @@ impl Modules {
     /// `rewrite` is applied to each module as it is loaded.
     pub fn new(source: &Path, project: &Path, rewrite: fn(&mut hir::Module)) -> Self {
         let mut folders = source.ancestors().skip(1);
-        let above_package = folders.clone().find(|folder| !folder.join("__init__.py").is_file());
+        let above_package = folders
+            .clone()
+            .find(|folder| !folder.join("__init__.py").is_file());
         let roots = [above_package, Some(project), folders.next()];
         Self {
             loaded: PrimaryMap::new(),
@@ -102,7 +110,10 @@ impl Specializer<'_> {
             Some(package) if is_package => package.to_owned(),
             _ => path.with_extension(""),
         };
-        let location = Location { in_prelude: false, stem };
+        let location = Location {
+            in_prelude: false,
+            stem,
+        };
         let loaded = self.load_file(&location, path, is_package);
         self.modules.found.insert(location.clone(), Some(loaded));
         Ok(self.find(location)?.expect("inserted above"))
@@ -113,11 +124,18 @@ impl Specializer<'_> {
             in_prelude: true,
             stem: name.into(),
         };
-        Ok(self.find(location)?.expect("the prelude has the modules that the compiler calls"))
+        Ok(self
+            .find(location)?
+            .expect("the prelude has the modules that the compiler calls"))
     }
 
     pub(super) fn submodule(&mut self, package: ModuleId, name: &str) -> Eval<Option<ModuleId>> {
-        let Module { location, is_package: true, .. } = &self.modules[package] else {
+        let Module {
+            location,
+            is_package: true,
+            ..
+        } = &self.modules[package]
+        else {
             return Ok(None);
         };
         let stem = location.stem.join(name);
@@ -125,15 +143,31 @@ impl Specializer<'_> {
     }
 
     pub(super) fn import(&mut self, from: ModuleId, path: &ModulePath) -> Eval<ModuleId> {
-        let Module { location, is_package, .. } = &self.modules[from];
-        let relative: PathBuf = path.dotted.split('.').filter(|part| !part.is_empty()).collect();
-        let is_library = LIBRARIES.iter().any(|library| relative.starts_with(library));
+        let Module {
+            location,
+            is_package,
+            ..
+        } = &self.modules[from];
+        let relative: PathBuf = path
+            .dotted
+            .split('.')
+            .filter(|part| !part.is_empty())
+            .collect();
+        let is_library = LIBRARIES
+            .iter()
+            .any(|library| relative.starts_with(library));
         let (in_prelude, roots) = match path.level as usize {
             0 if is_library => (true, vec![PathBuf::new()]),
             0 => (false, self.modules.roots.clone()),
             level => {
-                let package = location.stem.ancestors().nth(level - usize::from(*is_package));
-                (location.in_prelude, package.into_iter().map(Path::to_path_buf).collect())
+                let package = location
+                    .stem
+                    .ancestors()
+                    .nth(level - usize::from(*is_package));
+                (
+                    location.in_prelude,
+                    package.into_iter().map(Path::to_path_buf).collect(),
+                )
             }
         };
         for root in roots {
@@ -143,8 +177,14 @@ impl Specializer<'_> {
             }
         }
         let name = format!("{}{}", ".".repeat(path.level as usize), path.dotted);
-        let error = self.fault(format!("the module `{name}` cannot be used in compiled code"));
-        self.stop(error.help("pycc compiles NumPy, `math`, `cmath`, `operator` and the project's own modules"))
+        let error = self.fault(format!(
+            "the module `{name}` cannot be used in compiled code"
+        ));
+        self.stop(
+            error.help(
+                "pycc compiles NumPy, `math`, `cmath`, `operator` and the project's own modules",
+            ),
+        )
     }
 
     fn find(&mut self, location: Location) -> Eval<Option<ModuleId>> {
@@ -169,7 +209,10 @@ impl Specializer<'_> {
         if location.stem == Path::new("intrinsics") {
             return Some(self.load(location, "<prelude>/intrinsics.pyi", "", false));
         }
-        let candidates = [(location.stem.join("__init__.py"), true), (location.stem.with_extension("py"), false)];
+        let candidates = [
+            (location.stem.join("__init__.py"), true),
+            (location.stem.with_extension("py"), false),
+        ];
         candidates.into_iter().find_map(|(path, is_package)| {
             let data = Prelude::get(path.to_str()?)?.data;
             let name = format!("<prelude>/{}", path.display());
@@ -178,15 +221,26 @@ impl Specializer<'_> {
     }
 
     fn load_users(&mut self, location: &Location) -> Option<Result<ModuleId, Vec<Diagnostic>>> {
-        let candidates = [(location.stem.join("__init__.py"), true), (location.stem.with_added_extension("py"), false)];
+        let candidates = [
+            (location.stem.join("__init__.py"), true),
+            (location.stem.with_added_extension("py"), false),
+        ];
         match candidates.into_iter().find(|(path, _)| path.is_file()) {
             Some((path, is_package)) => Some(self.load_file(location, &path, is_package)),
             // A namespace package.
-            None => location.stem.is_dir().then(|| self.load(location, "", "", true)),
+            None => location
+                .stem
+                .is_dir()
+                .then(|| self.load(location, "", "", true)),
         }
     }
 
-    fn load_file(&mut self, location: &Location, path: &Path, is_package: bool) -> Result<ModuleId, Vec<Diagnostic>> {
+    fn load_file(
+        &mut self,
+        location: &Location,
+        path: &Path,
+        is_package: bool,
+    ) -> Result<ModuleId, Vec<Diagnostic>> {
         let file = self.sources.read(path).map_err(|error| {
             let shown = path.strip_prefix(self.sources.root()).unwrap_or(path);
             vec![self.fault(format!("cannot read {}: {error}", shown.display()))]
@@ -194,12 +248,23 @@ impl Specializer<'_> {
         self.parse(location, file, is_package)
     }
 
-    fn load(&mut self, location: &Location, name: &str, text: &str, is_package: bool) -> Result<ModuleId, Vec<Diagnostic>> {
+    fn load(
+        &mut self,
+        location: &Location,
+        name: &str,
+        text: &str,
+        is_package: bool,
+    ) -> Result<ModuleId, Vec<Diagnostic>> {
         let file = self.sources.add(name.to_owned(), text.to_owned());
         self.parse(location, file, is_package)
     }
 
-    fn parse(&mut self, location: &Location, file: crate::diagnostics::FileId, is_package: bool) -> Result<ModuleId, Vec<Diagnostic>> {
+    fn parse(
+        &mut self,
+        location: &Location,
+        file: crate::diagnostics::FileId,
+        is_package: bool,
+    ) -> Result<ModuleId, Vec<Diagnostic>> {
         let mut hir = hir::parse(file, self.sources.text(file))?;
         (self.modules.rewrite)(&mut hir);
         let mut binders: FxHashMap<Name, Vec<usize>> = FxHashMap::default();

@@ -32,11 +32,13 @@ impl Specializer<'_> {
 
     pub(super) fn unary(&mut self, op: Unary, operand: Value) -> Eval {
         self.cases(&[operand], &mut |this, operand| match (op, &operand[0]) {
-            (_, constant) if let Some(value) = this.python_int(constant) => Ok(this.integer(match op {
-                Unary::Negative => value.saturating_neg(),
-                Unary::Positive => value,
-                Unary::Invert => !value,
-            })),
+            (_, constant) if let Some(value) = this.python_int(constant) => {
+                Ok(this.integer(match op {
+                    Unary::Negative => value.saturating_neg(),
+                    Unary::Positive => value,
+                    Unary::Invert => !value,
+                }))
+            }
             (Unary::Negative, &Value::Real(scalar, value)) => this.negate(scalar, value),
             _ => this.operator(op.function(), operand),
         })
@@ -84,21 +86,42 @@ impl Specializer<'_> {
     }
 
     fn on_sequences(&mut self, op: Operator, left: &Value, right: &Value) -> Option<Eval> {
-        let is_text = |value: &Value| matches!(value, Value::Static(Static::Str(_)) | Value::Compound(Tag::Text, _));
+        let is_text = |value: &Value| {
+            matches!(
+                value,
+                Value::Static(Static::Str(_)) | Value::Compound(Tag::Text, _)
+            )
+        };
         Some(match (op, left, right) {
-            (Operator::Add, ..) if is_text(left) && is_text(right) => self.f_string(vec![left.clone(), right.clone()]),
-            (Operator::Add, Value::Compound(tag @ (Tag::Tuple | Tag::List), a), Value::Compound(other, b))
-                if tag == other =>
-            {
-                Ok(Value::compound(tag.clone(), a.iter().chain(b.iter()).cloned()))
+            (Operator::Add, ..) if is_text(left) && is_text(right) => {
+                self.f_string(vec![left.clone(), right.clone()])
             }
-            (Operator::Multiply, Value::Compound(tag @ (Tag::Tuple | Tag::List), items), count @ Value::Real(scalar, _))
-            | (Operator::Multiply, count @ Value::Real(scalar, _), Value::Compound(tag @ (Tag::Tuple | Tag::List), items))
-                if scalar.dtype.kind() < Kind::Float =>
-            {
-                let length = self.known_integer(count).map(|count| count.max(0) * items.len() as i128);
+            (
+                Operator::Add,
+                Value::Compound(tag @ (Tag::Tuple | Tag::List), a),
+                Value::Compound(other, b),
+            ) if tag == other => Ok(Value::compound(
+                tag.clone(),
+                a.iter().chain(b.iter()).cloned(),
+            )),
+            (
+                Operator::Multiply,
+                Value::Compound(tag @ (Tag::Tuple | Tag::List), items),
+                count @ Value::Real(scalar, _),
+            )
+            | (
+                Operator::Multiply,
+                count @ Value::Real(scalar, _),
+                Value::Compound(tag @ (Tag::Tuple | Tag::List), items),
+            ) if scalar.dtype.kind() < Kind::Float => {
+                let length = self
+                    .known_integer(count)
+                    .map(|count| count.max(0) * items.len() as i128);
                 match length.filter(|&length| length <= LONGEST_REPETITION as i128) {
-                    Some(length) => Ok(Value::compound(tag.clone(), items.iter().cycle().take(length as usize).cloned())),
+                    Some(length) => Ok(Value::compound(
+                        tag.clone(),
+                        items.iter().cycle().take(length as usize).cloned(),
+                    )),
                     None => {
                         let error = self.fault("a tuple or list can be repeated only a small, constant number of times");
                         self.stop(error.help("use an array, such as `np.full(n, value)`"))
@@ -134,8 +157,12 @@ impl Specializer<'_> {
     }
 
     fn contains(&mut self, container: Value, item: Value) -> Eval<ir::Value> {
-        let answers: Option<Vec<bool>> = (container.as_sequence())
-            .and_then(|items| items.iter().map(|other| statically_equal(&item, other)).collect());
+        let answers: Option<Vec<bool>> = (container.as_sequence()).and_then(|items| {
+            items
+                .iter()
+                .map(|other| statically_equal(&item, other))
+                .collect()
+        });
         let found = match (answers, container.as_str(), item.as_str()) {
             (Some(answers), ..) => self.boolean(answers.contains(&true)),
             (_, Some(text), Some(part)) => self.boolean(text.contains(&**part)),
@@ -145,9 +172,13 @@ impl Specializer<'_> {
     }
 
     fn identical(&mut self, left: &Value, right: &Value) -> Eval<ir::Value> {
-        let is_bool = |value: &Value| matches!(value, Value::Real(scalar, _) if scalar.dtype == Dtype::Bool);
+        let is_bool =
+            |value: &Value| matches!(value, Value::Real(scalar, _) if scalar.dtype == Dtype::Bool);
         let is_object = |value: &Value| {
-            matches!(value, Value::Static(_) | Value::Compound(Tag::Function(_) | Tag::Record(_), _))
+            matches!(
+                value,
+                Value::Static(_) | Value::Compound(Tag::Function(_) | Tag::Record(_), _)
+            )
         };
         let same = match (left, right) {
             (Value::Union(variants), other) | (other, Value::Union(variants)) => {

@@ -60,12 +60,16 @@ impl Specializer<'_> {
             StmtKind::Expr(expr) => self.expr(expr).map(drop),
             StmtKind::Assign(targets, expr) => {
                 let value = self.expr(expr)?;
-                if let (ExprKind::Local(target), ExprKind::Binary(op, operands)) = (&targets[0].kind, &expr.kind)
-                    && operands.iter().any(|operand| matches!(operand.kind, ExprKind::Local(read) if read == *target))
+                if let (ExprKind::Local(target), ExprKind::Binary(op, operands)) =
+                    (&targets[0].kind, &expr.kind)
+                    && operands.iter().any(
+                        |operand| matches!(operand.kind, ExprKind::Local(read) if read == *target),
+                    )
                 {
                     self.warn_of_narrowing(*target, *op, &value);
                 }
-                (targets.iter()).try_for_each(|target| self.assign(target, value.clone(), stmt.span))
+                (targets.iter())
+                    .try_for_each(|target| self.assign(target, value.clone(), stmt.span))
             }
             StmtKind::Update(target, op, operand) => self.update(target, *op, operand, stmt.span),
             StmtKind::Delete(local) => {
@@ -82,7 +86,9 @@ impl Specializer<'_> {
                 self.branch(condition, arm).map(drop)
             }
             StmtKind::While(test, looped) => self.while_loop(stmt, test, looped),
-            StmtKind::For(target, iterable, looped) => self.for_loop(stmt, [target, iterable], looped),
+            StmtKind::For(target, iterable, looped) => {
+                self.for_loop(stmt, [target, iterable], looped)
+            }
             StmtKind::Break | StmtKind::Continue => {
                 let targets = *self.frame().loops.last().expect("the parser checked");
                 let target = targets[usize::from(matches!(stmt.kind, StmtKind::Continue))];
@@ -94,7 +100,10 @@ impl Specializer<'_> {
             }
             StmtKind::Raise(expr) => {
                 let exception = self.expr(expr)?;
-                self.cases(&[exception], &mut |this, exception| this.throw(&exception[0])).map(drop)
+                self.cases(&[exception], &mut |this, exception| {
+                    this.throw(&exception[0])
+                })
+                .map(drop)
             }
         }
     }
@@ -130,21 +139,33 @@ impl Specializer<'_> {
     pub(super) fn read(&mut self, local: Local) -> Eval {
         let value = self.frame().local(local).value.clone();
         let value = self.narrow(&value);
-        if matches!(value, Value::Real(..) | Value::Array(_) | Value::Compound(..)) {
+        if matches!(
+            value,
+            Value::Real(..) | Value::Array(_) | Value::Compound(..)
+        ) {
             return Ok(value);
         }
         let name = self.frame().code.locals[local].clone();
         let value = self.usable(value, &format!("`{name}`"))?;
-        let message = || format!("cannot access local variable '{name}' where it is not associated with a value");
+        let message = || {
+            format!("cannot access local variable '{name}' where it is not associated with a value")
+        };
         self.defined(value, Exception::UnboundLocalError, message)
     }
 
     /// Raises if a variable has not been assigned.
-    pub(super) fn defined(&mut self, value: Value, class: Exception, message: impl Fn() -> String) -> Eval {
+    pub(super) fn defined(
+        &mut self,
+        value: Value,
+        class: Exception,
+        message: impl Fn() -> String,
+    ) -> Eval {
         let unbound = Value::Static(Static::Unbound);
         if value == unbound {
-            let warning = Diagnostic::warning(format!("this raises {} whenever it runs", class.name()));
-            self.diagnostics.push(warning.label(self.cx.at, "not assigned yet"));
+            let warning =
+                Diagnostic::warning(format!("this raises {} whenever it runs", class.name()));
+            self.diagnostics
+                .push(warning.label(self.cx.at, "not assigned yet"));
             return Err(self.raise(class, &message()));
         }
         let Value::Union(variants) = &value else {
@@ -209,7 +230,9 @@ impl Specializer<'_> {
     fn update(&mut self, target: &Expr, op: Operator, operand: &Expr, span: Span) -> Eval<()> {
         if let ExprKind::Subscript(parts) = &target.kind {
             let (container, index) = (self.expr(&parts[0])?, self.expr(&parts[1])?);
-            let old = self.at(target.span, |this| this.get_item(container.clone(), index.clone()))?;
+            let old = self.at(target.span, |this| {
+                this.get_item(container.clone(), index.clone())
+            })?;
             let operand = self.expr(operand)?;
             let new = self.in_place(op, old, operand)?;
             return self.set_item(container, index, new);
@@ -228,16 +251,26 @@ impl Specializer<'_> {
             return;
         };
         let frame = self.frame();
-        let accumulates = frame.is_users && !frame.loops.is_empty() && matches!(op, Operator::Add | Operator::Multiply);
+        let accumulates = frame.is_users
+            && !frame.loops.is_empty()
+            && matches!(op, Operator::Add | Operator::Multiply);
         if !accumulates || !narrow.dtype.is_integer() || narrow.dtype.size() > 2 {
             return;
         }
-        let (name, old) = (frame.code.locals[local].clone(), frame.local(local).value.clone());
+        let (name, old) = (
+            frame.code.locals[local].clone(),
+            frame.local(local).value.clone(),
+        );
         let classes = [Form::Real(Scalar::INT), Form::Real(narrow)];
-        if classes.iter().all(|class| self.form(&old).variants().contains(class)) {
-            let message = format!("`{name}` becomes `{narrow}` here, and wraps around as it does in NumPy");
+        if classes
+            .iter()
+            .all(|class| self.form(&old).variants().contains(class))
+        {
+            let message =
+                format!("`{name}` becomes `{narrow}` here, and wraps around as it does in NumPy");
             let help = "to keep a 64-bit total, convert the operand with `int(...)`";
-            self.diagnostics.push(Diagnostic::warning(message).at(self.cx.at).help(help));
+            self.diagnostics
+                .push(Diagnostic::warning(message).at(self.cx.at).help(help));
         }
     }
 }

@@ -9,25 +9,39 @@ use crate::types::{Dtype, Exception, Piece, Scalar};
 impl Specializer<'_> {
     pub(super) fn get_item(&mut self, container: Value, index: Value) -> Eval {
         self.cases(&[container], &mut |this, container| {
-            this.cases(std::slice::from_ref(&index), &mut |this, index| this.subscript(&container[0], &index[0]))
+            this.cases(std::slice::from_ref(&index), &mut |this, index| {
+                this.subscript(&container[0], &index[0])
+            })
         })
     }
 
     fn subscript(&mut self, container: &Value, index: &Value) -> Eval {
         let direct = match container {
-            Value::Array(array) => (self.leading_index(*array, index, false)).map(|index| Ok(self.element(*array, &index))),
-            Value::Compound(tag @ (Tag::Tuple | Tag::List), items) => self.sequence_item(tag, items, index),
+            Value::Array(array) => (self.leading_index(*array, index, false))
+                .map(|index| Ok(self.element(*array, &index))),
+            Value::Compound(tag @ (Tag::Tuple | Tag::List), items) => {
+                self.sequence_item(tag, items, index)
+            }
             _ => None,
         };
-        direct.unwrap_or_else(|| self.call_prelude("operator", "getitem", &[container.clone(), index.clone()]))
+        direct.unwrap_or_else(|| {
+            self.call_prelude("operator", "getitem", &[container.clone(), index.clone()])
+        })
     }
 
     pub(super) fn set_item(&mut self, container: Value, index: Value, value: Value) -> Eval<()> {
         let store = &mut |this: &mut Self, operands: &[Value]| {
-            let is_number = this.form(&value).variants().iter().all(|form| form.scalar().is_some());
+            let is_number = this
+                .form(&value)
+                .variants()
+                .iter()
+                .all(|form| form.scalar().is_some());
             match &operands[0] {
                 Value::Compound(Tag::List, _) => return this.unchangeable_list(),
-                &Value::Array(array) if is_number && let Some(index) = this.leading_index(array, &operands[1], true) => {
+                &Value::Array(array)
+                    if is_number
+                        && let Some(index) = this.leading_index(array, &operands[1], true) =>
+                {
                     let element = this.converted(value.clone(), this.f().dtype(array))?;
                     let site = this.here();
                     this.b().store(array, &index, &element, Some(&site));
@@ -35,7 +49,11 @@ impl Specializer<'_> {
                 }
                 _ => {}
             }
-            this.call_prelude("operator", "setitem", &[operands, std::slice::from_ref(&value)].concat())
+            this.call_prelude(
+                "operator",
+                "setitem",
+                &[operands, std::slice::from_ref(&value)].concat(),
+            )
         };
         self.cases(&[container, index], store).map(drop)
     }
@@ -45,9 +63,16 @@ impl Specializer<'_> {
         let convert = &mut |this: &mut Self, value: &[Value]| {
             let converted = match value[0].as_number() {
                 Some((scalar, _)) if scalar.dtype == dtype => value[0].clone(),
-                _ => this.call_prelude("conversion", "element", &[value[0].clone(), Value::Static(Static::Dtype(dtype))])?,
+                _ => this.call_prelude(
+                    "conversion",
+                    "element",
+                    &[value[0].clone(), Value::Static(Static::Dtype(dtype))],
+                )?,
             };
-            Ok(Value::number(Scalar::numpy(dtype), &this.number_of(&converted, dtype)?))
+            Ok(Value::number(
+                Scalar::numpy(dtype),
+                &this.number_of(&converted, dtype)?,
+            ))
         };
         Ok(self.cases(&[value], convert)?.leaves())
     }
@@ -74,7 +99,10 @@ impl Specializer<'_> {
         if items.len() > rank || (all && items.len() < rank) {
             return None;
         }
-        let index: ir::Values = items.iter().map(|item| self.as_index(item)).collect::<Option<_>>()?;
+        let index: ir::Values = items
+            .iter()
+            .map(|item| self.as_index(item))
+            .collect::<Option<_>>()?;
         let checked = index.into_iter().enumerate().map(|(axis, position)| {
             let length = self.b().dim(array, axis);
             self.checked_index(position, length, axis as i128)
@@ -82,7 +110,12 @@ impl Specializer<'_> {
         Some(checked.collect())
     }
 
-    pub(super) fn checked_index(&mut self, index: ir::Value, length: ir::Value, axis: i128) -> ir::Value {
+    pub(super) fn checked_index(
+        &mut self,
+        index: ir::Value,
+        length: ir::Value,
+        axis: i128,
+    ) -> ir::Value {
         let text = vec![
             Piece::Text("index ".to_owned()),
             Piece::Number(Scalar::INT),
@@ -93,7 +126,8 @@ impl Specializer<'_> {
     }
 
     fn wrapped(&mut self, index: ir::Value, length: ir::Value, site: &Site) -> ir::Value {
-        self.b().emit(Op::Index, &[index, length], &[Ty::INT], Some(site))[0]
+        self.b()
+            .emit(Op::Index, &[index, length], &[Ty::INT], Some(site))[0]
     }
 
     /// The element, or the view, that valid indices for the first axes select.
@@ -104,7 +138,10 @@ impl Specializer<'_> {
             return Value::number(Scalar::numpy(ty.dtype), &b.load(array, index));
         }
         let axis = |axis: usize| match index.get(axis) {
-            Some(&start) => Axis { start, ..b.plain_axis(Walk::Fixed) },
+            Some(&start) => Axis {
+                start,
+                ..b.plain_axis(Walk::Fixed)
+            },
             None => b.plain_axis(Walk::Along(axis - fixed)),
         };
         let axes: Vec<Axis> = (0..ty.rank).map(axis).collect();
@@ -114,7 +151,9 @@ impl Specializer<'_> {
 
     fn sequence_item(&mut self, tag: &Tag, items: &[Value], index: &Value) -> Option<Eval> {
         if let Value::Compound(Tag::Slice, bounds) = index {
-            let sliced = self.sliced(items, bounds).map(|items| Ok(Value::compound(tag.clone(), items)));
+            let sliced = self
+                .sliced(items, bounds)
+                .map(|items| Ok(Value::compound(tag.clone(), items)));
             return Some(sliced.unwrap_or_else(|| {
                 self.refuse("a tuple or a list can be sliced only by constant integers")
             }));
@@ -127,11 +166,19 @@ impl Specializer<'_> {
         let message = format!("{class} index out of range");
         let length = items.len() as i128;
         if let Some(position) = self.f().integer(position) {
-            let item = (-length..length).contains(&position).then(|| &items[position.rem_euclid(length) as usize]);
-            return Some(item.cloned().ok_or_else(|| self.raise(Exception::IndexError, &message)));
+            let item = (-length..length)
+                .contains(&position)
+                .then(|| &items[position.rem_euclid(length) as usize]);
+            return Some(
+                item.cloned()
+                    .ok_or_else(|| self.raise(Exception::IndexError, &message)),
+            );
         }
         let form = self.common_form(items)?;
-        let (length, site) = (self.b().int(length as i64), self.failure(Exception::IndexError, &message));
+        let (length, site) = (
+            self.b().int(length as i64),
+            self.failure(Exception::IndexError, &message),
+        );
         let position = self.wrapped(position, length, &site);
         Some(Ok(self.look_up(items, &form, position)))
     }
@@ -167,12 +214,20 @@ impl Specializer<'_> {
         };
         let length = items.len() as i128;
         let step = Some(bound(&bounds[2])?.unwrap_or(1)).filter(|&step| step != 0)?;
-        let (low, high) = if step > 0 { (0, length) } else { (-1, length - 1) };
+        let (low, high) = if step > 0 {
+            (0, length)
+        } else {
+            (-1, length - 1)
+        };
         let clamp = |bound: i128| (if bound < 0 { bound + length } else { bound }).clamp(low, high);
         let start = bound(&bounds[0])?.map_or(if step > 0 { low } else { high }, clamp);
         let stop = bound(&bounds[1])?.map_or(if step > 0 { high } else { low }, clamp);
         let positions = std::iter::successors(Some(start), |position| position.checked_add(step));
         let inside = positions.take_while(|position| position.cmp(&stop) == 0.cmp(&step));
-        Some(inside.map(|position| items[position as usize].clone()).collect())
+        Some(
+            inside
+                .map(|position| items[position as usize].clone())
+                .collect(),
+        )
     }
 }

@@ -27,7 +27,10 @@ impl Specializer<'_> {
         for part in &mut parts {
             let widen = &mut |this: &mut Self, part: &[Value]| match part[0].as_number() {
                 Some((class, parts)) if class.dtype.part() == Dtype::F32 && !this.in_prelude() => {
-                    let parts: ir::Values = parts.iter().map(|&part| this.b().cast(part, Dtype::F64)).collect();
+                    let parts: ir::Values = parts
+                        .iter()
+                        .map(|&part| this.b().cast(part, Dtype::F64))
+                        .collect();
                     Ok(Value::number(Scalar::python(class.dtype.kind()), &parts))
                 }
                 _ => Ok(part[0].clone()),
@@ -55,7 +58,11 @@ impl Specializer<'_> {
     }
 
     /// A site that says `str(text)`, and the values that it needs.
-    pub(super) fn message(&mut self, exception: Option<Exception>, text: &Value) -> Eval<(Site, ir::Values)> {
+    pub(super) fn message(
+        &mut self,
+        exception: Option<Exception>,
+        text: &Value,
+    ) -> Eval<(Site, ir::Values)> {
         let mut message = Message::default();
         self.write(text, false, &mut message)?;
         Ok((self.site(exception, message.pieces), message.values))
@@ -65,17 +72,26 @@ impl Specializer<'_> {
     fn write(&mut self, value: &Value, is_item: bool, out: &mut Message) -> Eval<()> {
         match value {
             Value::Static(Static::Str(text)) if !is_item => out.push(text),
-            Value::Static(Static::Str(text)) if text.chars().all(|c| c.is_alphanumeric() || " _-.,:".contains(c)) => {
+            Value::Static(Static::Str(text))
+                if text
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || " _-.,:".contains(c)) =>
+            {
                 out.push(&format!("'{text}'"));
             }
             Value::Static(Static::None) => out.push("None"),
             Value::Static(Static::Wide(value)) => out.push(&value.to_string()),
             Value::Static(Static::Dtype(dtype)) if !is_item => out.push(&dtype.name()),
             Value::Static(Static::Class(Class::Scalar(class))) => {
-                out.push(&format!("<class '{}'>", class.to_string().replace("np.", "numpy.")));
+                out.push(&format!(
+                    "<class '{}'>",
+                    class.to_string().replace("np.", "numpy.")
+                ));
             }
             Value::Compound(Tag::Text, parts) if !is_item => {
-                return parts.iter().try_for_each(|part| self.write(part, false, out));
+                return parts
+                    .iter()
+                    .try_for_each(|part| self.write(part, false, out));
             }
             Value::Compound(tag @ (Tag::Tuple | Tag::List), items) => {
                 out.push(if *tag == Tag::List { "[" } else { "(" });
@@ -89,7 +105,12 @@ impl Specializer<'_> {
                     _ => ")",
                 });
             }
-            Value::Union(variants) if !is_item && variants.iter().all(|(_, variant)| same_digits(variant, &variants[0].1)) => {
+            Value::Union(variants)
+                if !is_item
+                    && variants
+                        .iter()
+                        .all(|(_, variant)| same_digits(variant, &variants[0].1)) =>
+            {
                 return self.write(&variants[0].1, false, out);
             }
             _ => return self.write_number(value, is_item, out),
@@ -102,7 +123,10 @@ impl Specializer<'_> {
             class.python || !is_item || !matches!(class.dtype.kind(), Kind::Bool | Kind::Complex)
         };
         let Some((class, parts)) = value.as_number().filter(writable) else {
-            let error = self.fault(format!("turning `{}` into text is not supported", self.describe(value)));
+            let error = self.fault(format!(
+                "turning `{}` into text is not supported",
+                self.describe(value)
+            ));
             return self.stop(error.help("numbers, strings and tuples of them can be printed"));
         };
         let is_named = is_item && !class.python;
@@ -110,7 +134,9 @@ impl Specializer<'_> {
             out.push(&format!("{class}("));
         }
         match self.known_integer(value) {
-            Some(truth) if class.dtype == Dtype::Bool => out.push(["False", "True"][truth as usize]),
+            Some(truth) if class.dtype == Dtype::Bool => {
+                out.push(["False", "True"][truth as usize])
+            }
             Some(integer) => out.push(&integer.to_string()),
             None => {
                 out.pieces.push(Piece::Number(class));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::ir::{Aliases, End, Function, FunctionId, Op, Origin, Site, Unit, Value};
+use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Origin, Site, Unit, Value};
 
 /// In terms of a function's parameters, tables and read-only views.
 #[derive(Clone, Default, PartialEq)]
@@ -20,7 +20,11 @@ pub fn summarize(unit: &Unit) -> Summary {
         writes: BTreeMap::new(),
         shows: vec![BTreeSet::new(); f.results.len()],
     };
-    let mut summaries: Summaries = unit.functions.iter().map(|(&id, f)| (id, empty(f))).collect();
+    let mut summaries: Summaries = unit
+        .functions
+        .iter()
+        .map(|(&id, f)| (id, empty(f)))
+        .collect();
     loop {
         let mut changed = false;
         for (id, f) in unit.functions.iter().rev() {
@@ -35,7 +39,7 @@ pub fn summarize(unit: &Unit) -> Summary {
 }
 
 fn grown(f: &Function, mut summary: Summary, summaries: &Summaries) -> Summary {
-    let shown_by = |call, result| match f[call].op {
+    let shown_by = |call: Inst, result| match f[call].op {
         Op::Call(callee) => {
             let position = f[call].results.iter().position(|&other| other == result);
             position.map(|position| summaries[&callee].shows[position].iter().copied().collect())
@@ -54,20 +58,28 @@ fn grown(f: &Function, mut summary: Summary, summaries: &Summaries) -> Summary {
         match inst.op {
             Op::Call(callee) => {
                 for (&written, site) in &summaries[&callee].writes {
-                    let site = site.clone().filter(|site| !site.frames.is_empty()).or(inst.site.clone());
+                    let site = site
+                        .clone()
+                        .filter(|site| !site.frames.is_empty())
+                        .or(inst.site.clone());
                     match written {
-                        Origin::Param(param) => outside(inst.args[param]).for_each(|origin| note(origin, &site)),
+                        Origin::Param(param) => {
+                            outside(inst.args[param]).for_each(|origin| note(origin, &site))
+                        }
                         other => note(other, &site),
                     }
                 }
             }
-            ref op if op.writes_first() => outside(inst.args[0]).for_each(|origin| note(origin, &inst.site)),
+            ref op if op.writes_first() => {
+                outside(inst.args[0]).for_each(|origin| note(origin, &inst.site))
+            }
             _ => {}
         }
     }
     for region in f.all_regions() {
         if let End::Return(results) = &f[region].end {
-            (summary.shows.iter_mut().zip(results)).for_each(|(shows, &result)| shows.extend(outside(result)));
+            (summary.shows.iter_mut().zip(results))
+                .for_each(|(shows, &result)| shows.extend(outside(result)));
         }
     }
     summary
