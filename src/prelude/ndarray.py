@@ -28,6 +28,8 @@ from .numpy.reductions import (
 from .numpy.repeating import repeat
 from .numpy.reshaping import flatten, ravel
 from .numpy.shapes import Shape, rank_of, size_of
+from .numpy.sorting import argsort
+from .numpy.sorting import sort_in_place as sort
 from .numpy.taking import take
 
 __all__ = [
@@ -36,6 +38,7 @@ __all__ = [
     "any",
     "argmax",
     "argmin",
+    "argsort",
     "astype",
     "clip",
     "conj",
@@ -69,6 +72,7 @@ __all__ = [
     "round",
     "shape",
     "size",
+    "sort",
     "squeeze",
     "std",
     "strides",

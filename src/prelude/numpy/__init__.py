@@ -16,6 +16,7 @@ from .ranges import *
 from .reductions import *
 from .repeating import *
 from .reshaping import *
+from .sorting import *
 from .taking import *
 
 __all__ = ["linalg"]
