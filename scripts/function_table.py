@@ -35,6 +35,7 @@ class Namespace(NamedTuple):
 NAMESPACES = [
     Namespace("Builtins", "builtins", ""),
     Namespace("Members of numbers", "scalar", "."),
+    Namespace("Members of tuples and lists", "tuple", "."),
     Namespace("Members of arrays", "ndarray", "."),
     Namespace("`numpy`", "numpy", "np."),
     Namespace("`numpy.linalg`", "numpy/linalg", "np.linalg."),

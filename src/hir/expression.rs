@@ -188,23 +188,37 @@ impl Converter {
                     continue;
                 }
             };
-            parts.extend(elements.iter().map(|element| match element {
-                ast::InterpolatedStringElement::Literal(literal) => text(&literal.value, span),
-                ast::InterpolatedStringElement::Interpolation(field) => self.field(field),
-            }));
+            for element in elements {
+                match element {
+                    ast::InterpolatedStringElement::Literal(literal) => {
+                        parts.push(text(&literal.value, span))
+                    }
+                    ast::InterpolatedStringElement::Interpolation(field) => {
+                        parts.extend(
+                            field
+                                .debug_text
+                                .iter()
+                                .map(|echo| text(echo.as_str(), span)),
+                        );
+                        parts.push(self.field(field));
+                    }
+                }
+            }
         }
         parts
     }
 
     fn field(&mut self, field: &ast::InterpolatedElement) -> Expr {
-        let plain = field.conversion == ast::ConversionFlag::None;
-        if plain && field.format_spec.is_none() && field.debug_text.is_none() {
-            return self.expr(&field.expression);
-        }
-        Expr {
-            kind: ExprKind::Unsupported("a format specification", "write `{value}` alone"),
-            span: self.span(field),
-        }
+        let (value, span) = (self.expr(&field.expression), self.span(field));
+        let kind = match (field.conversion, &field.format_spec) {
+            (ast::ConversionFlag::Ascii, _) | (_, Some(_)) => {
+                ExprKind::Unsupported("a format specification", "write `{value}` alone")
+            }
+            (ast::ConversionFlag::None, _) if field.debug_text.is_none() => return value,
+            (ast::ConversionFlag::Str, _) => ExprKind::Str(Box::new(value)),
+            _ => ExprKind::Repr(Box::new(value)),
+        };
+        Expr { kind, span }
     }
 
     fn lambda(&mut self, lambda: &ast::ExprLambda, span: Span) -> ExprKind {

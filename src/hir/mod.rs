@@ -13,7 +13,7 @@ mod usage;
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::Span;
 
@@ -29,8 +29,8 @@ entity_impl!(Local, "local");
 pub struct Module {
     pub doc: Option<String>,
     pub statements: Vec<TopLevel>,
-    /// Globals that some function rebinds or stores into, and where it does.
-    pub changed_by_functions: FxHashMap<Name, Span>,
+    /// Globals that some function rebinds, and that function.
+    pub rebound_by_functions: FxHashMap<Name, Span>,
 }
 
 /// A statement of the module, which is evaluated only when one of its names is needed.
@@ -38,8 +38,18 @@ pub struct TopLevel {
     /// The statement as a function without parameters, whose locals are the globals it binds.
     pub code: Rc<Function>,
     pub usage: Usage,
-    /// The module of a `from ... import *`.
-    pub star: Option<ModulePath>,
+    pub functions: GlobalUse,
+    /// The module that an import names.
+    pub import: Option<ModulePath>,
+}
+
+/// What the functions that a statement defines do with globals.
+#[derive(Default)]
+pub struct GlobalUse {
+    /// Whether it defines any.
+    pub exist: bool,
+    pub reads: FxHashSet<Name>,
+    pub writes: FxHashSet<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +103,8 @@ pub enum StmtKind {
     Assign(Vec<Expr>, Expr),
     Update(Expr, Operator, Expr),
     Delete(Local),
+    /// The head of a `with`, whose body follows it: no supported manager acts on leaving.
+    Enter(Expr),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     While(Expr, Loop),
     For(Expr, Expr, Loop),
@@ -136,6 +148,10 @@ pub enum ExprKind {
     Slice(Box<[Expr; 3]>),
     /// The parts of an f-string.
     Text(Vec<Expr>),
+    /// `{value!s}` in an f-string.
+    Str(Box<Expr>),
+    /// `{value!r}` in an f-string.
+    Repr(Box<Expr>),
     Attribute(Box<Expr>, Name),
     Subscript(Box<[Expr; 2]>),
     Call(Box<Expr>, Vec<Expr>, Vec<(Name, Expr)>),

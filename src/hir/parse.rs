@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::scope::{Converter, ScopeKind};
 use super::statement::{docstring, from_path};
-use super::{Module, TopLevel, Usage};
+use super::{GlobalUse, Module, ModulePath, TopLevel, Usage};
 use crate::diagnostics::{Diagnostic, FileId};
 
 pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
@@ -16,7 +16,8 @@ pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
     let mut converter = Converter {
         file,
         scopes: Vec::new(),
-        changed_by_functions: FxHashMap::default(),
+        rebound_by_functions: FxHashMap::default(),
+        functions: GlobalUse::default(),
         errors: Vec::new(),
     };
     // Later errors are mostly the parser's attempts to recover from the first.
@@ -26,7 +27,7 @@ pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
     }
     let body = &parsed.syntax().body;
     let mut statements = Vec::new();
-    for stmt in body {
+    for stmt in body.iter().filter(|stmt| !is_main_block(stmt)) {
         match single_imports(stmt) {
             Some(imports) => statements.extend(imports.iter().map(|one| converter.top_level(one))),
             None => statements.push(converter.top_level(stmt)),
@@ -38,8 +39,25 @@ pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
     Ok(Module {
         doc: docstring(body),
         statements,
-        changed_by_functions: converter.changed_by_functions,
+        rebound_by_functions: converter.rebound_by_functions,
     })
+}
+
+/// `if __name__ == "__main__":`, which does not run when a module is imported.
+fn is_main_block(stmt: &ast::Stmt) -> bool {
+    let choice = stmt
+        .as_if_stmt()
+        .filter(|choice| choice.elif_else_clauses.is_empty());
+    let Some(test) = choice.and_then(|choice| choice.test.as_compare_expr()) else {
+        return false;
+    };
+    match (&*test.left, &*test.ops, &*test.comparators) {
+        (ast::Expr::Name(name), [ast::CmpOp::Eq], [ast::Expr::StringLiteral(text)])
+        | (ast::Expr::StringLiteral(text), [ast::CmpOp::Eq], [ast::Expr::Name(name)]) => {
+            name.id == "__name__" && text.value.to_str() == "__main__"
+        }
+        _ => false,
+    }
 }
 
 /// One statement for each name of an import, so that names which nothing uses are never resolved.
@@ -70,13 +88,19 @@ impl Converter {
         let code = self.function(ScopeKind::TopLevel, "<module>", span, &usage, |this| {
             (Vec::new(), this.block(body))
         });
-        let star = (stmt.as_import_from_stmt())
-            .filter(|_| usage.binds.contains("*"))
-            .map(from_path);
+        let import = match stmt {
+            ast::Stmt::ImportFrom(import) => Some(from_path(import)),
+            ast::Stmt::Import(import) => import.names.first().map(|alias| ModulePath {
+                level: 0,
+                dotted: alias.name.to_string(),
+            }),
+            _ => None,
+        };
         TopLevel {
             code: Rc::new(code),
             usage,
-            star,
+            functions: std::mem::take(&mut self.functions),
+            import,
         }
     }
 }

@@ -7,7 +7,9 @@ use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 
-use super::{Capture, Expr, ExprKind, Function, Local, Name, Param, ParamKind, Stmt, Usage};
+use super::{
+    Capture, Expr, ExprKind, Function, GlobalUse, Local, Name, Param, ParamKind, Stmt, Usage,
+};
 use crate::diagnostics::{Diagnostic, FileId, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +40,9 @@ impl Scope {
 pub(super) struct Converter {
     pub file: FileId,
     pub scopes: Vec<Scope>,
-    pub changed_by_functions: FxHashMap<Name, Span>,
+    pub rebound_by_functions: FxHashMap<Name, Span>,
+    /// Of the statement of the module that is being converted.
+    pub functions: GlobalUse,
     /// Syntax errors that the parser leaves to later stages.
     pub errors: Vec<Diagnostic>,
 }
@@ -114,7 +118,7 @@ impl Converter {
         };
         for name in &usage.binds {
             if kind == ScopeKind::Function && usage.declares_global.contains(name) {
-                self.changed_by_functions.insert(name.clone(), span);
+                self.rebound_by_functions.insert(name.clone(), span);
             } else {
                 scope.declare(name.clone());
             }
@@ -123,10 +127,13 @@ impl Converter {
         let (params, body) = convert(self);
         let scope = self.scopes.pop().expect("pushed above");
         if kind == ScopeKind::Function {
-            let stores = usage.stores_into.iter();
-            for (name, range) in stores.filter(|(name, _)| !scope.by_name.contains_key(name)) {
-                (self.changed_by_functions).insert(name.clone(), self.span(range));
-            }
+            let global = |name: &&Name| !scope.by_name.contains_key(*name);
+            let written = usage.stores_into.iter().chain(&usage.lends);
+            self.functions.exist = true;
+            (self.functions.reads).extend(usage.reads.iter().filter(global).cloned());
+            self.functions
+                .writes
+                .extend(written.filter(global).cloned());
         }
         Function {
             name: name.into(),

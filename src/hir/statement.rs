@@ -24,6 +24,23 @@ pub(super) fn from_path(import: &ast::StmtImportFrom) -> ModulePath {
     }
 }
 
+/// Imports are resolved at build time, so the handlers of such a `try` never run.
+fn only_guards_imports(attempt: &ast::StmtTry) -> bool {
+    let is_for_imports = |ast::ExceptHandler::ExceptHandler(handler): &ast::ExceptHandler| {
+        let class = handler.type_.as_deref().and_then(ast::Expr::as_name_expr);
+        class.is_some_and(|class| class.id == "ImportError" || class.id == "ModuleNotFoundError")
+    };
+    attempt.finalbody.is_empty() && attempt.handlers.iter().all(is_for_imports)
+}
+
+/// The context managers of a `with` that binds no names.
+fn plain_managers(scope: &ast::StmtWith) -> Option<Vec<&ast::Expr>> {
+    let items = scope.items.iter();
+    items
+        .map(|item| (item.optional_vars.is_none() && !scope.is_async).then_some(&item.context_expr))
+        .collect()
+}
+
 impl Converter {
     pub fn block(&mut self, body: &[ast::Stmt]) -> Vec<Stmt> {
         let mut block = Vec::new();
@@ -61,6 +78,18 @@ impl Converter {
                 let targets = delete.targets.iter();
                 block.extend(targets.map(|target| self.stmt(span, |this| this.delete(target))));
             }
+            ast::Stmt::With(scope) if let Some(managers) = plain_managers(scope) => {
+                block.extend(managers.into_iter().map(|manager| {
+                    self.stmt(self.span(manager), |this| {
+                        StmtKind::Enter(this.expr(manager))
+                    })
+                }));
+                block.extend(self.block(&scope.body));
+            }
+            ast::Stmt::Try(attempt) if only_guards_imports(attempt) => {
+                block.extend(self.block(&attempt.body));
+                block.extend(self.block(&attempt.orelse));
+            }
             _ => block.push(self.stmt(span, |this| this.kind(stmt, span))),
         }
     }
@@ -69,6 +98,20 @@ impl Converter {
         match stmt {
             ast::Stmt::Expr(effect) => StmtKind::Expr(self.expr(&effect.value)),
             ast::Stmt::Assign(assign) => {
+                // The specialiser rebinds `a` for `a.shape = ...`.
+                for access in assign
+                    .targets
+                    .iter()
+                    .filter_map(ast::Expr::as_attribute_expr)
+                {
+                    if let Some(name) = access
+                        .value
+                        .as_name_expr()
+                        .filter(|_| access.attr.as_str() == "shape")
+                    {
+                        self.binding(&name.id);
+                    }
+                }
                 StmtKind::Assign(self.exprs(&assign.targets), self.expr(&assign.value))
             }
             ast::Stmt::AnnAssign(assign) => {
@@ -216,19 +259,23 @@ impl Converter {
         for name in Usage::of_statements(std::slice::from_ref(stmt)).binds {
             self.binding(&name);
         }
-        let (what, help) = match stmt {
-            ast::Stmt::Try(_) => ("`try`", "test for the condition with `if`"),
-            ast::Stmt::With(_) => ("`with`", ""),
-            ast::Stmt::Match(_) => ("`match`", "use `if` and `elif`"),
-            ast::Stmt::ClassDef(_) => ("a class", "pass its fields as arguments, or as a tuple"),
-            ast::Stmt::Nonlocal(_) => ("`nonlocal`", "return the value"),
-            ast::Stmt::Raise(_) => ("`raise` with a cause or without an exception", ""),
-            ast::Stmt::FunctionDef(_) | ast::Stmt::For(_) => ("`async`", ""),
-            _ => ("this statement", ""),
+        let (word, what, help) = match stmt {
+            ast::Stmt::Try(_) => ("try", "`try`", "test for the condition with `if`"),
+            ast::Stmt::With(_) => ("with", "`with ... as`", ""),
+            ast::Stmt::Match(_) => ("match", "`match`", "use `if` and `elif`"),
+            ast::Stmt::ClassDef(_) => (
+                "class",
+                "a class",
+                "pass its fields as arguments, or as a tuple",
+            ),
+            ast::Stmt::Nonlocal(_) => ("nonlocal", "`nonlocal`", "return the value"),
+            ast::Stmt::Raise(_) => ("raise", "`raise` with a cause or without an exception", ""),
+            ast::Stmt::FunctionDef(_) | ast::Stmt::For(_) => ("async", "`async`", ""),
+            _ => ("type", "this statement", ""),
         };
         let kind = ExprKind::Unsupported(what, help);
         // Only the first word is marked: the statement may be long.
-        let end = span.end.min(span.start + 3);
+        let end = span.end.min(span.start + word.len() as u32);
         let span = Span { end, ..span };
         StmtKind::Expr(Expr { kind, span })
     }

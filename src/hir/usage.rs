@@ -3,7 +3,6 @@
 use indexmap::IndexSet;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, ExprContext};
-use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::FxHashSet;
 
 use super::Name;
@@ -15,7 +14,7 @@ pub struct Usage {
     pub reads: FxHashSet<Name>,
     pub loop_targets: FxHashSet<Name>,
     /// `x[i] = ...`, `x.a = ...` or `x += ...`.
-    pub stores_into: Vec<(Name, TextRange)>,
+    pub stores_into: FxHashSet<Name>,
     /// Given to a call that is made for its effect, as in `x.sort()` or `fill(x)`, or as `out=`.
     pub lends: FxHashSet<Name>,
     pub declares_global: FxHashSet<Name>,
@@ -36,7 +35,7 @@ impl Usage {
     }
 
     fn store_into(&mut self, target: &ast::Expr) {
-        (self.stores_into).extend(root(target).map(|name| (name, target.range())));
+        self.stores_into.extend(root(target));
     }
 }
 

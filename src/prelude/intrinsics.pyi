@@ -10,11 +10,11 @@ the compiler's own. Ranges and slices have `start`, `stop` and `step`.
 """
 
 from collections.abc import Callable
-from typing import Any, Literal, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn, TypeAlias, TypeVar
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
-Category = Literal[
+Category: TypeAlias = Literal[
     "python",  # bool, int, float or complex
     "numpy",  # a NumPy scalar
     "wide",  # an int constant beyond 64 bits; `cast` takes it to uint64 or a float

@@ -122,3 +122,18 @@ def ordered(a: Any, b: Any, compare: Callable[[Any, Any], Any]) -> bool:
         if a[k] != b[k]:
             return cast(compare(a[k], b[k]), bool)
     return compare(length_of(a), length_of(b))
+
+
+def count(items: Any, value: Any, /) -> int:
+    found = 0
+    for item in items:
+        if item == value:
+            found += 1
+    return found
+
+
+def position_of(items: Any, value: Any, /) -> int:
+    for position, item in enumerate(items):
+        if item == value:
+            return position
+    raise ValueError("tuple.index(x): x not in tuple")

@@ -120,7 +120,10 @@ impl Specializer<'_> {
                 return Ok(self.b().number(to, number));
             }
             _ => {
-                let error = self.fault(format!("this constant does not fit in {}", to.name()));
+                let error = self.fault(format!(
+                    "an int constant beyond 64 bits does not fit in {}",
+                    to.name()
+                ));
                 return self
                     .stop(error.help("a Python int has 64 bits here; `np.uint64` wraps around"));
             }

@@ -4,8 +4,14 @@ use super::modules::Seen;
 use super::value::{Callee, Class, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::hir::{Expr, ExprKind, Name};
-use crate::ir::{Def, Op};
+use crate::ir::{InstData, Op};
 use crate::types::Scalar;
+
+pub const NO_ATTRIBUTE: &str = "has no supported attribute";
+
+const CHANGE_A_LIST: [&str; 8] = [
+    "append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort",
+];
 
 impl Specializer<'_> {
     pub(super) fn attribute(&mut self, object: &Value, name: &Name) -> Eval {
@@ -16,8 +22,15 @@ impl Specializer<'_> {
             Value::Real(..) | Value::Compound(Tag::Complex(_), _) => {
                 return self.method("scalar", object, name);
             }
-            Value::Compound(Tag::List, _) if position(&["index", "count", "copy"]).is_none() => {
+            Value::Compound(Tag::List, _) if CHANGE_A_LIST.contains(&&**name) => {
                 return self.unchangeable_list();
+            }
+            Value::Compound(Tag::Tuple | Tag::List, _) => {
+                return self.method("tuple", object, name);
+            }
+            Value::Static(Static::Str(_)) if &**name == "format" => {
+                let format = Value::Static(Static::Intrinsic(name.clone()));
+                return Ok(Value::compound(Tag::Method, [format, object.clone()]));
             }
             Value::Compound(Tag::Record(names), _) => (object.field(name).cloned(), names.to_vec()),
             Value::Compound(Tag::Range | Tag::Slice, bounds) => (
@@ -43,7 +56,7 @@ impl Specializer<'_> {
 
     fn no_attribute(&self, object: &Value, name: &str, known: &[Name]) -> Eval {
         let error = self.fault(format!(
-            "`{}` has no supported attribute `{name}`",
+            "`{}` {NO_ATTRIBUTE} `{name}`",
             self.describe(object)
         ));
         self.stop(error.suggest(name, known.iter().map(|name| &**name)))
@@ -93,15 +106,18 @@ impl Specializer<'_> {
     /// It is refused where something else might hold it too.
     fn set_shape(&mut self, object: &Expr, array: crate::ir::Value, shape: Value) -> Eval<()> {
         let (f, old) = (self.f(), Value::Array(array));
-        let made_here = matches!(f[array].def, Def::Result(inst) if !matches!(f[inst].op, Op::Global(_) | Op::If | Op::Block | Op::For(_)));
-        let holders = self
-            .locals()
-            .into_iter()
-            .filter(|local| local.value.leaves().contains(&array));
+        let is_new = |inst: &InstData| match inst.op {
+            Op::Global(_) | Op::If | Op::Block | Op::For(_) => false,
+            Op::Call(_) => !inst.args.iter().any(|&arg| f[arg].ty.is_array()),
+            _ => true,
+        };
+        let locals = self.locals().into_iter();
+        let holders = locals.filter(|local| local.value.leaves().contains(&array));
+        let is_alone = f.producer(array).is_some_and(is_new) && holders.count() == 1;
         let ExprKind::Local(local) = object.kind else {
             return self.refuse("only the shape of a variable can be assigned; use `reshape`");
         };
-        if !made_here || holders.count() > 1 {
+        if !is_alone && self.frame().new_view != Some(local) {
             let error =
                 self.fault("this array may be visible elsewhere, so its shape cannot be assigned");
             return self.stop(error.help("write `a = a.reshape(...)`"));

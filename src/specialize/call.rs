@@ -231,6 +231,7 @@ impl Specializer<'_> {
                 returns,
                 loops: Vec::new(),
                 settled: FxHashMap::default(),
+                new_view: None,
                 at: span,
             });
             let outcome = this.statements(&code.body).and_then(|()| finish(this));

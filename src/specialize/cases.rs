@@ -1,5 +1,6 @@
 //! Operations on unions, one case at a time.
 
+use super::attribute::NO_ATTRIBUTE;
 use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::ir;
@@ -14,7 +15,7 @@ type Operation<'a, 's> = dyn FnMut(&mut Specializer<'s>, &[Value]) -> Eval + 'a;
 fn nested(value: &Value, deep: bool) -> &[Value] {
     match value {
         Value::Compound(
-            Tag::Tuple | Tag::List | Tag::Slice | Tag::Text | Tag::Exception(_),
+            Tag::Tuple | Tag::List | Tag::Slice | Tag::Text | Tag::Repr | Tag::Exception(_),
             items,
         ) if deep => items,
         _ => &[],
@@ -91,7 +92,11 @@ impl<'s> Specializer<'s> {
             match this.cases(&narrowed, operation) {
                 // The program may rule None out in a way that cannot be seen here.
                 Err(Stop::Error(error)) if *variant == Value::Static(Static::None) => {
-                    Err(this.raise(Exception::TypeError, &error.message))
+                    let class = match error.message.contains(NO_ATTRIBUTE) {
+                        true => Exception::AttributeError,
+                        false => Exception::TypeError,
+                    };
+                    Err(this.raise(class, &error.message))
                 }
                 outcome => outcome,
             }

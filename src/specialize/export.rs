@@ -161,6 +161,8 @@ impl Specializer<'_> {
                 Err(stop) => self.report(stop),
             }
         }
+        self.cx = Context::new("<module>", &[], module.source_span);
+        self.apply_changes_to_imports();
         self.require_no_errors()?;
         Ok(Program {
             interface: interface::Module {
@@ -185,6 +187,10 @@ impl Specializer<'_> {
 
     fn unit(&mut self, entry: ir::Function) -> Unit {
         let entry = self.functions.push(Some(entry));
+        self.unit_of(entry)
+    }
+
+    pub(super) fn unit_of(&self, entry: FunctionId) -> Unit {
         Unit::new(entry, |id: FunctionId| {
             self.functions[id].as_ref().expect("it has been built")
         })

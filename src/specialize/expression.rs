@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::value::{Callee, Class, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::diagnostics::Span;
-use crate::hir::{self, Collection, Constant, Expr, ExprKind, Relation};
+use crate::hir::{self, Capture, Collection, Constant, Expr, ExprKind, Name, Relation};
 use crate::ir::{self, Structured};
 use crate::types::{Exception, Scalar};
 
@@ -38,6 +38,11 @@ impl Specializer<'_> {
                 let parts = self.exprs(parts)?;
                 self.f_string(parts)
             }
+            ExprKind::Str(value) => {
+                let value = self.expr(value)?;
+                self.text(vec![value])
+            }
+            ExprKind::Repr(value) => Ok(Value::compound(Tag::Repr, [self.expr(value)?])),
             ExprKind::Attribute(object, name) => {
                 let object = self.expr(object)?;
                 self.cases(&[object], &mut |this, object| {
@@ -79,11 +84,13 @@ impl Specializer<'_> {
                 Ok(value)
             }
             ExprKind::Function(code, defaults) => {
-                if !code.captures.is_empty() && !self.in_prelude() {
-                    let error = self.fault(
-                        "a nested function that uses the outer one's variables is not supported",
-                    );
-                    return self.stop(error.help("pass them to it as arguments"));
+                if !self.in_prelude()
+                    && let Some(name) = self.rebound_later(code)
+                {
+                    let error = self.fault(format!(
+                        "this function uses `{name}`, which may be assigned after it is made"
+                    ));
+                    return self.stop(error.help(format!("pass `{name}` to it as an argument")));
                 }
                 let defaults = self.exprs(defaults)?;
                 Ok(self.closure(code, defaults))
@@ -193,6 +200,30 @@ impl Specializer<'_> {
             true => this.chain(right.clone(), rest),
             false => Ok(holds.clone()),
         })
+    }
+
+    /// A closure takes the values of its variables when it is made, so none may change afterwards.
+    fn rebound_later(&mut self, code: &hir::Function) -> Option<Name> {
+        let outer = &self.frame().code;
+        let later = || {
+            outer
+                .body
+                .iter()
+                .filter(|stmt| stmt.span.end > code.span.start)
+        };
+        let changes = |capture: &&Capture| {
+            let is_itself = outer.locals[capture.outer] == code.name;
+            let is_item = outer
+                .params
+                .first()
+                .is_some_and(|param| &*outer.locals[param.local] == ".item");
+            is_item
+                || later()
+                    .skip(usize::from(is_itself))
+                    .any(|stmt| stmt.binds.contains(&capture.outer))
+        };
+        let capture = code.captures.iter().find(changes)?;
+        Some(outer.locals[capture.outer].clone())
     }
 
     fn closure(&mut self, code: &Rc<hir::Function>, defaults: Vec<Value>) -> Value {

@@ -8,22 +8,23 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::changes::is_changeable;
 use super::form::Form;
 use super::modules::{ModuleId, Seen};
-use super::value::{Callee, Class, Mark, Static, Tag, Value};
-use super::{Context, Eval, Specializer, Stop};
+use super::value::{Callee, Class, Mark, Static, Value};
+use super::{Context, Eval, Specializer, Stop, writes};
 use crate::diagnostics::Diagnostic;
 use crate::hir::{Name, TopLevel};
-use crate::ir::{self, End, FunctionId, Global, Op, Structured, Ty, Walk};
+use crate::ir::{self, End, FunctionId, Global, Op, Origin, Structured, Ty, Walk};
 use crate::types::{Exception, Scalar};
 
 /// A statement of a module, by its position there.
 pub type Statement = (ModuleId, usize);
 
 /// The value of a global.
-struct Stored {
+pub struct Stored {
     form: Form,
     /// A variable for each slot, with the lengths of an array's axes where they are constants.
     slots: Vec<(Global, Vec<Option<i64>>)>,
@@ -43,6 +44,8 @@ struct Evaluation {
 pub struct Globals {
     evaluations: IndexMap<Statement, Evaluation>,
     running: Vec<Statement>,
+    /// Those that were tried, and found to change no global array.
+    harmless: FxHashSet<Statement>,
     public: FxHashMap<ModuleId, Rc<[Name]>>,
 }
 
@@ -195,7 +198,8 @@ impl Specializer<'_> {
         let stars = hir
             .statements
             .iter()
-            .filter_map(|statement| statement.star.as_ref());
+            .filter(|statement| statement.usage.binds.contains("*"))
+            .filter_map(|statement| statement.import.as_ref());
         for path in stars.filter(|_| is_prelude || listed.is_none()) {
             let source = self.import(module, path)?;
             names.extend_from_slice(&self.public_names(source)?);
@@ -236,7 +240,7 @@ impl Specializer<'_> {
             .take_while(|&star| Some(star) > last)
         {
             let path = hir.statements[position]
-                .star
+                .import
                 .as_ref()
                 .expect("it binds `*`");
             let source = self.import(module, path)?;
@@ -247,7 +251,7 @@ impl Specializer<'_> {
         let Some(position) = last else {
             return Ok(None);
         };
-        if let Some(&change) = hir.changed_by_functions.get(name) {
+        if let Some(&change) = hir.rebound_by_functions.get(name) {
             let error = self.fault(format!(
                 "the global `{name}` is changed by a function, but globals are read at build time"
             ));
@@ -259,9 +263,7 @@ impl Specializer<'_> {
         }
         let value = self.bound_by((module, position), name)?;
         if is_changeable(&value) {
-            for later in changers(&hir.statements[..end], position, name) {
-                self.evaluate_statement((module, later))?;
-            }
+            self.apply_changes((module, position), name, end)?;
         }
         let value = self.usable(value, &format!("`{name}`"))?;
         self.defined(value, Exception::NameError, || {
@@ -300,7 +302,40 @@ impl Specializer<'_> {
         b.view_as(ty, value, &shape, &axes)
     }
 
-    fn evaluate_statement(&mut self, statement: Statement) -> Eval<Rc<[Stored]>> {
+    /// Keeps a statement only if it compiles, and writes to a global array.
+    pub(super) fn evaluate_if_it_writes(&mut self, statement: Statement) {
+        if self.globals.harmless.contains(&statement) || self.globals.running.contains(&statement) {
+            return;
+        }
+        let is_new = !self.globals.evaluations.contains_key(&statement);
+        let before = (
+            self.globals.evaluations.len(),
+            self.instances.count(),
+            self.diagnostics.len(),
+        );
+        let compiles = self.evaluate_statement(statement).is_ok();
+        let code = self.globals.evaluations[&statement]
+            .code
+            .filter(|_| compiles);
+        if code.is_some_and(|code| {
+            writes::summarize(&self.unit_of(code))
+                .writes
+                .contains_key(&Origin::Table)
+        }) {
+            return;
+        }
+        self.globals.harmless.insert(statement);
+        self.diagnostics.truncate(before.2);
+        if let Some(running) = self.globals.horizon() {
+            self.globals.evaluations[&running].needs.pop();
+        }
+        if is_new {
+            self.globals.evaluations.truncate(before.0);
+            self.instances.truncate(before.1);
+        }
+    }
+
+    pub(super) fn evaluate_statement(&mut self, statement: Statement) -> Eval<Rc<[Stored]>> {
         if self.globals.running.contains(&statement) {
             return self
                 .refuse("this global is defined in terms of itself, through an import cycle");
@@ -411,40 +446,4 @@ impl Specializer<'_> {
         let slots = slots.collect();
         Stored { form, slots }
     }
-}
-
-fn is_changeable(value: &Value) -> bool {
-    match value {
-        Value::Array(_) | Value::Compound(Tag::List, _) => true,
-        Value::Compound(Tag::Tuple, items) => items.iter().any(is_changeable),
-        Value::Union(variants) => variants.iter().any(|(_, variant)| is_changeable(variant)),
-        _ => false,
-    }
-}
-
-/// The statements after the one at `bound` that may change the contents of `name`, also through a
-/// name that was made from it or that it was made from.
-fn changers(statements: &[TopLevel], bound: usize, name: &str) -> Vec<usize> {
-    let mut related: IndexSet<&str> = statements[bound]
-        .usage
-        .reads
-        .iter()
-        .map(|name| &**name)
-        .collect();
-    related.insert(name);
-    let mut found = Vec::new();
-    for (position, TopLevel { usage, .. }) in statements.iter().enumerate().skip(bound + 1) {
-        if usage.reads.contains(name) {
-            related.extend(usage.binds.iter().map(|name| &**name));
-        }
-        if usage.lends.contains(name)
-            || usage
-                .stores_into
-                .iter()
-                .any(|(target, _)| related.contains(&**target))
-        {
-            found.push(position);
-        }
-    }
-    found
 }

@@ -48,6 +48,17 @@ enum State {
 #[derive(Default)]
 pub struct Instances(IndexMap<Key, Instance, FxBuildHasher>);
 
+impl Instances {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Forgets those that were made after there were `count`.
+    pub fn truncate(&mut self, count: usize) {
+        self.0.truncate(count);
+    }
+}
+
 impl Specializer<'_> {
     pub(super) fn call_instance(
         &mut self,
@@ -63,10 +74,7 @@ impl Specializer<'_> {
             args,
         ]
         .concat();
-        let key = self.instance_key(function, &values)?;
-        if !self.instances.0.contains_key(&key) {
-            self.instantiate(function, &key);
-        }
+        let key = self.choose_instance(function, &values)?;
         let instance = &mut self.instances.0[&key];
         if instance.state == State::Building {
             instance.state = State::Guessed;
@@ -95,7 +103,9 @@ impl Specializer<'_> {
         }
     }
 
-    fn instance_key(&self, function: &Callee, values: &[Value]) -> Eval<Key> {
+    /// Finds or builds the instance for a call. Constant arguments stay constants in the first few,
+    /// and in any that does not compile otherwise, as when one decides the rank of a result.
+    fn choose_instance(&mut self, function: &Callee, values: &[Value]) -> Eval<Key> {
         let key = |special: bool| {
             let keep = |class| special && matches!(class, Scalar::BOOL | Scalar::INT);
             Key {
@@ -117,16 +127,27 @@ impl Specializer<'_> {
             let name = &function.code.name;
             return self.refuse(format!("`{name}` calls itself with ever new types"));
         }
-        let special = key(true);
+        let (special, general) = (key(true), key(false));
         let is_welcome = active == 0
             && others().count() < MOST_SPECIAL_INSTANCES
             && function.mark != Mark::Outlined;
-        Ok(
-            match is_welcome || self.instances.0.contains_key(&special) {
-                true => special,
-                false => key(false),
-            },
-        )
+        if !is_welcome && !self.instances.0.contains_key(&special) {
+            if !self.instances.0.contains_key(&general) {
+                self.instantiate(function, &general);
+            }
+            if active > 0
+                || !self.instances.0[&general]
+                    .diagnostics
+                    .iter()
+                    .any(Diagnostic::is_error)
+            {
+                return Ok(general);
+            }
+        }
+        if !self.instances.0.contains_key(&special) {
+            self.instantiate(function, &special);
+        }
+        Ok(special)
     }
 
     /// Repeats a callee's diagnostics, with this call as one more link of their chain.

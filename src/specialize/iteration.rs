@@ -88,10 +88,7 @@ impl Specializer<'_> {
                 (self.b().dim(*array, 0), false)
             }
             other => {
-                return self.refuse(format!(
-                    "`{}` cannot be iterated over",
-                    self.describe(other)
-                ));
+                return self.refuse(format!("`{}` is not iterable", self.describe(other)));
             }
         };
         Ok(Items {

@@ -18,10 +18,12 @@ mod array_intrinsics;
 mod attribute;
 mod call;
 mod cases;
+mod changes;
 mod control;
 mod export;
 mod expression;
 mod form;
+mod formatting;
 mod globals;
 mod instance;
 mod intrinsics;
@@ -80,6 +82,8 @@ struct Frame {
     loops: Vec<[Target; 2]>,
     /// The forms that each loop's variables settled on when it was last evaluated.
     settled: FxHashMap<Span, Vec<Form>>,
+    /// The variable that the last statement gave a new view, which the IR may not tell from its base.
+    new_view: Option<hir::Local>,
     at: Span,
 }
 

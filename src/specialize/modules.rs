@@ -53,6 +53,11 @@ impl Module {
         self.location.in_prelude
     }
 
+    pub fn statements_binding(&self, name: &str) -> impl Iterator<Item = &hir::TopLevel> {
+        let positions = self.binders.get(name).into_iter().flatten();
+        positions.map(|&position| &self.hir.statements[position])
+    }
+
     /// Its functions are the compiler's.
     pub fn is_intrinsics(&self) -> bool {
         self.is_prelude() && self.location.stem == Path::new("intrinsics")
@@ -67,6 +72,11 @@ impl Module {
         };
         shown.to_string_lossy().replace('/', ".")
     }
+}
+
+pub fn is_library(path: &ModulePath) -> bool {
+    let top = path.dotted.split('.').next().unwrap_or_default();
+    path.level == 0 && LIBRARIES.contains(&top)
 }
 
 pub struct Modules {
@@ -86,6 +96,49 @@ impl Index<ModuleId> for Modules {
 }
 
 impl Modules {
+    /// Modules are numbered in the order in which they are loaded.
+    pub fn nth(&self, position: usize) -> Option<ModuleId> {
+        self.loaded.keys().nth(position)
+    }
+
+    /// Whether an import names a module of the project that has been loaded.
+    pub fn has_loaded(&self, from: ModuleId, path: &ModulePath) -> bool {
+        let is_loaded = |location: &Location| matches!(self.found.get(location), Some(Some(Ok(_))));
+        !is_library(path) && self.candidates(from, path).iter().any(is_loaded)
+    }
+
+    /// Where an import looks, in order.
+    fn candidates(&self, from: ModuleId, path: &ModulePath) -> Vec<Location> {
+        let Module {
+            location,
+            is_package,
+            ..
+        } = &self[from];
+        let relative: PathBuf = path
+            .dotted
+            .split('.')
+            .filter(|part| !part.is_empty())
+            .collect();
+        let (in_prelude, roots) = match path.level as usize {
+            0 if is_library(path) => (true, vec![PathBuf::new()]),
+            0 => (false, self.roots.clone()),
+            level => {
+                let package = location
+                    .stem
+                    .ancestors()
+                    .nth(level - usize::from(*is_package));
+                (
+                    location.in_prelude,
+                    package.into_iter().map(Path::to_path_buf).collect(),
+                )
+            }
+        };
+        let stems = roots
+            .iter()
+            .map(|root| root.components().chain(relative.components()).collect());
+        stems.map(|stem| Location { in_prelude, stem }).collect()
+    }
+
     /// `rewrite` is applied to each module as it is loaded.
     pub fn new(source: &Path, project: &Path, rewrite: fn(&mut hir::Module)) -> Self {
         let mut folders = source.ancestors().skip(1);
@@ -143,36 +196,8 @@ impl Specializer<'_> {
     }
 
     pub(super) fn import(&mut self, from: ModuleId, path: &ModulePath) -> Eval<ModuleId> {
-        let Module {
-            location,
-            is_package,
-            ..
-        } = &self.modules[from];
-        let relative: PathBuf = path
-            .dotted
-            .split('.')
-            .filter(|part| !part.is_empty())
-            .collect();
-        let is_library = LIBRARIES
-            .iter()
-            .any(|library| relative.starts_with(library));
-        let (in_prelude, roots) = match path.level as usize {
-            0 if is_library => (true, vec![PathBuf::new()]),
-            0 => (false, self.modules.roots.clone()),
-            level => {
-                let package = location
-                    .stem
-                    .ancestors()
-                    .nth(level - usize::from(*is_package));
-                (
-                    location.in_prelude,
-                    package.into_iter().map(Path::to_path_buf).collect(),
-                )
-            }
-        };
-        for root in roots {
-            let stem = root.components().chain(relative.components()).collect();
-            if let Some(module) = self.find(Location { in_prelude, stem })? {
+        for location in self.modules.candidates(from, path) {
+            if let Some(module) = self.find(location)? {
                 return Ok(module);
             }
         }

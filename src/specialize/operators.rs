@@ -93,6 +93,15 @@ impl Specializer<'_> {
             )
         };
         Some(match (op, left, right) {
+            (Operator::Modulo, Value::Static(Static::Str(template)), _) => {
+                self.interpolate(template, right)
+            }
+            (Operator::Multiply, Value::Static(Static::Str(text)), count)
+            | (Operator::Multiply, count, Value::Static(Static::Str(text))) => {
+                let count = usize::try_from(self.known_integer(count)?.max(0)).ok()?;
+                (count.saturating_mul(text.len()) <= LONGEST_REPETITION)
+                    .then(|| Ok(Value::str(&text.repeat(count))))?
+            }
             (Operator::Add, ..) if is_text(left) && is_text(right) => {
                 self.f_string(vec![left.clone(), right.clone()])
             }

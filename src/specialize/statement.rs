@@ -6,7 +6,7 @@ use super::form::Form;
 use super::value::{Binding, Class, Static, Tag, Value};
 use super::{Eval, Frame, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Span};
-use crate::hir::{Expr, ExprKind, Local, Operator, Stmt, StmtKind};
+use crate::hir::{Constant, Expr, ExprKind, Local, Operator, Stmt, StmtKind};
 use crate::ir::{self, End, Op, Structured, Ty};
 use crate::types::{Exception, Scalar};
 
@@ -19,10 +19,38 @@ impl Frame {
     }
 }
 
+/// The `x` of `x = a[:]`, `x = a.view()` or `x = a.reshape(...)`.
+fn given_a_view(stmt: &Stmt) -> Option<Local> {
+    let StmtKind::Assign(targets, value) = &stmt.kind else {
+        return None;
+    };
+    let is_view = match &value.kind {
+        ExprKind::Subscript(parts) => matches!(
+            parts[1].kind,
+            ExprKind::Slice(_) | ExprKind::Constant(Constant::Ellipsis)
+        ),
+        ExprKind::Call(callee, ..) => {
+            matches!(&callee.kind, ExprKind::Attribute(_, name) if ["view", "reshape"].contains(&&**name))
+        }
+        _ => false,
+    };
+    match targets[..] {
+        [
+            Expr {
+                kind: ExprKind::Local(local),
+                ..
+            },
+        ] if is_view => Some(local),
+        _ => None,
+    }
+}
+
 impl Specializer<'_> {
     pub(super) fn statements(&mut self, body: &[Stmt]) -> Eval<()> {
+        self.frame().new_view = None;
         body.iter().try_for_each(|stmt| {
             let outcome = self.at(stmt.span, |this| this.statement(stmt));
+            self.frame().new_view = given_a_view(stmt);
             let failed = outcome.is_err();
             self.recover(outcome, &stmt.binds)?;
             match stmt.kind {
@@ -72,6 +100,10 @@ impl Specializer<'_> {
                     .try_for_each(|target| self.assign(target, value.clone(), stmt.span))
             }
             StmtKind::Update(target, op, operand) => self.update(target, *op, operand, stmt.span),
+            StmtKind::Enter(manager) => match self.expr(manager)?.field("__enter__") {
+                Some(enter) => self.call(enter, &[], &[]).map(drop),
+                None => self.refuse("`with` is supported only for `np.errstate`"),
+            },
             StmtKind::Delete(local) => {
                 self.read(*local)?;
                 self.frame().local(*local).value = Value::Static(Static::Unbound);

@@ -155,7 +155,8 @@ impl Specializer<'_> {
                 .sliced(items, bounds)
                 .map(|items| Ok(Value::compound(tag.clone(), items)));
             return Some(sliced.unwrap_or_else(|| {
-                self.refuse("a tuple or a list can be sliced only by constant integers")
+                let error = self.fault("a slice of a tuple or a list needs constant bounds");
+                self.stop(error.help("make it an array first"))
             }));
         }
         let position = match *index {

@@ -35,7 +35,10 @@ impl Specializer<'_> {
                 }
                 _ => Ok(part[0].clone()),
             };
-            if !matches!(part, Value::Compound(Tag::Tuple | Tag::List | Tag::Text, _)) {
+            if !matches!(
+                part,
+                Value::Compound(Tag::Tuple | Tag::List | Tag::Text | Tag::Repr, _)
+            ) {
                 *part = self.cases(std::slice::from_ref(part), widen)?;
             }
         }
@@ -88,6 +91,7 @@ impl Specializer<'_> {
                     class.to_string().replace("np.", "numpy.")
                 ));
             }
+            Value::Compound(Tag::Repr, value) => return self.write(&value[0], true, out),
             Value::Compound(Tag::Text, parts) if !is_item => {
                 return parts
                     .iter()

@@ -64,6 +64,8 @@ pub enum Tag {
     Slice,
     /// The parts of an f-string.
     Text,
+    /// The `repr` of a value, as a part of a text.
+    Repr,
     /// The defaults of the parameters, then the captured values.
     Function(Callee),
     /// A function and its first argument.

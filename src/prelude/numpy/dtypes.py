@@ -15,7 +15,8 @@ from ..intrinsics import (
 
 __all__ = [
     "False_", "True_", "bool", "bool_", "byte", "can_cast", "cdouble", "complex64", "complex128",
-    "complexfloating", "csingle", "double", "dtype", "e", "euler_gamma", "finfo", "float32",
+    "complexfloating", "csingle", "double", "dtype", "e", "errstate", "euler_gamma",
+    "finfo", "float32",
     "float64", "floating", "generic", "iinfo", "inexact", "inf", "int8", "int16", "int32", "int64",
     "int_", "intc", "integer", "intp", "iscomplexobj", "isrealobj", "isscalar", "issubdtype",
     "long", "longlong", "nan", "newaxis", "number", "pi", "promote_types", "result_type", "short",
@@ -149,6 +150,16 @@ def iscomplexobj(x: Any) -> Any:
 
 def isrealobj(x: Any) -> Any:
     return not iscomplexobj(x)
+
+
+def errstate(
+    *, all: Any = None, divide: Any = None, over: Any = None, under: Any = None, invalid: Any = None
+) -> Any:
+    """Compiled code issues no floating-point warnings, so there are none to turn off."""
+    for action in (all, divide, over, under, invalid):
+        if action not in (None, "ignore", "warn"):
+            static_error('`np.errstate` supports only "ignore" and "warn"')
+    return record(__enter__=lambda: None)
 
 
 def iinfo(int_type: Any) -> Any:
