@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::value::{Binding, Callee, Class, Mark, Static, Tag, Value};
 use super::{Eval, Frame, Specializer};
-use crate::hir::{self, Expr, Name, ParamKind};
+use crate::hir::{self, Expr, ExprKind, Name, ParamKind};
 
 /// Recursion in the prelude ends on static facts, long before this.
 const DEEPEST_INLINING: usize = 400;
@@ -21,12 +21,18 @@ impl Specializer<'_> {
         args: &[Expr],
         keywords: &[(Name, Expr)],
     ) -> Eval {
+        let written = (!self.in_prelude()).then(|| match &callee.kind {
+            ExprKind::Attribute(object, name) if !matches!(object.kind, ExprKind::Global(_)) => {
+                name.clone()
+            }
+            _ => self.sources.snippet(callee.span).into(),
+        });
         let (callee, args) = (self.expr(callee)?, self.exprs(args)?);
         let keywords = keywords
             .iter()
             .map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
         let keywords: Vec<_> = keywords.collect::<Eval<_>>()?;
-        self.call(&callee, &args, &keywords)
+        self.call_as(written, &callee, &args, &keywords)
     }
 
     pub(super) fn call_prelude(&mut self, module: &str, name: &str, args: &[Value]) -> Eval {
@@ -38,10 +44,22 @@ impl Specializer<'_> {
     }
 
     pub(super) fn call(&mut self, callee: &Value, args: &[Value], keywords: &Keywords) -> Eval {
+        self.call_as(None, callee, args, keywords)
+    }
+
+    /// `written` is the user's name for the callee, which messages prefer to the prelude's.
+    fn call_as(
+        &mut self,
+        written: Option<Name>,
+        callee: &Value,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Eval {
         let with_first = |first: &Value| [std::slice::from_ref(first), args].concat();
         match callee {
             Value::Compound(Tag::Function(function), held) => {
-                let args = self.bind(&function.code, held, args, keywords)?;
+                let name = written.as_ref().unwrap_or(&function.code.name);
+                let args = self.bind(name, &function.code, held, args, keywords)?;
                 if !self.modules[function.module].is_prelude() {
                     args.iter().try_for_each(|arg| self.keepable(arg))?;
                     return self.call_instance(function, held, &args);
@@ -52,10 +70,10 @@ impl Specializer<'_> {
                 })
             }
             Value::Compound(Tag::Method, parts) => {
-                self.call(&parts[0], &with_first(&parts[1]), keywords)
+                self.call_as(written, &parts[0], &with_first(&parts[1]), keywords)
             }
             Value::Compound(Tag::Record(_), _) if let Some(method) = callee.field("__call__") => {
-                self.call(method, args, keywords)
+                self.call_as(written, method, args, keywords)
             }
             Value::Union(_) => {
                 let call =
@@ -121,14 +139,14 @@ impl Specializer<'_> {
     }
 
     /// One value for each parameter. `held` starts with the defaults.
-    pub(super) fn bind(
+    fn bind(
         &self,
+        function: &str,
         code: &hir::Function,
         held: &[Value],
         args: &[Value],
         keywords: &Keywords,
     ) -> Eval<Vec<Value>> {
-        let function = &code.name;
         let mut rest = args;
         let mut bound: Vec<Option<Value>> = (code.params.iter())
             .map(|param| match param.kind {
@@ -138,9 +156,14 @@ impl Specializer<'_> {
             })
             .collect();
         if !rest.is_empty() {
-            let (given, most) = (args.len(), args.len() - rest.len());
+            let excess = if rest.len() == 1 {
+                "argument"
+            } else {
+                "arguments"
+            };
             return self.refuse(format!(
-                "`{function}` takes at most {most} positional arguments, not {given}"
+                "`{function}` is given {} positional {excess} too many",
+                rest.len()
             ));
         }
         let named = || {
@@ -243,12 +266,7 @@ impl Specializer<'_> {
         })?;
         let result = result.remove(0).value;
         match &result {
-            Value::Conflict(conflict) if !is_users => {
-                let [(first, _), (second, _)] = &conflict.sides;
-                self.refuse(format!(
-                    "the type of this would depend on run-time values: `{first}` or `{second}`"
-                ))
-            }
+            Value::Conflict(conflict) if !is_users => self.refuse(conflict.to_string()),
             _ => Ok(result),
         }
     }

@@ -3,12 +3,9 @@
 //! The slots that a jump carries are not known until every jump to the same place has been seen.
 //! So a jump is an empty region at first, an *edge*, and is filled in afterwards.
 
-use std::rc::Rc;
-
 use super::form::Form;
-use super::value::{Binding, Conflict, Value};
+use super::value::{Binding, Value};
 use super::{Eval, Specializer, Stop};
-use crate::diagnostics::Diagnostic;
 use crate::ir::{self, Diverged, End, Inst, Op, Region, Structured};
 
 /// A place that jumps go to.
@@ -49,24 +46,6 @@ impl Specializer<'_> {
         if let Some(frame) = self.cx.frames.last_mut() {
             frame.locals = locals;
         }
-    }
-
-    /// Widens `form`, which `first` has, to hold `next` too.
-    pub(super) fn widen(
-        &self,
-        form: &Form,
-        first: &Binding,
-        next: &Binding,
-        in_loop: bool,
-    ) -> Form {
-        let other = self.form(&next.value);
-        form.join(&other).unwrap_or_else(|| {
-            let sides = [
-                (form.to_string(), first.span),
-                (other.to_string(), next.span),
-            ];
-            Form::Conflict(Rc::new(Conflict { sides, in_loop }))
-        })
     }
 
     /// The form of each thing that the edges carry, or none for one that they all leave unchanged.
@@ -216,31 +195,5 @@ impl Specializer<'_> {
         let result = locals.pop().expect("pushed above").value;
         self.set_locals(locals);
         self.usable(result, "this")
-    }
-
-    /// Refuses a value that paths could not agree on. `subject` names it in the message.
-    pub(super) fn usable(&self, value: Value, subject: &str) -> Eval {
-        let conflict = match &value {
-            Value::Poison => return Err(Stop::Reported),
-            Value::Conflict(conflict) => conflict,
-            _ => return Ok(value),
-        };
-        let [(first, first_span), (second, second_span)] = &conflict.sides;
-        if self.in_prelude() || first_span == second_span {
-            let message = format!(
-                "the type of this would depend on run-time values: `{first}` or `{second}`"
-            );
-            return self.refuse(message);
-        }
-        let (elsewhere, help) = match conflict.in_loop {
-            true => (
-                "before the loop",
-                "start from a value of the type that the loop gives it",
-            ),
-            false => ("on another path", "give it one type on every path"),
-        };
-        let message = format!("{subject} is `{second}` here, but `{first}` {elsewhere}");
-        let error = Diagnostic::error(message).label(*second_span, second);
-        self.stop(error.label(*first_span, first).help(help))
     }
 }

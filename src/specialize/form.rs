@@ -8,7 +8,8 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::Specializer;
-use super::value::{Class, Conflict, Static, Tag, Value};
+use super::conflict::Conflict;
+use super::value::{Class, Static, Tag, Value};
 use crate::ir::{self, Binary, Structured, Ty};
 use crate::types::{ArrayType, Kind, Layout, Scalar};
 

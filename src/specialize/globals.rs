@@ -151,7 +151,11 @@ impl Specializer<'_> {
         });
         let known = self.public_names(module)?;
         let known = known.iter().map(|name| &**name);
-        let similarity = |other: &&str| (strsim::jaro_winkler(name, other) * 1e6) as u32;
+        let similarity = |other: &&str| {
+            let score = 2.0 * strsim::normalized_damerau_levenshtein(name, other)
+                + strsim::sorensen_dice(name, other);
+            (score * 1e6) as u32
+        };
         self.stop(
             match known.clone().max_by_key(similarity).filter(|_| is_library) {
                 Some(nearest) => {

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::Specializer;
+use super::conflict::Conflict;
 use super::modules::ModuleId;
 use crate::diagnostics::Span;
 use crate::hir::{self, Name};
@@ -109,13 +110,6 @@ impl Hash for Callee {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.code.span.hash(state);
     }
-}
-
-/// Two types that meet, and where each was made.
-#[derive(PartialEq, Eq, Hash)]
-pub struct Conflict {
-    pub sides: [(String, Span); 2],
-    pub in_loop: bool,
 }
 
 /// A value, and the place that gave it.

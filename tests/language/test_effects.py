@@ -3,10 +3,21 @@
 import numpy as np
 from harness import Row, table
 
-CLASSES = (
-    "ArithmeticError AssertionError Exception FloatingPointError IndexError KeyError LookupError "
-    "NotImplementedError OverflowError RuntimeError TypeError ValueError ZeroDivisionError"
-).split()
+CLASSES = [
+    "ArithmeticError",
+    "AssertionError",
+    "Exception",
+    "FloatingPointError",
+    "IndexError",
+    "KeyError",
+    "LookupError",
+    "NotImplementedError",
+    "OverflowError",
+    "RuntimeError",
+    "TypeError",
+    "ValueError",
+    "ZeroDivisionError",
+]
 
 
 def raising(exception, *inputs):

@@ -1,7 +1,7 @@
 """Module-level constants and tables."""
 
 import numpy as np
-from harness import Row, build, pycc, project, table
+from harness import Row, build, project, pycc, table
 
 CONSTANTS = """
 import json

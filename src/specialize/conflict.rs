@@ -1,0 +1,116 @@
+//! Types that meet where paths do and cannot be joined. That is an error only if the value is used.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::form::Form;
+use super::value::{Binding, Tag, Value};
+use super::{Eval, Specializer, Stop};
+use crate::diagnostics::{Diagnostic, Span};
+use crate::types::Scalar;
+
+/// The two forms, and where each was made.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Conflict {
+    sides: [(Form, Span); 2],
+    in_loop: bool,
+}
+
+/// For a conflict that has no two places in the user's source.
+impl fmt::Display for Conflict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [(first, _), (second, _)] = &self.sides;
+        write!(
+            f,
+            "the type of this would depend on run-time values: `{first}` or `{second}`"
+        )
+    }
+}
+
+fn noun(form: &Form) -> Option<&'static str> {
+    Some(
+        match form
+            .variants()
+            .iter()
+            .find(|variant| !matches!(variant, Form::Static(_)))?
+        {
+            Form::Array(_) => "an array",
+            Form::Compound(Tag::Tuple, _) => "a tuple",
+            Form::Compound(Tag::List, _) => "a list",
+            number => match number.scalar()? {
+                Scalar::INT => "an int",
+                Scalar::FLOAT => "a float",
+                _ => "a number",
+            },
+        },
+    )
+}
+
+impl Conflict {
+    fn explain(&self, subject: &str) -> Diagnostic {
+        let [(first, first_span), (second, second_span)] = &self.sides;
+        let (old, new) = match (noun(first), noun(second)) {
+            (Some(old), Some(new)) if old != new => (old.to_owned(), new.to_owned()),
+            _ => (format!("`{first}`"), format!("`{second}`")),
+        };
+        let elsewhere = if self.in_loop {
+            "before the loop"
+        } else {
+            "on another path"
+        };
+        let help = match (first, second) {
+            (Form::Compound(a, x), Form::Compound(b, y)) if a == b && x.len() != y.len() => {
+                "its length must be known at build time; use an array".to_owned()
+            }
+            (Form::Array(old), Form::Array(new)) if old.rank == new.rank => {
+                format!(
+                    "give it one dtype, for instance with `.astype(np.{})`",
+                    old.dtype.promote(new.dtype).name()
+                )
+            }
+            (_, Form::Array(array)) if self.in_loop => {
+                format!(
+                    "start from an array like it, such as `np.zeros(shape, np.{})`",
+                    array.dtype.name()
+                )
+            }
+            _ if self.in_loop => "start from a value of the type that the loop gives it".to_owned(),
+            _ => "give it one type on every path".to_owned(),
+        };
+        Diagnostic::error(format!("{subject} is {new} here, but {old} {elsewhere}"))
+            .label(*second_span, second.to_string())
+            .label(*first_span, first.to_string())
+            .help(help)
+    }
+}
+
+impl Specializer<'_> {
+    /// Widens `form`, which `first` has, to hold `next` too.
+    pub(super) fn widen(
+        &self,
+        form: &Form,
+        first: &Binding,
+        next: &Binding,
+        in_loop: bool,
+    ) -> Form {
+        let other = self.form(&next.value);
+        form.join(&other).unwrap_or_else(|| {
+            let sides = [(form.clone(), first.span), (other, next.span)];
+            Form::Conflict(Rc::new(Conflict { sides, in_loop }))
+        })
+    }
+
+    /// Refuses a value that paths could not agree on. `subject` names it in the message.
+    pub(super) fn usable(&self, value: Value, subject: &str) -> Eval {
+        match &value {
+            Value::Poison => Err(Stop::Reported),
+            Value::Conflict(conflict)
+                if self.in_prelude() || conflict.sides[0].1 == conflict.sides[1].1 =>
+            {
+                self.refuse(conflict.to_string())
+            }
+            Value::Conflict(conflict) => self.stop(conflict.explain(subject)),
+            _ => Ok(value),
+        }
+    }
+}
