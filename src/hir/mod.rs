@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::Span;
 
-pub use parse::parse;
+pub use parse::{parse, parse_lazily, parse_part};
 pub use usage::Usage;
 
 pub type Name = Rc<str>;
@@ -26,6 +26,7 @@ pub type Name = Rc<str>;
 pub struct Local(u32);
 entity_impl!(Local, "local");
 
+#[derive(Default)]
 pub struct Module {
     pub doc: Option<String>,
     pub statements: Vec<TopLevel>,
@@ -37,6 +38,8 @@ pub struct Module {
 pub struct TopLevel {
     /// The statement as a function without parameters, whose locals are the globals it binds.
     pub code: Rc<Function>,
+    /// It has not been parsed: `code` is empty, and its span is the text to parse.
+    pub is_deferred: bool,
     pub usage: Usage,
     pub functions: GlobalUse,
     /// The module that an import names.

@@ -3,18 +3,25 @@
 use std::rc::Rc;
 use std::slice;
 
+use cranelift_entity::PrimaryMap;
 use ruff_python_ast as ast;
 use rustc_hash::FxHashMap;
 
 use super::scope::{Converter, ScopeKind};
 use super::statement::{docstring, from_path};
-use super::{GlobalUse, Module, ModulePath, TopLevel, Usage};
-use crate::diagnostics::{Diagnostic, FileId};
+use super::{Function, GlobalUse, Module, ModulePath, TopLevel, Usage};
+use crate::diagnostics::{Diagnostic, FileId, Span};
 
 pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
-    let parsed = ruff_python_parser::parse_unchecked_source(text, ast::PySourceType::Python);
+    parse_part(Span::new(file, 0..text.len()), text)
+}
+
+/// Parses whole statements. `text` is the file's.
+pub fn parse_part(part: Span, text: &str) -> Result<Module, Vec<Diagnostic>> {
+    let parsed =
+        ruff_python_parser::parse_unchecked_source(&text[part.range()], ast::PySourceType::Python);
     let mut converter = Converter {
-        file,
+        part,
         scopes: Vec::new(),
         rebound_by_functions: FxHashMap::default(),
         functions: GlobalUse::default(),
@@ -25,22 +32,58 @@ pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
         converter.syntax_error(&first.error.to_string(), converter.span(&first.location));
         return Err(converter.errors);
     }
-    let body = &parsed.syntax().body;
-    let mut statements = Vec::new();
-    for stmt in body.iter().filter(|stmt| !is_main_block(stmt)) {
-        match single_imports(stmt) {
-            Some(imports) => statements.extend(imports.iter().map(|one| converter.top_level(one))),
-            None => statements.push(converter.top_level(stmt)),
-        }
-    }
+    let body = parsed.into_syntax().body;
+    let doc = docstring(&body);
+    let singles = body
+        .into_iter()
+        .filter(|stmt| !is_main_block(stmt))
+        .flat_map(single_imports);
+    let statements = singles.map(|stmt| converter.top_level(&stmt)).collect();
     if !converter.errors.is_empty() {
         return Err(converter.errors);
     }
     Ok(Module {
-        doc: docstring(body),
+        doc,
         statements,
         rebound_by_functions: converter.rebound_by_functions,
     })
+}
+
+/// Parses a formatted file, in which two blank lines surround each function of the module and
+/// occur nowhere else. The functions are left for `parse_part`, since a program uses few of them.
+pub fn parse_lazily(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
+    const GAP: &str = "\n\n\n";
+    let (mut module, mut start) = (Module::default(), 0);
+    for part in text.split_inclusive(GAP) {
+        let span = Span::new(file, start..start + part.len());
+        start += part.len();
+        let head = part.lines().find(|line| !line.starts_with('@'));
+        match head.and_then(|head| head.strip_prefix("def ")?.split_once('(')) {
+            Some((name, _)) => module.statements.push(deferred(name, span)),
+            None => module.statements.extend(parse_part(span, text)?.statements),
+        }
+    }
+    Ok(module)
+}
+
+fn deferred(name: &str, span: Span) -> TopLevel {
+    let mut usage = Usage::default();
+    usage.binds.insert(name.into());
+    TopLevel {
+        code: Rc::new(Function {
+            name: name.into(),
+            span,
+            doc: None,
+            params: Vec::new(),
+            locals: PrimaryMap::new(),
+            captures: Vec::new(),
+            body: Vec::new(),
+        }),
+        is_deferred: true,
+        usage,
+        functions: GlobalUse::default(),
+        import: None,
+    }
 }
 
 /// `if __name__ == "__main__":`, which does not run when a module is imported.
@@ -61,23 +104,23 @@ fn is_main_block(stmt: &ast::Stmt) -> bool {
 }
 
 /// One statement for each name of an import, so that names which nothing uses are never resolved.
-fn single_imports(stmt: &ast::Stmt) -> Option<Vec<ast::Stmt>> {
-    let only = |alias: &ast::Alias| {
-        let mut single = stmt.clone();
-        if let ast::Stmt::Import(ast::StmtImport { names, .. })
-        | ast::Stmt::ImportFrom(ast::StmtImportFrom { names, .. }) = &mut single
-        {
-            *names = vec![alias.clone()];
+fn single_imports(mut stmt: ast::Stmt) -> Vec<ast::Stmt> {
+    fn names(stmt: &mut ast::Stmt) -> Option<&mut Vec<ast::Alias>> {
+        match stmt {
+            ast::Stmt::Import(ast::StmtImport { names, .. })
+            | ast::Stmt::ImportFrom(ast::StmtImportFrom { names, .. }) => Some(names),
+            _ => None,
         }
+    }
+    let Some(aliases) = names(&mut stmt).map(std::mem::take) else {
+        return vec![stmt];
+    };
+    let only = |alias| {
+        let mut single = stmt.clone();
+        names(&mut single).expect("it is an import").push(alias);
         single
     };
-    match stmt {
-        ast::Stmt::Import(ast::StmtImport { names, .. })
-        | ast::Stmt::ImportFrom(ast::StmtImportFrom { names, .. }) => {
-            Some(names.iter().map(only).collect())
-        }
-        _ => None,
-    }
+    aliases.into_iter().map(only).collect()
 }
 
 impl Converter {
@@ -98,6 +141,7 @@ impl Converter {
         };
         TopLevel {
             code: Rc::new(code),
+            is_deferred: false,
             usage,
             functions: std::mem::take(&mut self.functions),
             import,

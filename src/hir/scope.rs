@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Capture, Expr, ExprKind, Function, GlobalUse, Local, Name, Param, ParamKind, Stmt, Usage,
 };
-use crate::diagnostics::{Diagnostic, FileId, Span};
+use crate::diagnostics::{Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ScopeKind {
@@ -38,7 +38,8 @@ impl Scope {
 
 /// Turns the parser's tree of one file into HIR.
 pub(super) struct Converter {
-    pub file: FileId,
+    /// The text that was parsed.
+    pub part: Span,
     pub scopes: Vec<Scope>,
     pub rebound_by_functions: FxHashMap<Name, Span>,
     /// Of the statement of the module that is being converted.
@@ -49,7 +50,12 @@ pub(super) struct Converter {
 
 impl Converter {
     pub fn span(&self, node: &impl Ranged) -> Span {
-        Span::new(self.file, node.range().into())
+        let Span { file, start, .. } = self.part;
+        Span {
+            file,
+            start: start + node.start().to_u32(),
+            end: start + node.end().to_u32(),
+        }
     }
 
     pub fn scope(&mut self) -> &mut Scope {

@@ -17,6 +17,9 @@ impl Specializer<'_> {
     pub(super) fn attribute(&mut self, object: &Value, name: &Name) -> Eval {
         let position = |names: &[&str]| names.iter().position(|known| *known == &**name);
         let (found, known): (_, Vec<Name>) = match object {
+            &Value::Static(Static::Module(module)) if self.in_prelude() => {
+                return self.remembered(module, name, |this| this.member(module, name));
+            }
             Value::Static(Static::Module(module)) => return self.member(*module, name),
             Value::Array(_) => return self.method("ndarray", object, name),
             Value::Real(..) | Value::Compound(Tag::Complex(_), _) => {

@@ -16,7 +16,7 @@ use super::modules::{ModuleId, Seen};
 use super::value::{Callee, Class, Mark, Static, Value};
 use super::{Context, Eval, Specializer, Stop, writes};
 use crate::diagnostics::Diagnostic;
-use crate::hir::{Name, TopLevel};
+use crate::hir::Name;
 use crate::ir::{self, End, FunctionId, Global, Op, Origin, Structured, Ty, Walk};
 use crate::types::{Exception, Scalar};
 
@@ -107,6 +107,28 @@ impl Specializer<'_> {
     /// A name that is not local to the running function.
     pub(super) fn global(&mut self, name: &Name) -> Eval {
         let module = self.frame().module;
+        self.remembered(module, name, |this| this.find_global(module, name))
+    }
+
+    /// Constants are valid everywhere in a function, so it looks each one up once.
+    pub(super) fn remembered(
+        &mut self,
+        module: ModuleId,
+        name: &Name,
+        find: impl FnOnce(&mut Self) -> Eval,
+    ) -> Eval {
+        let key = (module, name.clone());
+        if let Some(value) = self.cx.constants.get(&key) {
+            return Ok(value.clone());
+        }
+        let value = find(self)?;
+        if self.modules[module].is_prelude() && self.is_constant(&value) {
+            self.cx.constants.insert(key, value.clone());
+        }
+        Ok(value)
+    }
+
+    fn find_global(&mut self, module: ModuleId, name: &Name) -> Eval {
         if let Some(value) = self.lookup(module, name, Seen::Inside)? {
             return Ok(value);
         }
@@ -391,7 +413,10 @@ impl Specializer<'_> {
 
     fn run_statement(&mut self, (module, position): Statement) -> Eval<Rc<[Stored]>> {
         let hir = self.modules[module].hir.clone();
-        let TopLevel { code, usage, .. } = &hir.statements[position];
+        let (code, usage) = (
+            self.code_of(module, position)?,
+            &hir.statements[position].usage,
+        );
         let is_simple =
             (code.body.iter()).all(|stmt| matches!(stmt.kind, crate::hir::StmtKind::Assign(..)));
         let mut locals = Vec::new();

@@ -98,6 +98,8 @@ struct Context {
     /// Jumps whose destination is not complete.
     pending: Vec<(Target, Edge)>,
     targets: usize,
+    /// The globals of the prelude that have been looked up.
+    constants: FxHashMap<(ModuleId, hir::Name), Value>,
 }
 
 struct Specializer<'s> {
@@ -127,6 +129,7 @@ impl Context {
             at,
             pending: Vec::new(),
             targets: 0,
+            constants: FxHashMap::default(),
         }
     }
 }

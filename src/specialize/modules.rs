@@ -212,6 +212,20 @@ impl Specializer<'_> {
         )
     }
 
+    pub(super) fn code_of(&mut self, module: ModuleId, position: usize) -> Eval<Rc<hir::Function>> {
+        let statement = &self.modules[module].hir.statements[position];
+        if !statement.is_deferred {
+            return Ok(statement.code.clone());
+        }
+        let part = statement.code.span;
+        let mut parsed = hir::parse_part(part, self.sources.text(part.file)).map_err(|errors| {
+            self.diagnostics.extend(errors);
+            Stop::Reported
+        })?;
+        (self.modules.rewrite)(&mut parsed);
+        Ok(parsed.statements.swap_remove(0).code)
+    }
+
     fn find(&mut self, location: Location) -> Eval<Option<ModuleId>> {
         if !self.modules.found.contains_key(&location) {
             let loaded = match location.in_prelude {
@@ -290,7 +304,12 @@ impl Specializer<'_> {
         file: crate::diagnostics::FileId,
         is_package: bool,
     ) -> Result<ModuleId, Vec<Diagnostic>> {
-        let mut hir = hir::parse(file, self.sources.text(file))?;
+        let parse = if location.in_prelude {
+            hir::parse_lazily
+        } else {
+            hir::parse
+        };
+        let mut hir = parse(file, self.sources.text(file))?;
         (self.modules.rewrite)(&mut hir);
         let mut binders: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
         for (position, statement) in hir.statements.iter().enumerate() {

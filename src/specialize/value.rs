@@ -242,7 +242,10 @@ impl Specializer<'_> {
     }
 
     pub(super) fn is_constant(&self, value: &Value) -> bool {
-        (value.leaves().iter()).all(|&leaf| self.f().number(leaf).is_some())
+        match value {
+            Value::Compound(_, items) => items.iter().all(|item| self.is_constant(item)),
+            _ => (value.leaves().iter()).all(|&leaf| self.f().number(leaf).is_some()),
+        }
     }
 
     pub(super) fn bound_here(&self, value: Value) -> Binding {
