@@ -5,6 +5,7 @@
 //! only if compiled code reaches it.
 
 mod expression;
+mod liveness;
 mod parse;
 mod scope;
 mod statement;
@@ -99,6 +100,8 @@ pub struct Stmt {
     pub span: Span,
     /// Every local that the statement may bind or delete, in order of their numbers.
     pub binds: Vec<Local>,
+    /// Those of `binds` that nothing reads afterwards.
+    pub dead: Vec<Local>,
 }
 
 pub enum StmtKind {
@@ -120,6 +123,8 @@ pub enum StmtKind {
 pub struct Loop {
     pub body: Vec<Stmt>,
     pub otherwise: Vec<Stmt>,
+    /// The locals that the statement binds, but that no iteration passes on.
+    pub dead: Vec<Local>,
 }
 
 pub struct Expr {

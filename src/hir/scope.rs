@@ -7,6 +7,7 @@ use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 
+use super::liveness::mark_dead;
 use super::{
     Capture, Expr, ExprKind, Function, GlobalUse, Local, Name, Param, ParamKind, Stmt, Usage,
 };
@@ -130,8 +131,10 @@ impl Converter {
             }
         }
         self.scopes.push(scope);
-        let (params, body) = convert(self);
+        let (params, mut body) = convert(self);
         let scope = self.scopes.pop().expect("pushed above");
+        let globals = scope.locals.keys().filter(|_| kind == ScopeKind::TopLevel);
+        mark_dead(&mut body, globals.collect());
         if kind == ScopeKind::Function {
             let global = |name: &&Name| !scope.by_name.contains_key(*name);
             let written = usage.stores_into.iter().chain(&usage.lends);

@@ -57,7 +57,12 @@ impl Converter {
         let mut binds = self.scope().bound[before..].to_vec();
         binds.sort_unstable();
         binds.dedup();
-        Stmt { kind, span, binds }
+        Stmt {
+            kind,
+            span,
+            binds,
+            dead: Vec::new(),
+        }
     }
 
     fn statement(&mut self, stmt: &ast::Stmt, block: &mut Vec<Stmt>) {
@@ -190,7 +195,11 @@ impl Converter {
         let body = self.block(body);
         self.scope().loop_depth -= 1;
         let otherwise = self.block(otherwise);
-        Loop { body, otherwise }
+        Loop {
+            body,
+            otherwise,
+            dead: Vec::new(),
+        }
     }
 
     fn assertion(&mut self, assertion: &ast::StmtAssert, span: Span) -> StmtKind {

@@ -135,6 +135,7 @@ impl Specializer<'_> {
                 &[array, other],
                 Ty::BOOL,
             )),
+            ("assign", &[Value::Array(source)]) if source == array => Value::NONE,
             ("assign", &[Value::Array(source)])
                 if self.f()[source].ty.join(Ty::Array(ty)).is_some() =>
             {

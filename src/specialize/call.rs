@@ -242,7 +242,7 @@ impl Specializer<'_> {
     ) -> Eval {
         let (code, span) = (&function.code, function.code.span);
         let is_users = !self.modules[function.module].is_prelude();
-        let mut result = self.converge(|this, returns| {
+        let mut result = self.converge(&[], |this, returns| {
             this.cx.frames.push(Frame {
                 code: code.clone(),
                 module: function.module,

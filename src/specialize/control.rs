@@ -3,9 +3,12 @@
 //! The slots that a jump carries are not known until every jump to the same place has been seen.
 //! So a jump is an empty region at first, an *edge*, and is filled in afterwards.
 
+use cranelift_entity::EntityRef;
+
 use super::form::Form;
-use super::value::{Binding, Value};
+use super::value::{Binding, Static, Value};
 use super::{Eval, Specializer, Stop};
+use crate::hir::Local;
 use crate::ir::{self, Diverged, End, Inst, Op, Region, Structured};
 
 /// A place that jumps go to.
@@ -15,6 +18,12 @@ pub struct Target(usize);
 pub struct Edge {
     pub region: Region,
     pub carried: Vec<Binding>,
+}
+
+pub fn forget(locals: &mut [Binding], dead: &[Local]) {
+    for local in dead {
+        locals[local.index()].value = Value::Static(Static::Unbound);
+    }
 }
 
 impl Specializer<'_> {
@@ -103,8 +112,10 @@ impl Specializer<'_> {
     }
 
     /// Runs `body`, and goes on where its end and the jumps to its target meet.
+    /// `dead` lists locals among what they carry that need not be merged.
     pub(super) fn converge(
         &mut self,
+        dead: &[Local],
         body: impl FnOnce(&mut Self, Target) -> Eval<Vec<Binding>>,
     ) -> Eval<Vec<Binding>> {
         let (target, block, region) = (self.target(), self.b().reserve(), self.b().open());
@@ -114,6 +125,9 @@ impl Specializer<'_> {
         let Stop::Diverged = stop else {
             return Err(stop);
         };
+        edges
+            .iter_mut()
+            .for_each(|edge| forget(&mut edge.carried, dead));
         let last = self.f()[region]
             .insts
             .last()
@@ -138,9 +152,12 @@ impl Specializer<'_> {
     /// Like `converge`, for jumps that carry the local variables.
     pub(super) fn converge_locals(
         &mut self,
+        dead: &[Local],
         body: impl FnOnce(&mut Self, Target) -> Eval<()>,
     ) -> Eval<()> {
-        let locals = self.converge(|this, target| body(this, target).map(|()| this.locals()))?;
+        let locals = self.converge(dead, |this, target| {
+            body(this, target).map(|()| this.locals())
+        })?;
         self.set_locals(locals);
         Ok(())
     }

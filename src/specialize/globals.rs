@@ -46,6 +46,7 @@ pub struct Globals {
     running: Vec<Statement>,
     /// Those that were tried, and found to change no global array.
     harmless: FxHashSet<Statement>,
+    listed: FxHashMap<ModuleId, Rc<[Name]>>,
     public: FxHashMap<ModuleId, Rc<[Name]>>,
 }
 
@@ -188,6 +189,25 @@ impl Specializer<'_> {
         )
     }
 
+    /// The module's `__all__`.
+    fn listed_names(&mut self, module: ModuleId) -> Eval<Option<Rc<[Name]>>> {
+        if let Some(names) = self.globals.listed.get(&module) {
+            return Ok(Some(names.clone()));
+        }
+        let Some(&position) = self.modules[module]
+            .binders
+            .get("__all__")
+            .and_then(|all| all.last())
+        else {
+            return Ok(None);
+        };
+        let all = self.bound_by((module, position), "__all__")?;
+        let items = all.as_sequence().unwrap_or_default().iter();
+        let names: Rc<[Name]> = items.filter_map(Value::as_str).cloned().collect();
+        self.globals.listed.insert(module, names.clone());
+        Ok(Some(names))
+    }
+
     /// What `from module import *` binds.
     pub(super) fn public_names(&mut self, module: ModuleId) -> Eval<Rc<[Name]>> {
         if let Some(names) = self.globals.public.get(&module) {
@@ -199,20 +219,9 @@ impl Specializer<'_> {
             self.modules[module].hir.clone(),
             self.modules[module].is_prelude(),
         );
-        let listed = self.modules[module]
-            .binders
-            .get("__all__")
-            .and_then(|all| all.last().copied());
-        let mut names: Vec<Name> = match listed {
-            Some(position) => {
-                let all = self.bound_by((module, position), "__all__")?;
-                all.as_sequence()
-                    .unwrap_or_default()
-                    .iter()
-                    .filter_map(Value::as_str)
-                    .cloned()
-                    .collect()
-            }
+        let listed = self.listed_names(module)?;
+        let mut names: Vec<Name> = match &listed {
+            Some(names) => names.to_vec(),
             None if is_prelude => Vec::new(),
             None => self.modules[module]
                 .binders
@@ -241,12 +250,15 @@ impl Specializer<'_> {
         name: &str,
         seen: Seen,
     ) -> Eval<Option<Value>> {
-        if seen == Seen::Outside
-            && !self
-                .public_names(module)?
-                .iter()
-                .any(|public| &**public == name)
-        {
+        let is_prelude = self.modules[module].is_prelude();
+        let is_listed = |names: Rc<[Name]>| names.iter().any(|public| &**public == name);
+        let is_visible = match seen {
+            Seen::Inside => true,
+            Seen::Outside if is_prelude => self.listed_names(module)?.is_some_and(is_listed),
+            Seen::Outside => is_listed(self.public_names(module)?),
+        };
+        // The prelude shows what its star imports do, whatever `__all__` lists.
+        if !is_visible && !is_prelude {
             return Ok(None);
         }
         let hir = self.modules[module].hir.clone();
@@ -259,7 +271,7 @@ impl Specializer<'_> {
                 .filter(|&position| position < end)
                 .collect::<Vec<_>>()
         };
-        let (last, stars) = (before(name).pop(), before("*"));
+        let (last, stars) = (before(name).pop().filter(|_| is_visible), before("*"));
         for position in stars
             .into_iter()
             .rev()
@@ -269,6 +281,9 @@ impl Specializer<'_> {
                 .import
                 .as_ref()
                 .expect("it binds `*`");
+            if !self.modules.may_export(module, path, name) {
+                continue;
+            }
             let source = self.import(module, path)?;
             if let Some(value) = self.lookup(source, name, Seen::Outside)? {
                 return Ok(Some(value));

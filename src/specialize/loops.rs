@@ -1,6 +1,6 @@
 //! Loops, whose variables are widened until one more pass changes no type.
 
-use super::control::{Edge, Target};
+use super::control::{Edge, Target, forget};
 use super::form::Form;
 use super::iteration::Items;
 use super::value::{Binding, Tag, Value};
@@ -129,25 +129,26 @@ impl<'s> Specializer<'s> {
             .collect()
     }
 
-    fn loop_body(&mut self, body: &[Stmt], leave: Target) -> Eval<()> {
-        self.converge_locals(|this, next| {
+    fn loop_body(&mut self, looped: &hir::Loop, leave: Target) -> Eval<()> {
+        self.converge_locals(&looped.dead, |this, next| {
             this.frame().loops.push([leave, next]);
-            let outcome = this.statements(body);
+            let outcome = this.statements(&looped.body);
             this.frame().loops.pop();
             outcome
         })
     }
 
     pub(super) fn while_loop(&mut self, stmt: &Stmt, test: &Expr, looped: &hir::Loop) -> Eval<()> {
-        self.converge_locals(|this, leave| {
-            this.converge_locals(|this, finish| {
+        forget(&mut self.frame().locals, &looped.dead);
+        self.converge_locals(&stmt.dead, |this, leave| {
+            this.converge_locals(&[], |this, finish| {
                 this.carry_locals(stmt, None, &mut |this, _| {
                     let condition = this.statement_condition(test)?;
                     this.branch(condition, |this, goes_on| match goes_on {
                         true => Ok(Value::NONE),
                         false => Err(this.jump(finish, this.locals())),
                     })?;
-                    this.loop_body(&looped.body, leave)
+                    this.loop_body(looped, leave)
                 })
             })?;
             this.statements(&looped.otherwise)
@@ -160,13 +161,14 @@ impl<'s> Specializer<'s> {
         [target, iterable]: [&Expr; 2],
         looped: &hir::Loop,
     ) -> Eval<()> {
-        self.converge_locals(|this, leave| {
+        self.converge_locals(&stmt.dead, |this, leave| {
             let mut visit = |this: &mut Self, item: Eval| {
                 let bound = item.and_then(|item| this.assign(target, item, target.span));
                 this.recover(bound, &target.locals())?;
-                this.loop_body(&looped.body, leave)
+                this.loop_body(looped, leave)
             };
             let mut walk = |this: &mut Self, iterable: &[Value]| {
+                forget(&mut this.frame().locals, &looped.dead);
                 this.iterate(stmt, &iterable[0], &mut visit)
                     .map(|()| Value::NONE)
             };

@@ -74,6 +74,22 @@ impl Module {
     }
 }
 
+/// The path and text of a module of the prelude, and whether it is a package.
+fn prelude_file(location: &Location) -> Option<(PathBuf, String, bool)> {
+    let candidates = [
+        (location.stem.join("__init__.py"), true),
+        (location.stem.with_extension("py"), false),
+    ];
+    candidates.into_iter().find_map(|(path, is_package)| {
+        let data = Prelude::get(path.to_str()?)?.data;
+        Some((
+            path,
+            String::from_utf8_lossy(&data).into_owned(),
+            is_package,
+        ))
+    })
+}
+
 pub fn is_library(path: &ModulePath) -> bool {
     let top = path.dotted.split('.').next().unwrap_or_default();
     path.level == 0 && LIBRARIES.contains(&top)
@@ -105,6 +121,18 @@ impl Modules {
     pub fn has_loaded(&self, from: ModuleId, path: &ModulePath) -> bool {
         let is_loaded = |location: &Location| matches!(self.found.get(location), Some(Some(Ok(_))));
         !is_library(path) && self.candidates(from, path).iter().any(is_loaded)
+    }
+
+    /// False if the text of a prelude's module shows that its `__all__` cannot list a name, which
+    /// saves parsing most of NumPy to find one function.
+    pub fn may_export(&self, from: ModuleId, path: &ModulePath, name: &str) -> bool {
+        self.candidates(from, path).iter().any(|location| {
+            !location.in_prelude
+                || self.found.contains_key(location)
+                || prelude_file(location).is_none_or(|(_, text, is_package)| {
+                    is_package || text.contains(&format!("\"{name}\""))
+                })
+        })
     }
 
     /// Where an import looks, in order.
@@ -248,15 +276,13 @@ impl Specializer<'_> {
         if location.stem == Path::new("intrinsics") {
             return Some(self.load(location, "<prelude>/intrinsics.pyi", "", false));
         }
-        let candidates = [
-            (location.stem.join("__init__.py"), true),
-            (location.stem.with_extension("py"), false),
-        ];
-        candidates.into_iter().find_map(|(path, is_package)| {
-            let data = Prelude::get(path.to_str()?)?.data;
-            let name = format!("<prelude>/{}", path.display());
-            Some(self.load(location, &name, &String::from_utf8_lossy(&data), is_package))
-        })
+        let (path, text, is_package) = prelude_file(location)?;
+        Some(self.load(
+            location,
+            &format!("<prelude>/{}", path.display()),
+            &text,
+            is_package,
+        ))
     }
 
     fn load_users(&mut self, location: &Location) -> Option<Result<ModuleId, Vec<Diagnostic>>> {

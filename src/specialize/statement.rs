@@ -2,6 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
+use super::control::forget;
 use super::form::Form;
 use super::value::{Binding, Class, Static, Tag, Value};
 use super::{Eval, Frame, Specializer, Stop};
@@ -113,6 +114,7 @@ impl Specializer<'_> {
                 let condition = self.statement_condition(test)?;
                 let arm = |this: &mut Self, truth| {
                     this.statements(if truth { then } else { otherwise })?;
+                    forget(&mut this.frame().locals, &stmt.dead);
                     Ok(Value::NONE)
                 };
                 self.branch(condition, arm).map(drop)
@@ -266,8 +268,17 @@ impl Specializer<'_> {
                 this.get_item(container.clone(), index.clone())
             })?;
             let operand = self.expr(operand)?;
+            let is_in_place = matches!(old, Value::Array(_));
             let new = self.in_place(op, old, operand)?;
-            return self.set_item(container, index, new);
+            return match (&container, &new) {
+                // A view has been changed in place, and storing it would copy it onto itself.
+                (&Value::Array(whole), &Value::Array(part))
+                    if is_in_place && self.f().base(whole) == self.f().base(part) =>
+                {
+                    Ok(())
+                }
+                _ => self.set_item(container, index, new),
+            };
         }
         let (old, operand) = (self.expr(target)?, self.expr(operand)?);
         let new = self.in_place(op, old, operand)?;

@@ -93,25 +93,25 @@ def checked_shape(lengths: Any, dtype: Any) -> Shape:
     for length in shape:
         if length < 0:
             raise ValueError("negative dimensions are not allowed")
-    if len(shape) > 1:
-        _check_bytes(shape, dtype)
-    for length in shape:
-        if length > LONGEST_AXIS:
-            _check_bytes(shape, dtype)
-            raise MemoryError(f"Unable to allocate an array with shape {shape}")
-    return shape
-
-
-def _check_bytes(shape: Shape, dtype: Any) -> None:
-    # In floats, which cannot wrap. As in NumPy, an empty axis does not excuse the others.
-    size = cast(dtype_of(dtype).itemsize, float)
-    for length in shape:
-        size = size * cast(primitive("max", length, 1), float)
-    if size >= cast(LARGEST_INT, float):
+    if _is_too_big(shape, dtype_of(dtype).itemsize):
         raise ValueError(
             "array is too big; `arr.size * arr.dtype.itemsize` is larger than the maximum "
             "possible size."
         )
+    for length in shape:
+        if length > LONGEST_AXIS:
+            raise MemoryError(f"Unable to allocate an array with shape {shape}")
+    return shape
+
+
+def _is_too_big(shape: Shape, itemsize: int) -> bool:
+    if len(shape) == 1:
+        return shape[0] > LARGEST_INT // itemsize
+    # In floats, which cannot wrap. As in NumPy, an empty axis does not excuse the others.
+    size = cast(itemsize, float)
+    for length in shape:
+        size = size * cast(primitive("max", length, 1), float)
+    return size >= cast(LARGEST_INT, float)
 
 
 def saturating_product(left: int, right: int) -> int:

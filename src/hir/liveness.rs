@@ -1,0 +1,167 @@
+//! Finds the locals that nothing reads after paths meet, so that they need not be merged there.
+
+use std::collections::BTreeSet;
+
+use super::{Expr, ExprKind, Function, Local, Loop, Stmt, StmtKind};
+
+/// The locals that may be read before they are next assigned.
+type Live = BTreeSet<Local>;
+
+/// What is live where `break` and `continue` go.
+#[derive(Clone, Copy)]
+struct Jumps<'a> {
+    leave: &'a Live,
+    next: &'a Live,
+}
+
+/// Fills in the `dead` lists of a function's statements. `at_end` is what outlives its body.
+pub(super) fn mark_dead(body: &mut [Stmt], at_end: Live) {
+    let nothing = &Live::new();
+    let jumps = Jumps {
+        leave: nothing,
+        next: nothing,
+    };
+    block(body, at_end, jumps, true);
+}
+
+/// Gives what is live before the statements. With `mark`, `live` and `jumps` are final.
+fn block(body: &mut [Stmt], live: Live, jumps: Jumps, mark: bool) -> Live {
+    (body.iter_mut().rev()).fold(live, |live, stmt| statement(stmt, live, jumps, mark))
+}
+
+fn not_live(locals: &[Local], live: &Live) -> Vec<Local> {
+    (locals.iter().copied().filter(|local| !live.contains(local))).collect()
+}
+
+fn statement(stmt: &mut Stmt, mut live: Live, jumps: Jumps, mark: bool) -> Live {
+    if mark {
+        stmt.dead = not_live(&stmt.binds, &live);
+    }
+    match &mut stmt.kind {
+        StmtKind::Expr(expr) | StmtKind::Enter(expr) => read(expr, &mut live),
+        StmtKind::Assign(targets, value) => {
+            targets
+                .iter()
+                .rev()
+                .for_each(|target| write(target, &mut live));
+            read(value, &mut live);
+        }
+        StmtKind::Update(target, _, value) => {
+            read(target, &mut live);
+            read(value, &mut live);
+        }
+        StmtKind::Delete(local) => drop(live.insert(*local)),
+        StmtKind::If(test, then, otherwise) => {
+            let taken = block(then, live.clone(), jumps, mark);
+            live = block(otherwise, live, jumps, mark);
+            live.extend(taken);
+            read(test, &mut live);
+        }
+        StmtKind::While(test, looped) => {
+            live = around(looped, &live, jumps, mark, &|live| read(test, live));
+            looped.dead = not_live(&stmt.binds, &live);
+        }
+        StmtKind::For(target, iterable, looped) => {
+            live = around(looped, &live, jumps, mark, &|live| write(target, live));
+            looped.dead = not_live(&stmt.binds, &live);
+            read(iterable, &mut live);
+        }
+        StmtKind::Break => live.clone_from(jumps.leave),
+        StmtKind::Continue => live.clone_from(jumps.next),
+        StmtKind::Return(expr) | StmtKind::Raise(expr) => {
+            live.clear();
+            read(expr, &mut live);
+        }
+    }
+    live
+}
+
+/// What is live at the head of a loop. `enter` is what each iteration does before the body.
+fn around(
+    looped: &mut Loop,
+    after: &Live,
+    outer: Jumps,
+    mark: bool,
+    enter: &dyn Fn(&mut Live),
+) -> Live {
+    let mut head = block(&mut looped.otherwise, after.clone(), outer, mark);
+    let mut entering = block(
+        &mut looped.body,
+        head.clone(),
+        Jumps {
+            leave: after,
+            next: &head,
+        },
+        false,
+    );
+    enter(&mut entering);
+    // Going round again reads nothing more, so one pass finds the fixed point.
+    head.extend(entering);
+    if mark {
+        block(
+            &mut looped.body,
+            head.clone(),
+            Jumps {
+                leave: after,
+                next: &head,
+            },
+            true,
+        );
+    }
+    head
+}
+
+fn write(target: &Expr, live: &mut Live) {
+    match &target.kind {
+        ExprKind::Local(local) => drop(live.remove(local)),
+        ExprKind::Starred(inner) => write(inner, live),
+        ExprKind::Tuple(items) | ExprKind::List(items) => {
+            items.iter().rev().for_each(|item| write(item, live));
+        }
+        _ => read(target, live),
+    }
+}
+
+fn capture(function: &Function, live: &mut Live) {
+    live.extend(function.captures.iter().map(|capture| capture.outer));
+}
+
+fn read_all<'e>(exprs: impl IntoIterator<Item = &'e Expr>, live: &mut Live) {
+    exprs.into_iter().for_each(|expr| read(expr, live));
+}
+
+fn read(expr: &Expr, live: &mut Live) {
+    use ExprKind as E;
+    match &expr.kind {
+        E::Constant(_) | E::Global(_) | E::Module(_) | E::Unsupported(..) => {}
+        E::Local(local) => drop(live.insert(*local)),
+        E::Starred(inner)
+        | E::Str(inner)
+        | E::Repr(inner)
+        | E::Attribute(inner, _)
+        | E::Unary(_, inner)
+        | E::Not(inner) => read(inner, live),
+        E::Tuple(items) | E::List(items) | E::Text(items) => read_all(items, live),
+        E::Subscript(pair) | E::Binary(_, pair) | E::And(pair) | E::Or(pair) => {
+            read_all(&**pair, live)
+        }
+        E::Slice(parts) | E::Conditional(parts) => read_all(&**parts, live),
+        // It may not be reached, so its target stays as live as it was.
+        E::Named(parts) => read(&parts[1], live),
+        E::Call(callee, args, keywords) => {
+            let values = keywords.iter().map(|(_, value)| value);
+            read_all(args.iter().chain(values).chain([&**callee]), live);
+        }
+        E::Compare(first, rest) => {
+            read_all(rest.iter().map(|(_, next)| next).chain([&**first]), live)
+        }
+        E::Function(function, defaults) => {
+            capture(function, live);
+            read_all(defaults, live);
+        }
+        E::Comprehension(_, function, iterable) => {
+            capture(function, live);
+            read(iterable, live);
+        }
+    }
+}
