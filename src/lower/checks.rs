@@ -1,0 +1,251 @@
+//! Removes the checks that cannot fail, and tests for the others once, before their loop nest.
+//!
+//! Where that test passes, a copy of the nest without them runs. Where it does not, the original
+//! runs, so that whatever comes before a failing check still happens.
+
+use rustc_hash::FxHashMap;
+
+use super::facts::Claim;
+use super::loops::{inner_loops, is_innermost, is_loop};
+use super::prover::Prover;
+use crate::ir::{Binary, Copier, Edit, End, Function, Guard, Inst, Op, Polynomial, Region, Schedule, Step, Structured, Ty, Values};
+use crate::rewrite::{Context, Goal, Rewrite};
+
+/// How many loops a test may be moved out of.
+const MOST_LEVELS: usize = 3;
+
+/// A nest of more instructions is not copied.
+const LARGEST_NEST: usize = 1500;
+
+/// What an instruction comes to.
+#[derive(Clone, Copy)]
+enum Verdict {
+    Operand(usize),
+    /// An index that counts from the end.
+    FromEnd,
+    NoOverflow(Binary),
+    Passes,
+    Is(bool),
+}
+
+/// A loop, and what can be tested before it.
+struct Version {
+    level: Inst,
+    guard: Guard,
+    verdicts: FxHashMap<Inst, Verdict>,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    certain: FxHashMap<Inst, Verdict>,
+    versions: FxHashMap<Inst, Version>,
+    /// Inside a copy of a nest: whether it is the one whose guard holds, and what follows if so.
+    copying: Option<(bool, Version)>,
+}
+
+pub struct RemoveChecks;
+
+impl Rewrite for RemoveChecks {
+    const NAME: &'static str = "remove-checks";
+    type Match = Findings;
+
+    fn find(f: &Function, context: &Context) -> Option<Findings> {
+        let mut search = Search {
+            f,
+            prover: Prover::new(f),
+            goal: context.goal,
+            loops: Vec::new(),
+            candidates: Vec::new(),
+            findings: Findings::default(),
+        };
+        search.region(f.body);
+        Some(search.findings).filter(|found| !(found.certain.is_empty() && found.versions.is_empty()))
+    }
+
+    fn apply(f: &mut Function, findings: Findings, _: &Context) {
+        *f = Copier::run(f, findings);
+    }
+}
+
+struct Search<'a> {
+    f: &'a Function,
+    prover: Prover<'a>,
+    goal: Goal,
+    loops: Vec<Inst>,
+    /// Inside an innermost loop, the loops that could be copied, innermost first.
+    candidates: Vec<Version>,
+    findings: Findings,
+}
+
+impl Search<'_> {
+    fn region(&mut self, region: Region) {
+        let f = self.f;
+        for &inst in &f[region].insts {
+            let data = &f[inst];
+            match (&data.op, data.args.as_slice()) {
+                (Op::If, &[condition]) => {
+                    let arms = data.regions.iter().zip([true, false]);
+                    for (&arm, truth) in arms.clone() {
+                        self.scoped(arm, |search| search.prover.facts.learn(condition, truth));
+                    }
+                    for (_, truth) in arms.filter(|(arm, _)| !matches!(f[**arm].end, End::Yield(_))) {
+                        self.prover.facts.learn(condition, !truth);
+                    }
+                }
+                (Op::Block, _) => self.scoped(data.regions[0], |_| ()),
+                (Op::Loop | Op::For(_), _) => self.looped(inst),
+                _ => self.consider(inst),
+            }
+        }
+    }
+
+    fn scoped(&mut self, region: Region, assume: impl FnOnce(&mut Self)) {
+        let before = self.prover.facts.known.len();
+        assume(self);
+        self.region(region);
+        self.prover.facts.known.truncate(before);
+    }
+
+    fn looped(&mut self, inst: Inst) {
+        let (f, data) = (self.f, &self.f[inst]);
+        let counts = is_loop(f, inst);
+        self.loops.extend(counts.then_some(inst));
+        let is_hot = self.goal == Goal::Speed && is_innermost(f, inst) && data.op != Op::For(Schedule::Fallback);
+        if is_hot {
+            let is_simple = |&level: &Inst| {
+                f[level].op != Op::Loop && inner_loops(f, level).len() <= 1 && f.inside(level).len() <= LARGEST_NEST
+            };
+            let levels = self.loops.iter().rev().copied().take(MOST_LEVELS).take_while(is_simple);
+            let version = |level| Version { level, guard: Guard::TRUE, verdicts: FxHashMap::default() };
+            self.candidates = levels.map(version).collect();
+        }
+        self.scoped(data.regions[0], |search| {
+            if data.op != Op::Loop {
+                search.prover.facts.order(data.args[1], data.args[0], 1);
+            }
+        });
+        if is_hot {
+            let best = self.candidates.drain(..).max_by_key(|version| version.verdicts.len());
+            let best = best.filter(|version| !version.verdicts.is_empty());
+            self.findings.versions.extend(best.map(|version| (version.level, version)));
+        }
+        self.loops.pop_if(|_| counts);
+    }
+
+    fn consider(&mut self, inst: Inst) {
+        let data = &self.f[inst];
+        if let Some((verdict, _)) = self.verdict(inst, None) {
+            self.findings.certain.insert(inst, verdict);
+        } else if data.op.is_check() || data.op == Op::Binary(Binary::Stretch) {
+            for position in 0..self.candidates.len() {
+                let Some((verdict, guard)) = self.verdict(inst, Some(self.candidates[position].level)) else {
+                    break;
+                };
+                let version = &mut self.candidates[position];
+                version.guard = std::mem::replace(&mut version.guard, Guard::TRUE).and(guard);
+                version.verdicts.insert(inst, verdict);
+            }
+        }
+        let facts = &mut self.prover.facts;
+        match (&data.op, data.args.as_slice()) {
+            (Op::Check, &[holds, ..]) => facts.learn(holds, true),
+            (Op::Index, &[index, length]) => {
+                let room = facts.excess(length, index, 1);
+                facts.add(Claim::Checked, room);
+            }
+            _ => {}
+        }
+    }
+
+    fn verdict(&mut self, inst: Inst, level: Option<Inst>) -> Option<(Verdict, Guard)> {
+        let (f, prover) = (self.f, &mut self.prover);
+        let constant = |value| Some(Polynomial::constant(value));
+        let mut under = |verdict, question: &dyn Fn(&mut Prover) -> Guard| {
+            Some((verdict, question(prover.ask(level)))).filter(|(_, guard)| !guard.is_false())
+        };
+        let in_bounds = |prover: &mut Prover, index, length| {
+            let (index, last) = (prover.facts.modular(index), prover.facts.exact(length).offset(-1));
+            prover.between(constant(0), &index, last)
+        };
+        match (&f[inst].op, f[inst].args.as_slice()) {
+            (Op::Index, &[index, length]) => {
+                under(Verdict::Operand(0), &|prover| in_bounds(prover, index, length)).or_else(|| {
+                    under(Verdict::FromEnd, &|prover| {
+                        let (index, first) = (prover.facts.modular(index), prover.facts.exact(length).times(-1));
+                        prover.between(first, &index, constant(-1))
+                    })
+                })
+            }
+            (Op::Binary(Binary::Stretch), &[index, length]) => {
+                under(Verdict::Operand(0), &|prover| prover.at_least(length, 2))
+                    .or_else(|| under(Verdict::Operand(0), &|prover| in_bounds(prover, index, length)))
+            }
+            (&Op::Checked(op), &[a, b]) => under(Verdict::NoOverflow(op), &|prover| {
+                let Some(result) = prover.facts.arithmetic(op, a, b, false) else {
+                    return Guard::FALSE;
+                };
+                prover.between(constant(i64::MIN.into()), &result, constant(i64::MAX.into()))
+            }),
+            (Op::Check, &[holds, ..]) => under(Verdict::Passes, &|prover| prover.condition(holds, true)),
+            (Op::Broadcast, &[n, m, ..]) => {
+                under(Verdict::Operand(0), &|prover| prover.exceeds(n, m, 0).and(prover.exceeds(m, n, 0)))
+            }
+            // Outside loops these are not worth the time that it takes to ask.
+            _ if self.loops.is_empty() => None,
+            (Op::Compare(_), _) => [true, false].into_iter().find_map(|truth| {
+                under(Verdict::Is(truth), &|prover| prover.condition(f[inst].results[0], truth))
+            }),
+            (&Op::Binary(op @ (Binary::Min | Binary::Max)), &[a, b]) if f[a].ty == Ty::INT => {
+                let larger = usize::from(op == Binary::Min);
+                under(Verdict::Operand(larger), &|prover| prover.exceeds(a, b, 0))
+                    .or_else(|| under(Verdict::Operand(1 - larger), &|prover| prover.exceeds(b, a, 0)))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Edit<'_> for Findings {
+    fn inst(copier: &mut Copier<'_, Self>, inst: Inst) -> Step {
+        if let Some(version) = copier.edit.versions.remove(&inst) {
+            return copier.both_versions(version);
+        }
+        let Findings { certain, copying, .. } = &copier.edit;
+        let guarded = copying.iter().filter(|(holds, _)| *holds).find_map(|(_, it)| it.verdicts.get(&inst));
+        let Some(&verdict) = certain.get(&inst).or(guarded) else {
+            if matches!(copying, Some((false, _))) && matches!(copier.source.f[inst].op, Op::For(_)) {
+                let args = copier.args(inst);
+                return Ok(copier.counted(inst, Schedule::Fallback, &args));
+            }
+            return copier.copy(inst);
+        };
+        let (args, b) = (copier.args(inst), &mut copier.b);
+        let result = match verdict {
+            Verdict::Operand(position) => args[position],
+            Verdict::FromEnd => b.exact(Binary::Add, args[0], args[1]),
+            Verdict::NoOverflow(op) => b.exact(op, args[0], args[1]),
+            Verdict::Is(truth) => b.boolean(truth),
+            Verdict::Passes => return Ok(Values::new()),
+        };
+        Ok([result][..].into())
+    }
+}
+
+impl Copier<'_, Findings> {
+    fn both_versions(&mut self, version: Version) -> Step {
+        let (level, mut operands) = (version.level, Vec::new());
+        let guard = Op::Guard(version.guard.numbered(&mut operands).into());
+        let operands = self.values(&operands);
+        let holds = match version.guard.is_true() {
+            true => self.b.boolean(true),
+            false => self.b.pure(guard, &operands, Ty::BOOL),
+        };
+        self.edit.copying = Some((true, version));
+        let results = self.if_else(holds, |this, truth| {
+            this.edit.copying.iter_mut().for_each(|(holds, _)| *holds = truth);
+            Findings::inst(this, level)
+        });
+        self.edit.copying = None;
+        results
+    }
+}

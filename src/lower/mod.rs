@@ -1,0 +1,36 @@
+//! From whole-array operations to loops over counted memory, which back ends only translate.
+
+mod checks;
+mod coalesce;
+mod facts;
+mod footprint;
+mod loops;
+mod nests;
+mod ownership;
+mod polls;
+mod prover;
+mod storage;
+mod summation;
+mod unchecked;
+
+use crate::ir::Phase;
+use crate::rewrite::{Hoist, Pass, Stage};
+
+pub use loops::is_innermost;
+
+pub const LOOPS: Stage = Stage {
+    phase: Phase::Loop,
+    passes: &[
+        Pass::of::<nests::MakeLoops>(),
+        Pass::of::<Hoist>(),
+        Pass::of::<storage::PlaceTemporaries>(),
+        Pass::of::<checks::RemoveChecks>(),
+        Pass::of::<unchecked::TrustIndices>(),
+        Pass::of::<polls::AddPolls>(),
+    ],
+};
+
+pub const OWNERSHIP: Stage = Stage {
+    phase: Phase::Owned,
+    passes: &[Pass::of::<ownership::CountReferences>()],
+};

@@ -1,0 +1,134 @@
+//! Turns `Map`, `Assign` and `Reduce` into nests of counted loops.
+
+use rustc_hash::FxHashMap;
+
+use super::coalesce::Access;
+use crate::ir::{Aliases, Builder, Copier, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value, Values, Walk};
+use crate::rewrite::{Context, Goal, Rewrite};
+use crate::types::Layout;
+
+pub struct MakeLoops;
+
+impl Rewrite for MakeLoops {
+    const NAME: &'static str = "make-loops";
+    type Match = ();
+
+    fn find(f: &Function, _: &Context) -> Option<()> {
+        (f.all_insts().iter().any(|&inst| f[inst].op.is_elementwise())).then_some(())
+    }
+
+    fn apply(f: &mut Function, (): (), context: &Context) {
+        let edit = Nests {
+            aliases: Aliases::new(f),
+            goal: context.goal,
+            redirected: FxHashMap::default(),
+        };
+        *f = Copier::run(f, edit);
+    }
+}
+
+pub struct Nests {
+    pub aliases: Aliases,
+    pub goal: Goal,
+    /// Loads that read their array under another shape.
+    pub redirected: FxHashMap<Inst, Access>,
+}
+
+impl Edit<'_> for Nests {
+    fn inst(copier: &mut Copier<'_, Self>, inst: Inst) -> Step {
+        match copier.source.f[inst].op {
+            Op::Map => Ok([copier.map(inst)][..].into()),
+            Op::Assign => copier.assign(inst),
+            Op::Reduce => copier.pairwise_sum(inst),
+            Op::Load if copier.edit.redirected.contains_key(&inst) => Ok(copier.redirected_load(inst)),
+            _ => copier.copy(inst),
+        }
+    }
+}
+
+impl Copier<'_, Nests> {
+    pub fn element(&mut self, inst: Inst, index: &[Value]) -> Step {
+        self.region(self.source.f[inst].regions[0], index)
+    }
+
+    pub fn own_site(&self, inst: Inst) -> Site {
+        self.site(inst).expect("what may allocate has a site")
+    }
+
+    fn map(&mut self, inst: Inst) -> Value {
+        let (f, shape, site) = (self.source.f, self.args(inst), self.own_site(inst));
+        let array = self.b.alloc(f.dtype(f[inst].results[0]), &shape, false, &site);
+        self.fill(inst, array, &shape);
+        array
+    }
+
+    /// One loop serves both cases: it writes to the target, or to a buffer that is copied there.
+    fn assign(&mut self, inst: Inst) -> Step {
+        let (target, site) = (self.args(inst)[0], self.own_site(inst));
+        let (shape, conflict) = (self.b.shape(target), self.conflict(inst, target));
+        let destination = self.if_else(conflict, |this, buffered| {
+            let array = if buffered { this.b.alloc_like(target, &site) } else { target };
+            Ok([array][..].into())
+        })?[0];
+        self.fill(inst, destination, &shape);
+        self.if_else(conflict, |this, buffered| {
+            if buffered {
+                this.store_each(target, &shape, &mut |this, index| Ok(this.b.load(destination, index)));
+            }
+            Ok(Values::new())
+        })
+    }
+
+    fn fill(&mut self, inst: Inst, mut array: Value, shape: &[Value]) {
+        let mut shape = Values::from(shape);
+        if self.b.f.array_type(array).layout == Layout::C
+            && let Some(merged) = self.coalesce(inst, &shape)
+        {
+            (array, shape) = (self.b.reshaped(array, &merged), merged);
+        }
+        self.store_each(array, &shape, &mut |this, index| this.element(inst, index));
+    }
+
+    /// Visits the array in the order of its memory.
+    fn store_each(&mut self, array: Value, shape: &[Value], element: Element<Self>) {
+        let mut axes: Vec<usize> = (0..shape.len()).collect();
+        if self.b.f.array_type(array).layout == Layout::Fortran {
+            axes.reverse();
+        }
+        axes.retain(|&axis| self.b.f.integer(shape[axis]) != Some(1));
+        let mut index = vec![self.b.int(0); shape.len()];
+        self.nest(shape, &axes, &mut index, &mut |this, index| {
+            let element = element(this, index)?;
+            this.b.store(array, index, &element, None);
+            Ok(Values::new())
+        })
+        .ok();
+    }
+
+    fn nest(&mut self, shape: &[Value], axes: &[usize], index: &mut [Value], body: Element<Self>) -> Step {
+        let Some((&axis, inner)) = axes.split_first() else {
+            return body(self, index);
+        };
+        let bounds = [self.b.int(0), shape[axis]];
+        Ok(self.count(Schedule::Independent, &bounds, &[], |this, _, counter| {
+            index[axis] = counter[0];
+            this.nest(shape, inner, index, body)
+        }))
+    }
+}
+
+type Element<'a, T> = &'a mut dyn FnMut(&mut T, &[Value]) -> Step;
+
+impl Builder {
+    /// In Fortran order if the model is, so that what is known of their strides agrees.
+    fn alloc_like(&mut self, model: Value, site: &Site) -> Value {
+        let (shape, ty) = (self.shape(model), self.f.array_type(model));
+        if ty.layout != Layout::Fortran {
+            return self.alloc(ty.dtype, &shape, false, site);
+        }
+        let reversed: Values = shape.iter().rev().copied().collect();
+        let array = self.alloc(ty.dtype, &reversed, false, site);
+        let axes: Vec<_> = (0..ty.rank).rev().map(|axis| self.plain_axis(Walk::Along(axis))).collect();
+        self.view(array, &shape, &axes)
+    }
+}

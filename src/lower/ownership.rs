@@ -1,0 +1,146 @@
+//! Counts references to arrays, from liveness.
+//!
+//! A new array, a call's result and a merge each *hold* one reference, until the last use of them
+//! or of a view of them. Parameters, tables and views only borrow. An edge into a merge, and a
+//! return, pass a reference on: the holder's own if it dies there, and otherwise a new one.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Def, End, Function, Inst, Op, Region, Ty, Value};
+use crate::rewrite::{Context, Rewrite};
+
+pub struct CountReferences;
+
+impl Rewrite for CountReferences {
+    const NAME: &'static str = "count-references";
+    type Match = ();
+
+    fn find(_: &Function, _: &Context) -> Option<()> {
+        Some(())
+    }
+
+    fn apply(f: &mut Function, (): (), _: &Context) {
+        let (body, at_targets) = (f.body, FxHashMap::default());
+        Counter { f, at_targets }.region(body, &Held::new());
+    }
+}
+
+type Held = BTreeSet<Value>;
+
+/// Works backwards, so lists of instructions are built in reverse.
+struct Counter<'a> {
+    f: &'a mut Function,
+    /// What is held after each block, and at the start of each loop's body.
+    at_targets: FxHashMap<Inst, Held>,
+}
+
+impl Counter<'_> {
+    fn holder(&self, value: Value) -> Option<Value> {
+        let base = self.f.base(value);
+        let holds = match self.f[base].def {
+            _ if matches!(self.f[base].ty, Ty::Real(_)) => false,
+            Def::Argument | Def::Constant(_) => false,
+            Def::Param(_) => true,
+            Def::Result(inst) => !matches!(self.f[inst].op, Op::Table(_) | Op::Global(_) | Op::Stack { .. } | Op::Reuse { .. }),
+        };
+        holds.then_some(base)
+    }
+
+    fn release(&mut self, values: impl IntoIterator<Item = Value>) -> Vec<Inst> {
+        values.into_iter().map(|value| self.f.create(Op::Release, &[value])).collect()
+    }
+
+    fn pass_on(&mut self, values: &[Value], held: &mut Held) -> Vec<Inst> {
+        let mut retains = Vec::new();
+        for &value in values {
+            let is_moved = self.holder(value).is_some_and(|holder| held.insert(holder));
+            if !is_moved && self.f[value].ty.is_array() && self.f.bits(value).is_none() {
+                retains.push(self.f.create(Op::Retain, &[value]));
+            }
+        }
+        retains
+    }
+
+    /// Ends, going backwards, the lives of values that are defined here. Gives the unused ones.
+    fn define(&self, values: &[Value], held: &mut Held) -> Vec<Value> {
+        let holders = values.iter().copied().filter(|&value| self.holder(value) == Some(value));
+        holders.filter(|holder| !held.remove(holder)).collect()
+    }
+
+    fn release_first(&mut self, region: Region, values: impl IntoIterator<Item = Value>) {
+        let releases = self.release(values);
+        self.f[region].insts.splice(..0, releases);
+    }
+
+    /// Gives what must be held when the region starts.
+    fn region(&mut self, region: Region, after_yield: &Held) -> Held {
+        let end = self.f[region].end.clone();
+        let mut held = match &end {
+            End::Yield(_) => after_yield.clone(),
+            End::Exit(target, _) | End::Next(target, _) => self.at_targets[target].clone(),
+            End::Return(_) | End::Raise(..) | End::Unreachable => Held::new(),
+        };
+        let mut reversed = self.pass_on(end.values(), &mut held);
+        for inst in std::mem::take(&mut self.f[region].insts).into_iter().rev() {
+            let unused = self.define(&self.f[inst].results, &mut held);
+            reversed.extend(self.release(unused));
+            self.inst(inst, &mut held, &mut reversed);
+        }
+        reversed.reverse();
+        self.f[region].insts = reversed;
+        held
+    }
+
+    fn inst(&mut self, inst: Inst, held: &mut Held, reversed: &mut Vec<Inst>) {
+        let regions = self.f[inst].regions.clone();
+        match self.f[inst].op {
+            Op::If => {
+                let arms = [0, 1].map(|arm| self.region(regions[arm], held));
+                *held = &arms[0] | &arms[1];
+                (regions.iter().zip(&arms)).for_each(|(&arm, needed)| self.release_first(arm, &*held - needed));
+            }
+            Op::Block => {
+                self.at_targets.insert(inst, held.clone());
+                *held = self.region(regions[0], held);
+            }
+            Op::Loop | Op::For(_) => return self.looped(inst, held, reversed),
+            _ => {
+                let holders = self.f[inst].args.iter().filter_map(|&arg| self.holder(arg));
+                let dying: Vec<Value> = holders.filter(|&holder| held.insert(holder)).collect();
+                reversed.extend(self.release(dying));
+                if self.f[inst].op.may_fail() {
+                    self.f[inst].cleanup = held.iter().copied().collect();
+                }
+            }
+        }
+        reversed.push(inst);
+    }
+
+    fn looped(&mut self, inst: Inst, held: &mut Held, reversed: &mut Vec<Inst>) {
+        let (body, throughout) = (self.f[inst].regions[0], &self.needed_by(inst) | held);
+        if self.f[inst].op != Op::Loop {
+            reversed.extend(self.release(&throughout - held));
+        }
+        self.at_targets.insert(inst, throughout.clone());
+        let mut needed = self.region(body, &Held::new());
+        let unused = self.define(self.f.carried(inst), &mut needed);
+        self.release_first(body, unused.into_iter().chain(&throughout - &needed));
+        *held = throughout;
+        reversed.push(inst);
+        let initial = self.f.initial(inst).to_vec();
+        reversed.extend(self.pass_on(&initial, held));
+    }
+
+    /// The holders from outside a loop that it uses, or that are used where it may jump to.
+    fn needed_by(&self, looped: Inst) -> Held {
+        let (f, body) = (&*self.f, self.f.inside(looped));
+        let regions = body.iter().chain([&looped]).flat_map(|&inst| &f[inst].regions);
+        let ends: Vec<&End> = regions.map(|&region| &f[region].end).collect();
+        let operands = body.iter().flat_map(|&inst| &f[inst].args).chain(ends.iter().flat_map(|end| end.values()));
+        let targets = ends.iter().filter_map(|end| self.at_targets.get(&end.target()?));
+        let holders = operands.filter_map(|&value| self.holder(value)).chain(targets.flatten().copied());
+        holders.filter(|&holder| f.precedes(holder, looped)).collect()
+    }
+}

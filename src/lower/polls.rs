@@ -1,0 +1,139 @@
+//! Lets long calls notice Ctrl-C, and deep ones the end of the stack.
+//!
+//! A loop that could vectorise never polls. Its iterations are counted before it starts; and if no
+//! array limits their number, it runs in strips, with a poll before each.
+
+use super::loops::{is_innermost, is_loop};
+use crate::ir::{Binary, Copier, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value, Values};
+use crate::rewrite::{Context, Rewrite};
+use crate::types::{Comparison, Exception};
+
+const STRIP: i64 = 1 << 20;
+
+pub struct AddPolls;
+
+pub struct Polls {
+    recursive: bool,
+    /// Whether the code that is being copied may run many times in one call of the export.
+    repeated: bool,
+}
+
+impl Rewrite for AddPolls {
+    const NAME: &'static str = "add-polls";
+    type Match = Polls;
+
+    fn find(f: &Function, context: &Context) -> Option<Polls> {
+        let recursive = context.unit.is_recursive(context.current);
+        let repeated = context.current != context.unit.entry;
+        (recursive || f.all_insts().iter().any(|&inst| f[inst].op.repeats())).then_some(Polls { recursive, repeated })
+    }
+
+    fn apply(f: &mut Function, polls: Polls, _: &Context) {
+        *f = Copier::run(f, polls);
+    }
+}
+
+impl Edit<'_> for Polls {
+    fn inst(copier: &mut Copier<'_, Self>, inst: Inst) -> Step {
+        let f = copier.source.f;
+        match f[inst].op {
+            Op::Call(_) if copier.edit.recursive => {
+                let site = place(f, inst).raising(Exception::RecursionError, "maximum recursion depth exceeded");
+                copier.b.emit(Op::CheckStack, &[], &[], Some(&site));
+                let one = copier.b.int(1);
+                copier.poll(one, inst);
+            }
+            Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true } if copier.edit.repeated => {
+                let results = copier.copy(inst)?;
+                let array = results.first().copied().unwrap_or_else(|| copier.args(inst)[0]);
+                let shape = copier.b.shape(array);
+                let size = copier.b.product(&shape);
+                copier.poll(size, inst);
+                return Ok(results);
+            }
+            Op::For(schedule) if is_innermost(f, inst) => return copier.innermost(inst, schedule),
+            _ if is_loop(f, inst) => {
+                let outside = std::mem::replace(&mut copier.edit.repeated, true);
+                let results = copier.copy(inst);
+                copier.edit.repeated = outside;
+                return results;
+            }
+            _ => {}
+        }
+        copier.copy(inst)
+    }
+
+    fn iteration(copier: &mut Copier<'_, Self>, looped: Inst) {
+        if is_loop(copier.source.f, looped) && !is_innermost(copier.source.f, looped) {
+            let one = copier.b.int(1);
+            copier.poll(one, looped);
+        }
+    }
+}
+
+/// The first line of the user's that an instruction or its regions name.
+fn place(f: &Function, inst: Inst) -> Site {
+    let mut sites = [inst].into_iter().chain(f.inside(inst)).filter_map(|inst| f[inst].site.as_ref());
+    let frames = sites.find(|site| !site.frames.is_empty()).map(|site| site.frames.clone());
+    Site {
+        frames: frames.unwrap_or_default(),
+        exception: None,
+        text: [].into(),
+    }
+}
+
+/// Whether every iteration moves on to another element of some array.
+fn walks_an_array(f: &Function, looped: Inst) -> bool {
+    let body = &f[f[looped].regions[0]];
+    let mut moving = vec![body.params[0]];
+    body.insts.iter().map(|&inst| &f[inst]).any(|inst| {
+        let moves = inst.args.iter().any(|arg| moving.contains(arg));
+        let is_step = matches!(
+            inst.op,
+            Op::Index
+                | Op::RangeItem
+                | Op::Exact(_)
+                | Op::Checked(_)
+                | Op::Binary(Binary::Add | Binary::Sub | Binary::Mul | Binary::Stretch)
+        );
+        moving.extend(inst.results.iter().filter(|_| moves && is_step));
+        let index = || &inst.args[1..=f.array_type(inst.args[0]).rank];
+        moves && matches!(inst.op, Op::Load | Op::Store) && index().iter().any(|it| moving.contains(it))
+    })
+}
+
+impl Copier<'_, Polls> {
+    fn poll(&mut self, work: Value, inst: Inst) {
+        self.b.emit(Op::Poll, &[work], &[], Some(&place(self.source.f, inst)));
+    }
+
+    fn innermost(&mut self, inst: Inst, schedule: Schedule) -> Step {
+        let (f, args) = (self.source.f, self.args(inst));
+        let most = self.b.f[args[1]].range.high - self.b.f[args[0]].range.low;
+        if most <= STRIP.into() || walks_an_array(f, inst) {
+            if self.edit.repeated {
+                let end = self.b.binary(Binary::Max, args[0], args[1]);
+                let trips = self.b.binary(Binary::Sub, end, args[0]);
+                self.poll(trips, inst);
+            }
+            return self.copy(inst);
+        }
+        let (stop, state) = (args[1], [&args[..1], &args[2..]].concat());
+        let types = [f.types(&f[inst].args[..1]), f.types(f.carried(inst))].concat();
+        self.block(|this, done| {
+            Err(this.repeat(&state, &types, |this, _, state| {
+                let (b, start) = (&mut this.b, state[0]);
+                let is_done = b.compare(Comparison::Ge, start, stop);
+                b.exit_if(is_done, done, &state[1..])?;
+                let last_start = b.int(i64::MAX - STRIP);
+                let safe_start = b.binary(Binary::Min, start, last_start);
+                let full = b.offset(safe_start, STRIP);
+                let end = b.binary(Binary::Min, full, stop);
+                let trips = b.exact(Binary::Sub, end, start);
+                this.poll(trips, inst);
+                let carried = this.counted(inst, schedule, &[&[start, end], &state[1..]].concat());
+                Ok([end].into_iter().chain(carried).collect::<Values>())
+            }))
+        })
+    }
+}

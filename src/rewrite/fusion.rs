@@ -1,0 +1,211 @@
+//! Computes the elements of a `Map` where they are loaded, so that its array is never made.
+//!
+//! ```text
+//! t = map n {(i) yield load a, i * 2}
+//! u = map n {(i) yield load t, i + 1}    becomes    u = map n {(i) yield load a, i * 2 + 1}
+//! ```
+//!
+//! This is right when the array is only loaded from, its element cannot raise, and nothing writes
+//! to what the element reads before the last load. It pays when each element is loaded once, or
+//! costs less to compute again than to store.
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::repetition::revisits;
+use super::{Context, Rewrite};
+use crate::ir::{Aliases, Copier, Def, Edit, End, Function, Inst, Op, Region, Step, Value};
+use crate::types::Layout;
+
+/// Storing an element and loading it again takes about as long as this many additions.
+const ROUND_TRIP: usize = 14;
+
+/// An element this cheap is as good as a load, however often it is wanted.
+const TRIVIAL: usize = 3;
+
+pub struct Fuse;
+
+impl Rewrite for Fuse {
+    const NAME: &'static str = "fuse";
+    const FUEL: usize = 64;
+    type Match = Fused;
+
+    /// Single loads go first: that brings the other loads together, and equal ones become one.
+    fn find(f: &Function, _: &Context) -> Option<Fused> {
+        let mut maps = f.all_insts();
+        maps.retain(|&inst| f[inst].op == Op::Map);
+        let survey = (!maps.is_empty()).then(|| Survey::new(f))?;
+        let found = [false, true].into_iter().map(|duplicate| survey.choose(&maps, duplicate));
+        found.map(Fused).find(|fused| !fused.0.is_empty())
+    }
+
+    fn apply(f: &mut Function, fused: Fused, _: &Context) {
+        *f = Copier::run(f, fused);
+    }
+}
+
+/// The maps that go, each with the position up to which its operands will be read.
+pub struct Fused(FxHashMap<Inst, usize>);
+
+impl Edit<'_> for Fused {
+    fn inst(copier: &mut Copier<'_, Self>, inst: Inst) -> Step {
+        let f = copier.source.f;
+        if copier.edit.0.contains_key(&inst) {
+            return Ok([copier.b.constant(f[f[inst].results[0]].ty, 0)][..].into());
+        }
+        if let (Op::Load, [array, index @ ..]) = (&f[inst].op, f[inst].args.as_slice())
+            && let Def::Result(map) = f[*array].def
+            && copier.edit.0.contains_key(&map)
+        {
+            let index = copier.values(index);
+            return copier.region(f[map].regions[0], &index);
+        }
+        copier.copy(inst)
+    }
+}
+
+/// Where arrays are loaded from and written to. A position counts instructions in text order.
+struct Survey<'a> {
+    f: &'a Function,
+    aliases: Aliases,
+    /// The position of each instruction, and of the last one that it holds.
+    extents: SecondaryMap<Inst, (usize, usize)>,
+    parents: SecondaryMap<Inst, Option<Inst>>,
+    loads: FxHashMap<Value, Vec<Inst>>,
+    /// Arrays that are used in any other way.
+    needed: FxHashSet<Value>,
+    /// Each takes effect after the instruction at its position.
+    writes: Vec<(usize, Value)>,
+}
+
+impl<'a> Survey<'a> {
+    fn new(f: &'a Function) -> Self {
+        let mut survey = Self {
+            f,
+            aliases: Aliases::new(f),
+            extents: SecondaryMap::new(),
+            parents: SecondaryMap::new(),
+            loads: FxHashMap::default(),
+            needed: FxHashSet::default(),
+            writes: Vec::new(),
+        };
+        survey.region(f.body, None, &mut 0);
+        survey
+    }
+
+    fn region(&mut self, region: Region, parent: Option<Inst>, position: &mut usize) {
+        let f = self.f;
+        for &inst in &f[region].insts {
+            let data = &f[inst];
+            *position += 1;
+            let first = *position;
+            for &nested in &data.regions {
+                self.region(nested, Some(inst), position);
+            }
+            (self.extents[inst], self.parents[inst]) = ((first, *position), parent);
+            let arrays = || data.args.iter().copied().filter(|&arg| f[arg].ty.is_array());
+            match data.op {
+                Op::Load => self.loads.entry(data.args[0]).or_default().push(inst),
+                _ => self.needed.extend(arrays()),
+            }
+            let written = match data.op {
+                Op::Call(_) => usize::MAX,
+                ref op => op.writes_first().into(),
+            };
+            (self.writes).extend(arrays().take(written).map(|array| (*position, array)));
+        }
+        self.needed.extend(f[region].end.values());
+    }
+
+    /// Consumers are decided before their producers, whose loads they take along.
+    fn choose(&self, maps: &[Inst], duplicate: bool) -> FxHashMap<Inst, usize> {
+        let mut fused = FxHashMap::default();
+        for &map in maps.iter().rev() {
+            let array = self.f[map].results[0];
+            let Some(loads) = self.loads.get(&array).filter(|_| !self.needed.contains(&array)) else {
+                continue;
+            };
+            let around: Vec<Vec<Inst>> = loads.iter().map(|&load| self.between(map, load)).collect();
+            let is_moving = |inst: &Inst| fused.contains_key(inst);
+            // Copies of copies multiply, so each is weighed once the one before has been made.
+            if (duplicate && around.iter().flatten().any(is_moving)) || !self.pays(map, loads, &around, duplicate) {
+                continue;
+            }
+            let ends = loads.iter().zip(&around).map(|(&load, around)| {
+                let in_loop = around.iter().find(|&&inst| self.f[inst].op.repeats());
+                let here = self.extents[*in_loop.unwrap_or(&load)].1;
+                let stores = in_loop.is_some_and(|&inst| !self.f[inst].op.is_elementwise());
+                let later = around.iter().filter_map(|inst| fused.get(inst).copied());
+                later.fold(here + usize::from(stores), usize::max)
+            });
+            let end = ends.max().unwrap_or(0);
+            if self.can_wait(map, end) {
+                fused.insert(map, end);
+            }
+        }
+        fused
+    }
+
+    /// The instructions that hold a load but not the map, outermost first.
+    fn between(&self, map: Inst, load: Inst) -> Vec<Inst> {
+        let holders = std::iter::successors(self.parents[load], |&inst| self.parents[inst]);
+        let mut found: Vec<_> = (holders.take_while(|&inst| self.extents[inst].0 > self.extents[map].0)).collect();
+        found.reverse();
+        found
+    }
+
+    fn pays(&self, map: Inst, loads: &[Inst], around: &[Vec<Inst>], duplicate: bool) -> bool {
+        let f = self.f;
+        let is_repeated = |(&load, around): (&Inst, &Vec<Inst>)| {
+            let loops: Vec<_> = around.iter().copied().filter(|&inst| f[inst].op.repeats()).collect();
+            revisits(f, load, &loops)
+        };
+        let repeated = loads.iter().zip(around).any(is_repeated);
+        if !duplicate {
+            return loads.len() == 1 && !repeated;
+        }
+        let body = f.inside(map);
+        // Arithmetic on the index is shared between the elements of a row.
+        let is_index = |inst: Inst| matches!(f[inst].op, Op::Exact(_));
+        let cost: usize = body.iter().filter(|&&inst| !is_index(inst)).map(|&inst| f[inst].op.cost()).sum();
+        // A copy that puts elements in another order is often made to be read many times.
+        let keeps_order = |&inst: &Inst| {
+            let (args, index) = (&f[inst].args, &f[f[map].regions[0]].params);
+            f[inst].op != Op::Load || (f.array_type(args[0]).layout == Layout::C && args[1..] == index[..])
+        };
+        match repeated {
+            true => cost <= TRIVIAL && body.iter().all(keeps_order),
+            false => (self.runs(loads) - 1) * cost <= ROUND_TRIP,
+        }
+    }
+
+    /// How many of the loads can run together: those in the two arms of an `If` cannot.
+    fn runs(&self, loads: &[Inst]) -> usize {
+        let holders = |inst| std::iter::successors(self.parents[inst], |&inst| self.parents[inst]);
+        let (&first, &last) = (&loads[0], &loads[loads.len() - 1]);
+        let common = holders(first).find(|&inst| self.extents[inst].1 >= self.extents[last].0);
+        let Some(branch) = common.filter(|&inst| self.f[inst].op == Op::If && first != last) else {
+            return loads.len();
+        };
+        let otherwise = self.f[self.f[branch].regions[1]].insts.first();
+        let start = otherwise.map_or(usize::MAX, |&inst| self.extents[inst].0);
+        match loads.split_at(loads.partition_point(|&load| self.extents[load].0 < start)) {
+            ([], _) | (_, []) => loads.len(),
+            (one, other) => self.runs(one).max(self.runs(other)),
+        }
+    }
+
+    /// Whether the elements would be the same if they were computed just before `end`.
+    fn can_wait(&self, map: Inst, end: usize) -> bool {
+        let (f, start) = (self.f, self.extents[map].1);
+        let body = f.inside(map);
+        let raises = |inst: Inst| f[inst].regions.iter().any(|&it| matches!(f[it].end, End::Raise(..)));
+        if raises(map) || body.iter().any(|&inst| f[inst].op.has_effect() || raises(inst)) {
+            return false;
+        }
+        let later = &self.writes[self.writes.partition_point(|&(position, _)| position <= start)..];
+        let mut writes = later.iter().take_while(|&&(position, _)| position < end);
+        let loads = || body.iter().filter(|&&inst| f[inst].op == Op::Load);
+        !writes.any(|&(_, target)| loads().any(|&load| self.aliases.may_overlap(target, f[load].args[0])))
+    }
+}

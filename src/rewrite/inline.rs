@@ -1,0 +1,63 @@
+//! Copies small functions, and those that are called once, into their callers.
+
+use rustc_hash::FxHashSet;
+
+use super::{Context, Rewrite};
+use crate::ir::{Copier, Edit, Function, FunctionId, Inst, Op, Step, Unit};
+
+/// A function of at most this many instructions is copied to every call.
+const SMALL: usize = 250;
+
+/// A caller takes in no further copies once it is this large.
+const LARGE: usize = 4000;
+
+pub struct Inline;
+
+impl Rewrite for Inline {
+    const NAME: &'static str = "inline";
+    type Match = FxHashSet<Inst>;
+
+    fn find(f: &Function, context: &Context) -> Option<Self::Match> {
+        let unit = &context.unit;
+        let all_calls: Vec<FunctionId> = unit.functions.values().flat_map(Function::callees).collect();
+        let mut size = f.all_insts().len();
+        let calls = f.all_insts().into_iter().filter(|&inst| {
+            let Op::Call(id) = f[inst].op else {
+                return false;
+            };
+            let callee = &unit.functions[&id];
+            let added = callee.all_insts().len();
+            let is_only_call = all_calls.iter().filter(|&&other| other == id).count() == 1;
+            let is_cheap = added <= SMALL && size + added <= LARGE;
+            let chosen = !callee.outlined && (is_only_call || is_cheap) && !unit.is_recursive(id);
+            size += if chosen { added } else { 0 };
+            chosen
+        });
+        Some(calls.collect::<Self::Match>()).filter(|calls| !calls.is_empty())
+    }
+
+    fn apply(f: &mut Function, calls: Self::Match, context: &Context) {
+        let unit = &context.unit;
+        *f = Copier::run(f, Inliner { unit, calls });
+    }
+}
+
+struct Inliner<'a> {
+    unit: &'a Unit,
+    calls: FxHashSet<Inst>,
+}
+
+impl<'a> Edit<'a> for Inliner<'a> {
+    fn inst(copier: &mut Copier<'a, Self>, inst: Inst) -> Step {
+        let (Op::Call(id), true) = (&copier.source.f[inst].op, copier.edit.calls.contains(&inst)) else {
+            return copier.copy(inst);
+        };
+        let (callee, args) = (&copier.edit.unit.functions[id], copier.args(inst));
+        let site = copier.site(inst).expect("a call has a site");
+        // The callee's own calls have been considered already, and its numbers mean other things.
+        let calls = std::mem::take(&mut copier.edit.calls);
+        let results = copier.inline(callee, &args, site);
+        copier.edit.calls = calls;
+        results
+    }
+}

@@ -1,0 +1,36 @@
+//! The registry of rewrites, and those that work on HIR and on whole arrays.
+
+mod dead_code;
+mod fusion;
+mod hoist;
+mod inline;
+mod main_guard;
+mod overlap;
+mod registry;
+mod repetition;
+mod simplify;
+
+use crate::hir;
+use crate::ir::Phase;
+
+pub use hoist::Hoist;
+pub use registry::{Context, Goal, Observer, Pass, Rewrite, Stage};
+
+const BEFORE_INFERENCE: &[Pass<hir::Module, ()>] = &[Pass::of::<main_guard::DropMainGuard>()];
+
+pub const ARRAYS: Stage = Stage {
+    phase: Phase::Array,
+    passes: &[
+        Pass::of::<simplify::Simplify>(),
+        Pass::of::<inline::Inline>(),
+        Pass::of::<overlap::SettleOverlaps>(),
+        Pass::of::<fusion::Fuse>(),
+        Pass::of::<Hoist>(),
+    ],
+};
+
+pub fn before_inference(module: &mut hir::Module) {
+    for pass in BEFORE_INFERENCE {
+        pass.run(module, &(), |_| ());
+    }
+}

@@ -1,0 +1,35 @@
+//! Folds what the builder can and removes dead code, in turns, while the function shrinks.
+
+use super::{Context, Rewrite, dead_code};
+use crate::ir::{Copier, Function};
+
+const MOST_ROUNDS: usize = 8;
+
+pub struct Simplify;
+
+impl Rewrite for Simplify {
+    const NAME: &'static str = "simplify";
+    type Match = ();
+
+    fn find(_: &Function, _: &Context) -> Option<()> {
+        Some(())
+    }
+
+    /// The registry does the rest, as it does after every rewrite.
+    fn apply(f: &mut Function, (): (), _: &Context) {
+        dead_code::remove(f);
+    }
+}
+
+/// Leaves the function numbered in the order of its text.
+pub fn simplify(f: &mut Function) {
+    dead_code::remove(f);
+    for _ in 0..MOST_ROUNDS {
+        let before = f.all_insts().len();
+        *f = Copier::run(f, ());
+        dead_code::remove(f);
+        if f.all_insts().len() >= before {
+            break;
+        }
+    }
+}
