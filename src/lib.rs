@@ -7,9 +7,11 @@ mod diagnostics;
 mod hir;
 mod interface;
 mod ir;
+mod lower;
 mod manifest;
 mod pipeline;
 mod platform;
+mod rewrite;
 mod specialize;
 mod types;
 

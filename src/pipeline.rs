@@ -1,13 +1,22 @@
 //! The compiler's stages, from a module of the manifest to object code.
 
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use crate::backend::llvm::Translation;
 use crate::diagnostics::{Diagnostic, Sources};
+use crate::ir::{self, Op, Phase, Unit};
+use crate::manifest::Options;
 use crate::platform::Cpu;
+use crate::rewrite::{Context, Goal, Observer};
 use crate::specialize::{Program, specialize};
-use crate::{interface, ir, manifest};
+use crate::{interface, lower, manifest, rewrite};
 
 /// A module whose source has no errors.
 pub struct Checked {
     program: Program,
+    /// For each export.
+    options: Vec<Options>,
 }
 
 pub struct Compiled {
@@ -18,23 +27,196 @@ pub struct Compiled {
     pub uses_numerics: bool,
 }
 
+/// How much of the compiler's work to show.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Listing {
+    /// The IR as the back end gets it
+    Final,
+    /// The IR after each pass that changes it
+    Passes,
+    /// LLVM's IR after optimisation, for the highest CPU level
+    Llvm,
+}
+
+/// A unit, and how it is to be compiled.
+struct Body {
+    name: String,
+    unit: Unit,
+    options: Options,
+    goal: Goal,
+}
+
 /// Everything that can find a fault in the user's source.
 pub fn check(
     module: &manifest::Module,
     sources: &mut Sources,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
-    let (program, diagnostics) = specialize(module, sources, |_| {});
-    for unit in program.iter().flat_map(Program::units) {
-        if cfg!(debug_assertions)
-            && let Err(fault) = ir::verify(unit, ir::Phase::Array)
-        {
-            panic!("{fault}");
-        }
-    }
-    (program.map(|program| Checked { program }), diagnostics)
+    let (program, diagnostics) = specialize(module, sources, rewrite::before_inference);
+    let options = module.exports.iter().map(|export| export.options).collect();
+    (
+        program.map(|program| Checked { program, options }),
+        diagnostics,
+    )
 }
 
 /// `cpus` lists the levels to compile for, lowest first.
-pub fn compile(_: Checked, _cpus: &[Cpu], _: &Sources) -> Result<Compiled, Diagnostic> {
-    Err(Diagnostic::error("there is no back end yet"))
+pub fn compile(checked: &Checked, cpus: &[Cpu], sources: &Sources) -> Result<Compiled, Diagnostic> {
+    let mut bodies = checked.bodies();
+    bodies
+        .par_iter_mut()
+        .for_each(|body| body.lower(&mut |_, _| ()));
+    let sites = sites(&bodies);
+    let translations: Vec<_> = bodies
+        .iter()
+        .map(|body| checked.translations(body, cpus, &sites))
+        .collect();
+
+    let mut interface = checked.program.interface.clone();
+    let mut symbols = translations.iter().map(|levels| {
+        let highest_usable = |level: usize| levels[level.min(levels.len() - 1)].symbol.clone();
+        (0..cpus.len()).map(highest_usable).collect::<Vec<_>>()
+    });
+    let overloads = interface
+        .exports
+        .iter_mut()
+        .flat_map(|export| &mut export.overloads);
+    for (overload, bodies) in overloads.zip(checked.program.bodies.iter().flatten()) {
+        overload.contiguous = symbols.next().unwrap_or_default();
+        overload.strided = bodies.strided.as_ref().and_then(|_| symbols.next()?.pop());
+    }
+    interface.initializer = symbols.next().and_then(|mut levels| levels.pop());
+    interface.sites = sites.iter().map(|site| located(site, sources)).collect();
+
+    let translations = Vec::from_iter(translations.iter().flatten());
+    let objects = translations
+        .par_iter()
+        .with_max_len(1)
+        .map(|it| it.object());
+    let mut insts = bodies.iter().flat_map(|body| body.unit.insts());
+    Ok(Compiled {
+        interface,
+        objects: objects.collect::<Result<_, _>>()?,
+        uses_numerics: insts.any(|(f, inst)| matches!(f[inst].op, Op::Runtime(_))),
+    })
+}
+
+pub fn list(checked: &Checked, cpus: &[Cpu], listing: Listing) -> Result<String, Diagnostic> {
+    let (mut bodies, mut text) = (checked.bodies(), String::new());
+    let mut show =
+        |title: &str, code: &dyn std::fmt::Display| text += &format!("== {title}\n{code}\n");
+    for body in &mut bodies {
+        let name = body.name.clone();
+        body.lower(&mut |pass, unit| {
+            if listing == Listing::Passes {
+                show(&format!("{name}, after {pass}"), unit);
+            }
+        });
+        if listing == Listing::Final {
+            show(&name, &body.unit);
+        }
+    }
+    let sites = sites(&bodies);
+    for body in bodies.iter().filter(|_| listing == Listing::Llvm) {
+        for translation in checked
+            .translations(body, cpus, &sites)
+            .iter()
+            .rev()
+            .take(1)
+        {
+            show(&body.name, &translation.text()?);
+        }
+    }
+    Ok(text)
+}
+
+impl Checked {
+    /// Those of each overload, the contiguous one first, and then the initializer.
+    fn bodies(&self) -> Vec<Body> {
+        let Program {
+            interface,
+            bodies: exports,
+            initializer,
+            ..
+        } = &self.program;
+        let mut bodies = Vec::new();
+        let mut add = |name, unit: &Unit, options, goal| {
+            bodies.push(Body {
+                name,
+                unit: unit.clone(),
+                options,
+                goal,
+            })
+        };
+        for ((export, overloads), &options) in
+            interface.exports.iter().zip(exports).zip(&self.options)
+        {
+            for (number, overload) in overloads.iter().enumerate() {
+                let name = format!("{}.{number}", export.symbol);
+                add(name.clone(), &overload.contiguous, options, Goal::Speed);
+                if let Some(strided) = &overload.strided {
+                    add(name + ".strided", strided, options, Goal::Size);
+                }
+            }
+        }
+        if let Some(unit) = initializer {
+            let options = Options {
+                bounds_check: true,
+                fast_math: false,
+            };
+            add("module.initializer".to_owned(), unit, options, Goal::Size);
+        }
+        bodies
+    }
+
+    /// One for each of the lowest CPU levels, as far as the body gains from them.
+    fn translations<'a>(
+        &'a self,
+        body: &'a Body,
+        cpus: &'a [Cpu],
+        sites: &'a IndexSet<ir::Site>,
+    ) -> Vec<Translation<'a>> {
+        let levels = match body.goal {
+            Goal::Speed => lower::useful_levels(&body.unit),
+            Goal::Size => 1,
+        };
+        let translation = |cpu: &'a Cpu| Translation {
+            unit: &body.unit,
+            symbol: format!("{}.{}", body.name, cpu.name),
+            cpu,
+            goal: body.goal,
+            sites,
+            variables: &self.program.variables,
+        };
+        cpus.iter().take(levels).map(translation).collect()
+    }
+}
+
+impl Body {
+    fn lower(&mut self, observe: Observer) {
+        ir::assert_valid(&self.unit, Phase::Array, "specialize");
+        observe("specialize", &self.unit);
+        let mut context = Context::new(self.unit.clone(), self.options, self.goal);
+        for stage in [rewrite::ARRAYS, lower::LOOPS, lower::OWNERSHIP] {
+            context.run(&stage, observe);
+        }
+        self.unit = context.unit;
+    }
+}
+
+fn sites(bodies: &[Body]) -> IndexSet<ir::Site> {
+    let functions = bodies.iter().flat_map(|body| body.unit.functions.values());
+    functions.flat_map(ir::Function::sites).cloned().collect()
+}
+
+fn located(site: &ir::Site, sources: &Sources) -> interface::Site {
+    let frames = site.frames.iter().map(|frame| interface::Frame {
+        file: sources.name(frame.span.file).to_owned(),
+        line: sources.line(frame.span),
+        function: frame.function.to_string(),
+    });
+    interface::Site {
+        frames: frames.collect(),
+        exception: site.exception,
+        text: site.text.to_vec(),
+    }
 }

@@ -31,6 +31,11 @@ impl Cpu {
             vector_bits,
         }
     }
+
+    /// Whether one instruction multiplies and adds, with one rounding.
+    pub fn has_fma(&self) -> bool {
+        cfg!(target_arch = "aarch64") || self.features.iter().any(|feature| feature == "fma")
+    }
 }
 
 /// An instruction set. All names are LLVM's, and lists of them are separated by white space.

@@ -10,7 +10,7 @@ use crate::backend::llvm::target;
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
 use crate::interface::{self, CApi};
 use crate::manifest::{self, Emit, Module};
-use crate::pipeline::{self, Checked};
+use crate::pipeline::{self, Checked, Listing};
 use crate::platform::Cpu;
 
 /// What the command line puts in place of the manifest's choices.
@@ -26,10 +26,16 @@ pub struct Overrides {
 /// A module with no faults, ready to compile.
 pub struct Job {
     pub module: Module,
-    pub checked: Checked,
+    checked: Checked,
     cpus: Vec<Cpu>,
     placement: Placement,
     check_time: Duration,
+}
+
+impl Job {
+    pub fn list(&self, listing: Listing) -> Result<String, Diagnostic> {
+        pipeline::list(&self.checked, &self.cpus, listing)
+    }
 }
 
 pub struct Built {
@@ -153,7 +159,7 @@ impl Project {
         } = job;
         let diagnostics = &mut self.diagnostics;
         let start = Instant::now();
-        let compiled = link::prepare_during(|| pipeline::compile(checked, &cpus, &self.sources));
+        let compiled = link::prepare_during(|| pipeline::compile(&checked, &cpus, &self.sources));
         let compiled = diagnostics.keep(compiled)?;
         let compile_time = start.elapsed();
 

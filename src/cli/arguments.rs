@@ -6,6 +6,7 @@ use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::backend::llvm::target;
 use crate::manifest::Emit;
+use crate::pipeline::Listing;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -59,6 +60,10 @@ pub enum Command {
         /// The import names of the modules [default: all]
         #[arg(value_name = "MODULE")]
         modules: Vec<String>,
+
+        /// Write the compiler's intermediate code to standard output
+        #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "final")]
+        print_ir: Option<Listing>,
     },
 }
 

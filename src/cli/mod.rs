@@ -3,6 +3,7 @@
 mod arguments;
 mod console;
 
+use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, panic, thread};
@@ -46,7 +47,7 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
         Some(path) => absolute(path)?,
         None => manifest::find(&env::current_dir().map_err(lost)?)?,
     };
-    let (Command::Build { modules } | Command::Check { modules }) = &arguments.command;
+    let (Command::Build { modules } | Command::Check { modules, .. }) = &arguments.command;
     let overrides = Overrides {
         modules: modules.clone(),
         cpu: arguments.cpu,
@@ -59,7 +60,13 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
     let names: Vec<_> = jobs.iter().map(|job| job.module.name.clone()).collect();
     let built = match arguments.command {
         Command::Build { .. } => Some(project.build(jobs)),
-        Command::Check { .. } => None,
+        Command::Check { print_ir, .. } => {
+            for (job, listing) in jobs.iter().filter_map(|job| Some((job, print_ir?))) {
+                // A reader that has seen enough may close the pipe.
+                io::stdout().write_all(job.list(listing)?.as_bytes()).ok();
+            }
+            None
+        }
     };
     for diagnostic in project.diagnostics.iter() {
         console.diagnostic(diagnostic, &project.sources);
@@ -78,6 +85,6 @@ fn absolute(path: &Path) -> Result<PathBuf, Diagnostic> {
     path::absolute(path).map_err(lost)
 }
 
-fn lost(error: std::io::Error) -> Diagnostic {
+fn lost(error: io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot find the working directory: {error}"))
 }

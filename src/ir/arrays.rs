@@ -97,6 +97,27 @@ impl Builder {
         self.emit(Op::Alloc { zeroed }, shape, &[ty], Some(site))[0]
     }
 
+    /// The strides of an array in C order.
+    pub fn dense_strides(&mut self, dtype: Dtype, shape: &[Value]) -> Values {
+        let mut strides = Values::from(shape);
+        let mut stride = self.int(dtype.size() as i64);
+        for length in strides.iter_mut().rev() {
+            (*length, stride) = (stride, self.binary(Binary::Mul, stride, *length));
+        }
+        strides
+    }
+
+    /// The memory of an array in C order, under another shape.
+    pub fn reshaped(&mut self, array: Value, shape: &[Value]) -> Value {
+        if self.shape(array)[..] == *shape {
+            return array;
+        }
+        let dtype = self.f.dtype(array);
+        let (strides, offset) = (self.dense_strides(dtype, shape), self.int(0));
+        let args = [&[array], shape, &strides, &[offset]].concat();
+        self.pure(Op::Reinterpret, &args, Ty::contiguous(dtype, shape.len()))
+    }
+
     /// An axis that starts at 0 and has step 1.
     pub fn plain_axis(&mut self, walk: Walk) -> Axis {
         let (start, step) = (self.int(0), self.int(1));
@@ -245,6 +266,13 @@ impl Builder {
                 self.binary(Binary::Stretch, index[to], length)
             }
         }
+    }
+
+    /// Needs no array where its strides follow from its shape, which leaves a `Map` free to fuse.
+    pub(super) fn fold_stride(&mut self, array: Value, axis: usize) -> Option<Value> {
+        let is_new = self.f.expression(array)?.0 == &Op::Map;
+        let shape = is_new.then(|| self.shape(array))?;
+        Some(self.dense_strides(self.f.dtype(array), &shape)[axis])
     }
 
     pub(super) fn fold_stretch(&mut self, index: Value, length: Value) -> Option<Value> {

@@ -287,6 +287,12 @@ impl Builder {
         self.pure(Op::Exact(op), &[a, b], Ty::INT)
     }
 
+    /// Adds a constant, where that cannot overflow.
+    pub fn offset(&mut self, a: Value, by: i64) -> Value {
+        let by = self.int(by);
+        self.exact(Binary::Add, a, by)
+    }
+
     pub fn compare(&mut self, test: Comparison, a: Value, b: Value) -> Value {
         self.pure(Op::Compare(test), &[a, b], Ty::BOOL)
     }

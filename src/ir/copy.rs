@@ -8,15 +8,18 @@ use super::{
 };
 
 /// A pass that replaces some instructions as they are copied.
-pub trait Edit: Sized {
+pub trait Edit<'a>: Sized {
     /// Builds what stands for an instruction of the source, and gives its results.
-    fn inst(copier: &mut Copier<'_, Self>, inst: Inst) -> Step {
+    fn inst(copier: &mut Copier<'a, Self>, inst: Inst) -> Step {
         copier.copy(inst)
     }
+
+    /// Builds what comes first in the body of a `Loop` or a `For`.
+    fn iteration(_: &mut Copier<'a, Self>, _: Inst) {}
 }
 
 /// No changes but the builder's own.
-impl Edit for () {}
+impl Edit<'_> for () {}
 
 /// A function that is being copied, and what its parts have become.
 pub struct Source<'a> {
@@ -55,7 +58,7 @@ impl<E> Structured for Copier<'_, E> {
 /// A value of the source, or the length of one of its axes.
 type Quantity = (Value, Option<usize>);
 
-impl<'a, E: Edit> Copier<'a, E> {
+impl<'a, E: Edit<'a>> Copier<'a, E> {
     pub fn run(f: &'a Function, edit: E) -> Function {
         let mut b = Builder::new(f.name.clone(), &f.types(f.params()));
         (b.f.results, b.f.outlined) = (f.results.clone(), f.outlined);
@@ -180,6 +183,7 @@ impl<'a, E: Edit> Copier<'a, E> {
 
     fn iteration(&mut self, looped: Inst, label: Inst, params: &[Value]) -> Step {
         self.source.labels.insert(looped, label);
+        E::iteration(self, looped);
         self.region(self.source.f[looped].regions[0], params)
     }
 

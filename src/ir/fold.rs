@@ -38,6 +38,12 @@ impl Builder {
                 Some((Op::ReadOnly, &[base])) => self.dim(base, *axis),
                 _ => self.known_dim(array, *axis)?,
             },
+            (Op::Stride(axis), &[array]) => self.fold_stride(array, *axis)?,
+            (Op::Conflicts { elementwise: true }, &[a, b]) => {
+                let is_view = self.f.expression(a).is_some_and(|(op, _)| op.is_view());
+                let is_same = a == b || (is_view && self.f.expression(a) == self.f.expression(b));
+                is_same.then(|| self.boolean(false))?
+            }
             (Op::View(walks), _) => self.is_whole_view(walks, args).then_some(args[0])?,
             _ => return None,
         };
@@ -86,6 +92,7 @@ impl Builder {
             Binary::Min if right.high <= left.low => Some(b),
             Binary::Max if a == b || left.low >= right.high => Some(a),
             Binary::Max if right.low >= left.high => Some(b),
+            Binary::Mod if left.low >= 0 && (left.high == 0 || left.high < right.low) => Some(a),
             Binary::FloorDiv => (right.single()? == 1).then_some(a),
             Binary::Stretch => self.fold_stretch(a, b),
             _ => None,

@@ -42,14 +42,14 @@ pub use alias::{Aliases, Origin};
 pub use arrays::Axis;
 pub use builder::Builder;
 pub use constant::Number;
-pub use control::{Arm, Diverged, Step, Structured};
-pub use copy::{Copier, Edit, Source};
+pub use control::{Diverged, Step, Structured};
+pub use copy::{Copier, Edit};
 pub use flow::Flow;
 pub use guard::{Guard, Polynomial};
 pub use interval::Interval;
 pub use op::{Binary, Op, Schedule, Unary, Walk};
 pub use site::{Frame, Site};
-pub use verify::{Phase, verify};
+pub use verify::{Phase, assert_valid};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(u32);
@@ -279,6 +279,18 @@ impl Function {
         [self.body].into_iter().chain(nested).collect()
     }
 
+    /// Every place that raises, prints, or passes on an error.
+    pub fn sites(&self) -> impl Iterator<Item = &Site> {
+        let insts = self.all_insts().into_iter().map(|inst| &self[inst]);
+        let failing = insts.filter(|inst| inst.op.may_fail());
+        let raising =
+            (self.all_regions().into_iter()).filter_map(|region| match &self[region].end {
+                End::Raise(site, _) => Some(site),
+                _ => None,
+            });
+        failing.flat_map(|inst| &inst.site).chain(raising)
+    }
+
     pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
         (self.all_insts().into_iter()).filter_map(|inst| match self[inst].op {
             Op::Call(callee) => Some(callee),
@@ -316,6 +328,26 @@ impl Unit {
     pub fn is_recursive(&self, id: FunctionId) -> bool {
         let find = |id| &self.functions[&id];
         reachable(find(id).callees(), &find).contains(&id)
+    }
+
+    /// Every function, each after those that it calls unless they call it back.
+    pub fn callees_first(&self) -> Vec<FunctionId> {
+        let (mut order, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        let mut pending = vec![(self.entry, false)];
+        while let Some((id, is_ready)) = pending.pop() {
+            if is_ready {
+                order.push(id);
+            } else if seen.insert(id) {
+                pending.push((id, true));
+                pending.extend(self.functions[&id].callees().map(|callee| (callee, false)));
+            }
+        }
+        order
+    }
+
+    /// The instructions of all its functions.
+    pub fn insts(&self) -> impl Iterator<Item = (&Function, Inst)> {
+        (self.functions.values()).flat_map(|f| f.all_insts().into_iter().map(move |inst| (f, inst)))
     }
 
     pub fn drop_unreachable(&mut self) {

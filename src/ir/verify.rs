@@ -24,7 +24,16 @@ pub enum Phase {
 
 type Verdict = Result<(), String>;
 
-pub fn verify(unit: &Unit, phase: Phase) -> Verdict {
+/// Does nothing in a release build of the compiler.
+pub fn assert_valid(unit: &Unit, phase: Phase, pass: &str) {
+    if cfg!(debug_assertions)
+        && let Err(fault) = verify(unit, phase)
+    {
+        panic!("after `{pass}`: {fault}");
+    }
+}
+
+fn verify(unit: &Unit, phase: Phase) -> Verdict {
     unit.functions.values().try_for_each(|f| {
         let mut verifier = Verifier {
             unit,

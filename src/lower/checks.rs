@@ -8,7 +8,10 @@ use rustc_hash::FxHashMap;
 use super::facts::Claim;
 use super::loops::{inner_loops, is_innermost, is_loop};
 use super::prover::Prover;
-use crate::ir::{Binary, Copier, Edit, End, Function, Guard, Inst, Op, Polynomial, Region, Schedule, Step, Structured, Ty, Values};
+use crate::ir::{
+    Binary, Copier, Edit, End, Function, Guard, Inst, Op, Polynomial, Region, Schedule, Step,
+    Structured, Ty, Values,
+};
 use crate::rewrite::{Context, Goal, Rewrite};
 
 /// How many loops a test may be moved out of.
@@ -59,7 +62,8 @@ impl Rewrite for RemoveChecks {
             findings: Findings::default(),
         };
         search.region(f.body);
-        Some(search.findings).filter(|found| !(found.certain.is_empty() && found.versions.is_empty()))
+        Some(search.findings)
+            .filter(|found| !(found.certain.is_empty() && found.versions.is_empty()))
     }
 
     fn apply(f: &mut Function, findings: Findings, _: &Context) {
@@ -88,7 +92,8 @@ impl Search<'_> {
                     for (&arm, truth) in arms.clone() {
                         self.scoped(arm, |search| search.prover.facts.learn(condition, truth));
                     }
-                    for (_, truth) in arms.filter(|(arm, _)| !matches!(f[**arm].end, End::Yield(_))) {
+                    for (_, truth) in arms.filter(|(arm, _)| !matches!(f[**arm].end, End::Yield(_)))
+                    {
                         self.prover.facts.learn(condition, !truth);
                     }
                 }
@@ -110,13 +115,27 @@ impl Search<'_> {
         let (f, data) = (self.f, &self.f[inst]);
         let counts = is_loop(f, inst);
         self.loops.extend(counts.then_some(inst));
-        let is_hot = self.goal == Goal::Speed && is_innermost(f, inst) && data.op != Op::For(Schedule::Fallback);
+        let is_hot = self.goal == Goal::Speed
+            && is_innermost(f, inst)
+            && data.op != Op::For(Schedule::Fallback);
         if is_hot {
             let is_simple = |&level: &Inst| {
-                f[level].op != Op::Loop && inner_loops(f, level).len() <= 1 && f.inside(level).len() <= LARGEST_NEST
+                f[level].op != Op::Loop
+                    && inner_loops(f, level).len() <= 1
+                    && f.inside(level).len() <= LARGEST_NEST
             };
-            let levels = self.loops.iter().rev().copied().take(MOST_LEVELS).take_while(is_simple);
-            let version = |level| Version { level, guard: Guard::TRUE, verdicts: FxHashMap::default() };
+            let levels = self
+                .loops
+                .iter()
+                .rev()
+                .copied()
+                .take(MOST_LEVELS)
+                .take_while(is_simple);
+            let version = |level| Version {
+                level,
+                guard: Guard::TRUE,
+                verdicts: FxHashMap::default(),
+            };
             self.candidates = levels.map(version).collect();
         }
         self.scoped(data.regions[0], |search| {
@@ -125,9 +144,14 @@ impl Search<'_> {
             }
         });
         if is_hot {
-            let best = self.candidates.drain(..).max_by_key(|version| version.verdicts.len());
+            let best = self
+                .candidates
+                .drain(..)
+                .max_by_key(|version| version.verdicts.len());
             let best = best.filter(|version| !version.verdicts.is_empty());
-            self.findings.versions.extend(best.map(|version| (version.level, version)));
+            self.findings
+                .versions
+                .extend(best.map(|version| (version.level, version)));
         }
         self.loops.pop_if(|_| counts);
     }
@@ -138,7 +162,9 @@ impl Search<'_> {
             self.findings.certain.insert(inst, verdict);
         } else if data.op.is_check() || data.op == Op::Binary(Binary::Stretch) {
             for position in 0..self.candidates.len() {
-                let Some((verdict, guard)) = self.verdict(inst, Some(self.candidates[position].level)) else {
+                let Some((verdict, guard)) =
+                    self.verdict(inst, Some(self.candidates[position].level))
+                else {
                     break;
                 };
                 let version = &mut self.candidates[position];
@@ -164,41 +190,62 @@ impl Search<'_> {
             Some((verdict, question(prover.ask(level)))).filter(|(_, guard)| !guard.is_false())
         };
         let in_bounds = |prover: &mut Prover, index, length| {
-            let (index, last) = (prover.facts.modular(index), prover.facts.exact(length).offset(-1));
+            let (index, last) = (
+                prover.facts.modular(index),
+                prover.facts.exact(length).offset(-1),
+            );
             prover.between(constant(0), &index, last)
         };
         match (&f[inst].op, f[inst].args.as_slice()) {
-            (Op::Index, &[index, length]) => {
-                under(Verdict::Operand(0), &|prover| in_bounds(prover, index, length)).or_else(|| {
-                    under(Verdict::FromEnd, &|prover| {
-                        let (index, first) = (prover.facts.modular(index), prover.facts.exact(length).times(-1));
-                        prover.between(first, &index, constant(-1))
+            (Op::Index, &[index, length]) => under(Verdict::Operand(0), &|prover| {
+                in_bounds(prover, index, length)
+            })
+            .or_else(|| {
+                under(Verdict::FromEnd, &|prover| {
+                    let (index, first) = (
+                        prover.facts.modular(index),
+                        prover.facts.exact(length).times(-1),
+                    );
+                    prover.between(first, &index, constant(-1))
+                })
+            }),
+            (Op::Binary(Binary::Stretch), &[index, length]) => {
+                under(Verdict::Operand(0), &|prover| prover.at_least(length, 2)).or_else(|| {
+                    under(Verdict::Operand(0), &|prover| {
+                        in_bounds(prover, index, length)
                     })
                 })
-            }
-            (Op::Binary(Binary::Stretch), &[index, length]) => {
-                under(Verdict::Operand(0), &|prover| prover.at_least(length, 2))
-                    .or_else(|| under(Verdict::Operand(0), &|prover| in_bounds(prover, index, length)))
             }
             (&Op::Checked(op), &[a, b]) => under(Verdict::NoOverflow(op), &|prover| {
                 let Some(result) = prover.facts.arithmetic(op, a, b, false) else {
                     return Guard::FALSE;
                 };
-                prover.between(constant(i64::MIN.into()), &result, constant(i64::MAX.into()))
+                prover.between(
+                    constant(i64::MIN.into()),
+                    &result,
+                    constant(i64::MAX.into()),
+                )
             }),
-            (Op::Check, &[holds, ..]) => under(Verdict::Passes, &|prover| prover.condition(holds, true)),
-            (Op::Broadcast, &[n, m, ..]) => {
-                under(Verdict::Operand(0), &|prover| prover.exceeds(n, m, 0).and(prover.exceeds(m, n, 0)))
+            (Op::Check, &[holds, ..]) => {
+                under(Verdict::Passes, &|prover| prover.condition(holds, true))
             }
+            (Op::Broadcast, &[n, m, ..]) => under(Verdict::Operand(0), &|prover| {
+                prover.exceeds(n, m, 0).and(prover.exceeds(m, n, 0))
+            }),
             // Outside loops these are not worth the time that it takes to ask.
             _ if self.loops.is_empty() => None,
             (Op::Compare(_), _) => [true, false].into_iter().find_map(|truth| {
-                under(Verdict::Is(truth), &|prover| prover.condition(f[inst].results[0], truth))
+                under(Verdict::Is(truth), &|prover| {
+                    prover.condition(f[inst].results[0], truth)
+                })
             }),
             (&Op::Binary(op @ (Binary::Min | Binary::Max)), &[a, b]) if f[a].ty == Ty::INT => {
                 let larger = usize::from(op == Binary::Min);
-                under(Verdict::Operand(larger), &|prover| prover.exceeds(a, b, 0))
-                    .or_else(|| under(Verdict::Operand(1 - larger), &|prover| prover.exceeds(b, a, 0)))
+                under(Verdict::Operand(larger), &|prover| prover.exceeds(a, b, 0)).or_else(|| {
+                    under(Verdict::Operand(1 - larger), &|prover| {
+                        prover.exceeds(b, a, 0)
+                    })
+                })
             }
             _ => None,
         }
@@ -210,10 +257,16 @@ impl Edit<'_> for Findings {
         if let Some(version) = copier.edit.versions.remove(&inst) {
             return copier.both_versions(version);
         }
-        let Findings { certain, copying, .. } = &copier.edit;
-        let guarded = copying.iter().filter(|(holds, _)| *holds).find_map(|(_, it)| it.verdicts.get(&inst));
+        let Findings {
+            certain, copying, ..
+        } = &copier.edit;
+        let guarded = copying
+            .iter()
+            .filter(|(holds, _)| *holds)
+            .find_map(|(_, it)| it.verdicts.get(&inst));
         let Some(&verdict) = certain.get(&inst).or(guarded) else {
-            if matches!(copying, Some((false, _))) && matches!(copier.source.f[inst].op, Op::For(_)) {
+            if matches!(copying, Some((false, _))) && matches!(copier.source.f[inst].op, Op::For(_))
+            {
                 let args = copier.args(inst);
                 return Ok(copier.counted(inst, Schedule::Fallback, &args));
             }
@@ -242,7 +295,10 @@ impl Copier<'_, Findings> {
         };
         self.edit.copying = Some((true, version));
         let results = self.if_else(holds, |this, truth| {
-            this.edit.copying.iter_mut().for_each(|(holds, _)| *holds = truth);
+            this.edit
+                .copying
+                .iter_mut()
+                .for_each(|(holds, _)| *holds = truth);
             Findings::inst(this, level)
         });
         self.edit.copying = None;

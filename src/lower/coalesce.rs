@@ -42,14 +42,22 @@ impl Copier<'_, Nests> {
         for (load, mut access) in accesses {
             let mut lengths = self.b.shape(access.array);
             let leading = lengths.len() - shape.len();
-            for (((_, stretch), own), &merged) in access.axes.iter_mut().zip(&mut lengths[leading..]).zip(&row) {
+            for (((_, stretch), own), &merged) in access
+                .axes
+                .iter_mut()
+                .zip(&mut lengths[leading..])
+                .zip(&row)
+            {
                 *own = self.b.select(agree, merged, *own);
                 *stretch = stretch.map(|length| self.b.select(agree, merged, length));
             }
             access.array = self.b.reshaped(access.array, &lengths);
             self.edit.redirected.insert(load, access);
         }
-        let chosen = row.iter().zip(shape).map(|(&merged, &length)| self.b.select(agree, merged, length));
+        let chosen = row
+            .iter()
+            .zip(shape)
+            .map(|(&merged, &length)| self.b.select(agree, merged, length));
         Some(chosen.collect())
     }
 
@@ -58,33 +66,51 @@ impl Copier<'_, Nests> {
         let f = self.source.f;
         let index = &f[f[inst].regions[0]].params;
         let counter = |value: Value| match f.expression(value) {
-            Some((Op::Binary(Binary::Stretch), &[counter, length])) if f.precedes(length, inst) => (counter, Some(length)),
+            Some((Op::Binary(Binary::Stretch), &[counter, length])) if f.precedes(length, inst) => {
+                (counter, Some(length))
+            }
             _ => (value, None),
         };
         let is_index = |&value: &Value| f[counter(value).0].def == Def::Param(inst);
         let (body, mut accesses) = (f.inside(inst), Vec::new());
-        for &user in body.iter().filter(|&&user| f[user].args.iter().any(is_index)) {
+        for &user in body
+            .iter()
+            .filter(|&&user| f[user].args.iter().any(is_index))
+        {
             let data = &f[user];
             if data.op == Op::Load {
-                let (leading, last) = data.args.split_at(data.args.len().checked_sub(index.len())?);
-                let (&array, axes) = (leading.first()?, Vec::from_iter(last.iter().copied().map(counter)));
-                let is_whole = axes.iter().map(|(counter, _)| counter).eq(index) && !leading.iter().any(is_index);
-                (is_whole && f.precedes(array, inst) && f.array_type(array).layout == Layout::C).then_some(())?;
+                let (leading, last) = data
+                    .args
+                    .split_at(data.args.len().checked_sub(index.len())?);
+                let (&array, axes) = (
+                    leading.first()?,
+                    Vec::from_iter(last.iter().copied().map(counter)),
+                );
+                let is_whole = axes.iter().map(|(counter, _)| counter).eq(index)
+                    && !leading.iter().any(is_index);
+                (is_whole && f.precedes(array, inst) && f.array_type(array).layout == Layout::C)
+                    .then_some(())?;
                 accesses.push((user, Access { array, axes }));
             } else if !data.results.first().is_some_and(is_index) {
                 return None;
             }
         }
-        let mut regions = body.iter().chain([&inst]).flat_map(|&holder| &f[holder].regions);
+        let mut regions = body
+            .iter()
+            .chain([&inst])
+            .flat_map(|&holder| &f[holder].regions);
         (!regions.any(|&region| f[region].end.values().iter().any(is_index))).then_some(accesses)
     }
 
     pub fn redirected_load(&mut self, load: Inst) -> Values {
-        let (Access { array, axes }, mut index) = (self.edit.redirected[&load].clone(), self.args(load));
+        let (Access { array, axes }, mut index) =
+            (self.edit.redirected[&load].clone(), self.args(load));
         let leading = index.len() - axes.len();
         for (position, (counter, stretch)) in index[leading..].iter_mut().zip(axes) {
             let counter = self.value(counter);
-            *position = stretch.map_or(counter, |length| self.b.binary(Binary::Stretch, counter, length));
+            *position = stretch.map_or(counter, |length| {
+                self.b.binary(Binary::Stretch, counter, length)
+            });
         }
         self.b.load(array, &index[1..])
     }

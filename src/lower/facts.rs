@@ -53,7 +53,9 @@ impl<'a> Facts<'a> {
         let f = self.f;
         let expanded = match f.expression(value) {
             Some((Op::Exact(op) | Op::Checked(op), &[a, b])) => self.arithmetic(*op, a, b, wraps),
-            Some((Op::Binary(op), &[a, b])) if wraps && f[value].ty == Ty::INT => self.arithmetic(*op, a, b, wraps),
+            Some((Op::Binary(op), &[a, b])) if wraps && f[value].ty == Ty::INT => {
+                self.arithmetic(*op, a, b, wraps)
+            }
             Some((Op::Cast, &[inner])) if f.keeps_value(value, inner) => Some(self.exact(inner)),
             _ => None,
         };
@@ -62,18 +64,30 @@ impl<'a> Facts<'a> {
         expanded
     }
 
-    pub fn arithmetic(&mut self, op: Binary, a: Value, b: Value, wraps: bool) -> Option<Polynomial> {
+    pub fn arithmetic(
+        &mut self,
+        op: Binary,
+        a: Value,
+        b: Value,
+        wraps: bool,
+    ) -> Option<Polynomial> {
         let sign = match op {
             Binary::Add => 1,
             Binary::Sub => -1,
-            Binary::Mul => return Polynomial::default().plus_product(&self.expand(a, wraps), &self.expand(b, wraps)),
+            Binary::Mul => {
+                return Polynomial::default()
+                    .plus_product(&self.expand(a, wraps), &self.expand(b, wraps));
+            }
             _ => return None,
         };
         self.expand(a, wraps).plus(sign, &self.expand(b, wraps))
     }
 
     pub fn add(&mut self, claim: Claim, fact: Option<Polynomial>) {
-        self.known.extend(fact.filter(|fact| fact.latest().is_some()).map(|fact| (claim, fact)));
+        self.known.extend(
+            fact.filter(|fact| fact.latest().is_some())
+                .map(|fact| (claim, fact)),
+        );
     }
 
     /// Learns that `a >= b + gap`.
@@ -86,7 +100,8 @@ impl<'a> Facts<'a> {
         let f = self.f;
         match (f.expression(condition), truth) {
             (Some((Op::Unary(Unary::Not), &[opposite])), _) => self.learn(opposite, !truth),
-            (Some((Op::Binary(Binary::And), &[a, b])), true) | (Some((Op::Binary(Binary::Or), &[a, b])), false) => {
+            (Some((Op::Binary(Binary::And), &[a, b])), true)
+            | (Some((Op::Binary(Binary::Or), &[a, b])), false) => {
                 self.learn(a, truth);
                 self.learn(b, truth);
             }

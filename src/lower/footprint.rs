@@ -20,10 +20,14 @@ impl Copier<'_, Nests> {
                 }
                 let (read, elementwise) = match data.op {
                     _ if !f.precedes(f.base(array), assign) => return self.b.boolean(true),
-                    Op::Load if f.precedes(array, assign) => self.footprint(assign, target, &data.args),
+                    Op::Load if f.precedes(array, assign) => {
+                        self.footprint(assign, target, &data.args)
+                    }
                     _ => (self.value(f.base(array)), false),
                 };
-                let conflict = self.b.pure(Op::Conflicts { elementwise }, &[target, read], Ty::BOOL);
+                let conflict =
+                    self.b
+                        .pure(Op::Conflicts { elementwise }, &[target, read], Ty::BOOL);
                 any = self.b.binary(Binary::Or, any, conflict);
             }
         }
@@ -48,10 +52,16 @@ impl Copier<'_, Nests> {
         let f = self.source.f;
         if f.precedes(position, assign) {
             let start = self.value(position);
-            return Some(Axis { start, ..self.b.plain_axis(Walk::Fixed) });
+            return Some(Axis {
+                start,
+                ..self.b.plain_axis(Walk::Fixed)
+            });
         }
         if f[position].def == Def::Param(assign) {
-            let axis = f[f[assign].regions[0]].params.iter().position(|&it| it == position)?;
+            let axis = f[f[assign].regions[0]]
+                .params
+                .iter()
+                .position(|&it| it == position)?;
             return Some(self.b.plain_axis(Walk::Along(axis)));
         }
         let (&(Op::Binary(op) | Op::Exact(op)), &[a, b]) = f.expression(position)? else {
@@ -66,7 +76,11 @@ impl Copier<'_, Nests> {
         Some(Axis {
             walk: axis.walk,
             start: self.b.binary(op, axis.start, fixed),
-            step: if op == Binary::Add { axis.step } else { self.b.binary(op, axis.step, fixed) },
+            step: if op == Binary::Add {
+                axis.step
+            } else {
+                self.b.binary(op, axis.step, fixed)
+            },
         })
     }
 }

@@ -7,7 +7,10 @@ const LONGEST_UNROLLED: i128 = 8;
 pub fn is_loop(f: &Function, inst: Inst) -> bool {
     match (&f[inst].op, f[inst].args.as_slice()) {
         (Op::For(_), &[start, stop, ..]) => {
-            let trips = f.integer(stop).zip(f.integer(start)).map(|(stop, start)| stop - start);
+            let trips = f
+                .integer(stop)
+                .zip(f.integer(start))
+                .map(|(stop, start)| stop - start);
             trips.is_none_or(|trips| trips > LONGEST_UNROLLED) || !inner_loops(f, inst).is_empty()
         }
         (op, _) => op.repeats(),

@@ -4,6 +4,7 @@ mod checks;
 mod coalesce;
 mod facts;
 mod footprint;
+mod levels;
 mod loops;
 mod nests;
 mod ownership;
@@ -16,7 +17,7 @@ mod unchecked;
 use crate::ir::Phase;
 use crate::rewrite::{Hoist, Pass, Stage};
 
-pub use loops::is_innermost;
+pub use levels::useful_levels;
 
 pub const LOOPS: Stage = Stage {
     phase: Phase::Loop,

@@ -3,7 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::coalesce::Access;
-use crate::ir::{Aliases, Builder, Copier, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value, Values, Walk};
+use crate::ir::{
+    Aliases, Builder, Copier, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value,
+    Values, Walk,
+};
 use crate::rewrite::{Context, Goal, Rewrite};
 use crate::types::Layout;
 
@@ -14,7 +17,10 @@ impl Rewrite for MakeLoops {
     type Match = ();
 
     fn find(f: &Function, _: &Context) -> Option<()> {
-        (f.all_insts().iter().any(|&inst| f[inst].op.is_elementwise())).then_some(())
+        (f.all_insts()
+            .iter()
+            .any(|&inst| f[inst].op.is_elementwise()))
+        .then_some(())
     }
 
     fn apply(f: &mut Function, (): (), context: &Context) {
@@ -40,7 +46,9 @@ impl Edit<'_> for Nests {
             Op::Map => Ok([copier.map(inst)][..].into()),
             Op::Assign => copier.assign(inst),
             Op::Reduce => copier.pairwise_sum(inst),
-            Op::Load if copier.edit.redirected.contains_key(&inst) => Ok(copier.redirected_load(inst)),
+            Op::Load if copier.edit.redirected.contains_key(&inst) => {
+                Ok(copier.redirected_load(inst))
+            }
             _ => copier.copy(inst),
         }
     }
@@ -57,7 +65,9 @@ impl Copier<'_, Nests> {
 
     fn map(&mut self, inst: Inst) -> Value {
         let (f, shape, site) = (self.source.f, self.args(inst), self.own_site(inst));
-        let array = self.b.alloc(f.dtype(f[inst].results[0]), &shape, false, &site);
+        let array = self
+            .b
+            .alloc(f.dtype(f[inst].results[0]), &shape, false, &site);
         self.fill(inst, array, &shape);
         array
     }
@@ -67,13 +77,19 @@ impl Copier<'_, Nests> {
         let (target, site) = (self.args(inst)[0], self.own_site(inst));
         let (shape, conflict) = (self.b.shape(target), self.conflict(inst, target));
         let destination = self.if_else(conflict, |this, buffered| {
-            let array = if buffered { this.b.alloc_like(target, &site) } else { target };
+            let array = if buffered {
+                this.b.alloc_like(target, &site)
+            } else {
+                target
+            };
             Ok([array][..].into())
         })?[0];
         self.fill(inst, destination, &shape);
         self.if_else(conflict, |this, buffered| {
             if buffered {
-                this.store_each(target, &shape, &mut |this, index| Ok(this.b.load(destination, index)));
+                this.store_each(target, &shape, &mut |this, index| {
+                    Ok(this.b.load(destination, index))
+                });
             }
             Ok(Values::new())
         })
@@ -105,15 +121,23 @@ impl Copier<'_, Nests> {
         .ok();
     }
 
-    fn nest(&mut self, shape: &[Value], axes: &[usize], index: &mut [Value], body: Element<Self>) -> Step {
+    fn nest(
+        &mut self,
+        shape: &[Value],
+        axes: &[usize],
+        index: &mut [Value],
+        body: Element<Self>,
+    ) -> Step {
         let Some((&axis, inner)) = axes.split_first() else {
             return body(self, index);
         };
         let bounds = [self.b.int(0), shape[axis]];
-        Ok(self.count(Schedule::Independent, &bounds, &[], |this, _, counter| {
-            index[axis] = counter[0];
-            this.nest(shape, inner, index, body)
-        }))
+        Ok(
+            self.count(Schedule::Independent, &bounds, &[], |this, _, counter| {
+                index[axis] = counter[0];
+                this.nest(shape, inner, index, body)
+            }),
+        )
     }
 }
 
@@ -128,7 +152,10 @@ impl Builder {
         }
         let reversed: Values = shape.iter().rev().copied().collect();
         let array = self.alloc(ty.dtype, &reversed, false, site);
-        let axes: Vec<_> = (0..ty.rank).rev().map(|axis| self.plain_axis(Walk::Along(axis))).collect();
+        let axes: Vec<_> = (0..ty.rank)
+            .rev()
+            .map(|axis| self.plain_axis(Walk::Along(axis)))
+            .collect();
         self.view(array, &shape, &axes)
     }
 }

@@ -43,13 +43,19 @@ impl Counter<'_> {
             _ if matches!(self.f[base].ty, Ty::Real(_)) => false,
             Def::Argument | Def::Constant(_) => false,
             Def::Param(_) => true,
-            Def::Result(inst) => !matches!(self.f[inst].op, Op::Table(_) | Op::Global(_) | Op::Stack { .. } | Op::Reuse { .. }),
+            Def::Result(inst) => !matches!(
+                self.f[inst].op,
+                Op::Table(_) | Op::Global(_) | Op::Stack { .. } | Op::Reuse { .. }
+            ),
         };
         holds.then_some(base)
     }
 
     fn release(&mut self, values: impl IntoIterator<Item = Value>) -> Vec<Inst> {
-        values.into_iter().map(|value| self.f.create(Op::Release, &[value])).collect()
+        values
+            .into_iter()
+            .map(|value| self.f.create(Op::Release, &[value]))
+            .collect()
     }
 
     fn pass_on(&mut self, values: &[Value], held: &mut Held) -> Vec<Inst> {
@@ -65,7 +71,10 @@ impl Counter<'_> {
 
     /// Ends, going backwards, the lives of values that are defined here. Gives the unused ones.
     fn define(&self, values: &[Value], held: &mut Held) -> Vec<Value> {
-        let holders = values.iter().copied().filter(|&value| self.holder(value) == Some(value));
+        let holders = values
+            .iter()
+            .copied()
+            .filter(|&value| self.holder(value) == Some(value));
         holders.filter(|holder| !held.remove(holder)).collect()
     }
 
@@ -99,7 +108,8 @@ impl Counter<'_> {
             Op::If => {
                 let arms = [0, 1].map(|arm| self.region(regions[arm], held));
                 *held = &arms[0] | &arms[1];
-                (regions.iter().zip(&arms)).for_each(|(&arm, needed)| self.release_first(arm, &*held - needed));
+                (regions.iter().zip(&arms))
+                    .for_each(|(&arm, needed)| self.release_first(arm, &*held - needed));
             }
             Op::Block => {
                 self.at_targets.insert(inst, held.clone());
@@ -136,11 +146,23 @@ impl Counter<'_> {
     /// The holders from outside a loop that it uses, or that are used where it may jump to.
     fn needed_by(&self, looped: Inst) -> Held {
         let (f, body) = (&*self.f, self.f.inside(looped));
-        let regions = body.iter().chain([&looped]).flat_map(|&inst| &f[inst].regions);
+        let regions = body
+            .iter()
+            .chain([&looped])
+            .flat_map(|&inst| &f[inst].regions);
         let ends: Vec<&End> = regions.map(|&region| &f[region].end).collect();
-        let operands = body.iter().flat_map(|&inst| &f[inst].args).chain(ends.iter().flat_map(|end| end.values()));
-        let targets = ends.iter().filter_map(|end| self.at_targets.get(&end.target()?));
-        let holders = operands.filter_map(|&value| self.holder(value)).chain(targets.flatten().copied());
-        holders.filter(|&holder| f.precedes(holder, looped)).collect()
+        let operands = body
+            .iter()
+            .flat_map(|&inst| &f[inst].args)
+            .chain(ends.iter().flat_map(|end| end.values()));
+        let targets = ends
+            .iter()
+            .filter_map(|end| self.at_targets.get(&end.target()?));
+        let holders = operands
+            .filter_map(|&value| self.holder(value))
+            .chain(targets.flatten().copied());
+        holders
+            .filter(|&holder| f.precedes(holder, looped))
+            .collect()
     }
 }

@@ -4,7 +4,9 @@
 //! array limits their number, it runs in strips, with a poll before each.
 
 use super::loops::{is_innermost, is_loop};
-use crate::ir::{Binary, Copier, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value, Values};
+use crate::ir::{
+    Binary, Copier, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value, Values,
+};
 use crate::rewrite::{Context, Rewrite};
 use crate::types::{Comparison, Exception};
 
@@ -25,7 +27,10 @@ impl Rewrite for AddPolls {
     fn find(f: &Function, context: &Context) -> Option<Polls> {
         let recursive = context.unit.is_recursive(context.current);
         let repeated = context.current != context.unit.entry;
-        (recursive || f.all_insts().iter().any(|&inst| f[inst].op.repeats())).then_some(Polls { recursive, repeated })
+        (recursive || f.all_insts().iter().any(|&inst| f[inst].op.repeats())).then_some(Polls {
+            recursive,
+            repeated,
+        })
     }
 
     fn apply(f: &mut Function, polls: Polls, _: &Context) {
@@ -38,14 +43,22 @@ impl Edit<'_> for Polls {
         let f = copier.source.f;
         match f[inst].op {
             Op::Call(_) if copier.edit.recursive => {
-                let site = place(f, inst).raising(Exception::RecursionError, "maximum recursion depth exceeded");
+                let site = place(f, inst).raising(
+                    Exception::RecursionError,
+                    "maximum recursion depth exceeded",
+                );
                 copier.b.emit(Op::CheckStack, &[], &[], Some(&site));
                 let one = copier.b.int(1);
                 copier.poll(one, inst);
             }
-            Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true } if copier.edit.repeated => {
+            Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true }
+                if copier.edit.repeated =>
+            {
                 let results = copier.copy(inst)?;
-                let array = results.first().copied().unwrap_or_else(|| copier.args(inst)[0]);
+                let array = results
+                    .first()
+                    .copied()
+                    .unwrap_or_else(|| copier.args(inst)[0]);
                 let shape = copier.b.shape(array);
                 let size = copier.b.product(&shape);
                 copier.poll(size, inst);
@@ -73,8 +86,13 @@ impl Edit<'_> for Polls {
 
 /// The first line of the user's that an instruction or its regions name.
 fn place(f: &Function, inst: Inst) -> Site {
-    let mut sites = [inst].into_iter().chain(f.inside(inst)).filter_map(|inst| f[inst].site.as_ref());
-    let frames = sites.find(|site| !site.frames.is_empty()).map(|site| site.frames.clone());
+    let mut sites = [inst]
+        .into_iter()
+        .chain(f.inside(inst))
+        .filter_map(|inst| f[inst].site.as_ref());
+    let frames = sites
+        .find(|site| !site.frames.is_empty())
+        .map(|site| site.frames.clone());
     Site {
         frames: frames.unwrap_or_default(),
         exception: None,
@@ -98,13 +116,16 @@ fn walks_an_array(f: &Function, looped: Inst) -> bool {
         );
         moving.extend(inst.results.iter().filter(|_| moves && is_step));
         let index = || &inst.args[1..=f.array_type(inst.args[0]).rank];
-        moves && matches!(inst.op, Op::Load | Op::Store) && index().iter().any(|it| moving.contains(it))
+        moves
+            && matches!(inst.op, Op::Load | Op::Store)
+            && index().iter().any(|it| moving.contains(it))
     })
 }
 
 impl Copier<'_, Polls> {
     fn poll(&mut self, work: Value, inst: Inst) {
-        self.b.emit(Op::Poll, &[work], &[], Some(&place(self.source.f, inst)));
+        self.b
+            .emit(Op::Poll, &[work], &[], Some(&place(self.source.f, inst)));
     }
 
     fn innermost(&mut self, inst: Inst, schedule: Schedule) -> Step {

@@ -66,16 +66,27 @@ impl<'a> Prover<'a> {
     }
 
     /// `low <= value <= high`.
-    pub fn between(&mut self, low: Option<Polynomial>, value: &Polynomial, high: Option<Polynomial>) -> Guard {
+    pub fn between(
+        &mut self,
+        low: Option<Polynomial>,
+        value: &Polynomial,
+        high: Option<Polynomial>,
+    ) -> Guard {
         let above = self.non_negative(low.and_then(|low| value.clone().plus(-1, &low)));
-        self.both(above, |this| this.non_negative(high.and_then(|high| high.plus(-1, value))))
+        self.both(above, |this| {
+            this.non_negative(high.and_then(|high| high.plus(-1, value)))
+        })
     }
 
     pub fn condition(&mut self, condition: Value, truth: bool) -> Guard {
         let f = self.f;
         if self.level.is_some_and(|level| f.precedes(condition, level)) {
             let flag = self.facts.exact(condition);
-            return self.non_negative(if truth { flag.offset(-1) } else { flag.times(-1) });
+            return self.non_negative(if truth {
+                flag.offset(-1)
+            } else {
+                flag.times(-1)
+            });
         }
         self.fuel = self.fuel.saturating_sub(1);
         match f.expression(condition).filter(|_| self.fuel > 0) {
@@ -102,11 +113,19 @@ impl<'a> Prover<'a> {
     }
 
     fn both(&mut self, first: Guard, second: impl FnOnce(&mut Self) -> Guard) -> Guard {
-        if first.is_false() { first } else { first.and(second(self)) }
+        if first.is_false() {
+            first
+        } else {
+            first.and(second(self))
+        }
     }
 
     fn either(&mut self, first: Guard, second: impl FnOnce(&mut Self) -> Guard) -> Guard {
-        if first.is_true() { first } else { first.or(second(self)) }
+        if first.is_true() {
+            first
+        } else {
+            first.or(second(self))
+        }
     }
 
     /// Whether something holds with no guard at all.
@@ -128,23 +147,43 @@ impl<'a> Prover<'a> {
             (_, None) => return Guard::FALSE,
         };
         if self.level.is_some_and(|level| f.precedes(variable, level)) {
-            let is_hopeless = whole.terms().any(|(monomial, term)| monomial.is_empty() && term < -PLAUSIBLE)
-                && whole.terms().all(|(monomial, term)| monomial.is_empty() || term.abs() < PLAUSIBLE);
-            return if is_hopeless { Guard::FALSE } else { Guard::NonNegative(whole) };
+            let is_hopeless = whole
+                .terms()
+                .any(|(monomial, term)| monomial.is_empty() && term < -PLAUSIBLE)
+                && whole
+                    .terms()
+                    .all(|(monomial, term)| monomial.is_empty() || term.abs() < PLAUSIBLE);
+            return if is_hopeless {
+                Guard::FALSE
+            } else {
+                Guard::NonNegative(whole)
+            };
         }
         if self.fuel == 0 {
             return Guard::FALSE;
         }
         self.fuel -= 1;
         let next = whole.clone().offset(1);
-        if self.facts.known.iter().any(|(claim, fact)| *claim == Claim::NonZero && Some(fact) == next.as_ref()) {
+        if self
+            .facts
+            .known
+            .iter()
+            .any(|(claim, fact)| *claim == Claim::NonZero && Some(fact) == next.as_ref())
+        {
             return self.non_negative(next);
         }
         let factor = whole.leading_coefficient();
         // Where the factor's sign is open, lengths and counts are the likeliest variables.
         let rises = factor.terms().last().is_some_and(|(_, term)| term > 0);
         let signed = self.non_negative(factor.times(if rises { 1 } else { -1 }));
-        self.both(signed, |this| this.eliminate(&Goal { whole, variable, factor, rises }))
+        self.both(signed, |this| {
+            this.eliminate(&Goal {
+                whole,
+                variable,
+                factor,
+                rises,
+            })
+        })
     }
 
     fn eliminate(&mut self, goal: &Goal) -> Guard {
@@ -152,7 +191,8 @@ impl<'a> Prover<'a> {
         let newest = self.facts.known.iter().rev().take(MOST_FACTS);
         let usable = newest.filter(|(claim, fact)| {
             fact.latest() == Some(goal.variable)
-                && (*claim == Claim::NonNegative || (*claim == Claim::Checked && self.level.is_none()))
+                && (*claim == Claim::NonNegative
+                    || (*claim == Claim::Checked && self.level.is_none()))
         });
         for fact in usable.map(|(_, fact)| fact.clone()).collect::<Vec<_>>() {
             guard = self.either(guard, |this| this.by_fact(goal, Some(fact)));
@@ -161,13 +201,19 @@ impl<'a> Prover<'a> {
             return guard;
         }
         let Interval { low, high } = self.f[goal.variable].range;
-        self.by_bound(goal, Some(Polynomial::constant(if goal.rises { low } else { high })))
+        self.by_bound(
+            goal,
+            Some(Polynomial::constant(if goal.rises { low } else { high })),
+        )
     }
 
     /// Uses `scale * variable + rest >= 0`, if that bounds the variable on the side that matters.
     fn by_fact(&mut self, goal: &Goal, fact: Option<Polynomial>) -> Guard {
         let weaker = fact.and_then(|fact| {
-            let scale = fact.leading_coefficient().as_constant().filter(|&it| (it > 0) == goal.rises)?;
+            let scale = fact
+                .leading_coefficient()
+                .as_constant()
+                .filter(|&it| (it > 0) == goal.rises)?;
             let scaled = goal.whole.times(scale.abs())?.offset(scale.abs() - 1)?;
             scaled.plus_product(&goal.factor.times(-scale.signum())?, &fact)
         });
@@ -177,7 +223,9 @@ impl<'a> Prover<'a> {
     /// `bound` is below the variable if the goal rises with it, and otherwise above.
     fn by_bound(&mut self, goal: &Goal, bound: Option<Polynomial>) -> Guard {
         let change = bound.and_then(|bound| bound.plus(-1, &Polynomial::variable(goal.variable)));
-        self.non_negative(change.and_then(|change| goal.whole.clone().plus_product(&goal.factor, &change)))
+        self.non_negative(
+            change.and_then(|change| goal.whole.clone().plus_product(&goal.factor, &change)),
+        )
     }
 
     fn by_value(&mut self, goal: &Goal, bound: Value, offset: i128) -> Guard {
@@ -187,7 +235,9 @@ impl<'a> Prover<'a> {
 
     /// The variable is one of these.
     fn by_cases(&mut self, goal: &Goal, cases: &[Value]) -> Guard {
-        (cases.iter()).fold(Guard::TRUE, |guard, &case| self.both(guard, |this| this.by_value(goal, case, 0)))
+        (cases.iter()).fold(Guard::TRUE, |guard, &case| {
+            self.both(guard, |this| this.by_value(goal, case, 0))
+        })
     }
 
     fn by_definition(&mut self, goal: &Goal) -> Guard {
@@ -198,22 +248,31 @@ impl<'a> Prover<'a> {
             Def::Argument | Def::Constant(_) => return Guard::FALSE,
         };
         match (&inst.op, inst.args.as_slice(), goal.rises) {
-            (Op::Binary(Binary::Min), &[a, b], false) | (Op::Binary(Binary::Max), &[a, b], true) => {
+            (Op::Binary(Binary::Min), &[a, b], false)
+            | (Op::Binary(Binary::Max), &[a, b], true) => {
                 let first = self.by_value(goal, a, 0);
                 self.either(first, |this| this.by_value(goal, b, 0))
             }
             (Op::Binary(Binary::Min | Binary::Max), &[a, b], _) => {
-                let (low, high) = if goal.rises { (goal.variable, b) } else { (b, goal.variable) };
+                let (low, high) = if goal.rises {
+                    (goal.variable, b)
+                } else {
+                    (b, goal.variable)
+                };
                 let is_first = self.surely(|this| this.exceeds(high, low, 1));
                 self.by_cases(goal, &[a, b][..2 - usize::from(is_first)])
             }
-            (Op::Select, &[condition, a, b], _) => [(true, a), (false, b)].into_iter().fold(Guard::TRUE, |guard, (truth, case)| {
-                let before = self.facts.known.len();
-                self.facts.learn(condition, truth);
-                let guard = self.both(guard, |this| this.by_value(goal, case, 0));
-                self.facts.known.truncate(before);
-                guard
-            }),
+            (Op::Select, &[condition, a, b], _) => {
+                [(true, a), (false, b)]
+                    .into_iter()
+                    .fold(Guard::TRUE, |guard, (truth, case)| {
+                        let before = self.facts.known.len();
+                        self.facts.learn(condition, truth);
+                        let guard = self.both(guard, |this| this.by_value(goal, case, 0));
+                        self.facts.known.truncate(before);
+                        guard
+                    })
+            }
             (Op::If | Op::Block, ..) => {
                 let inputs = self.flow.inputs(goal.variable).map(<[Value]>::to_vec);
                 inputs.map_or(Guard::FALSE, |inputs| self.by_cases(goal, &inputs))
@@ -234,7 +293,10 @@ impl<'a> Prover<'a> {
                 if f.integer(step).is_none_or(|step| step.abs() == 1) || ascends == goal.rises {
                     return within;
                 }
-                let item = self.facts.exact(start).plus_product(&self.facts.exact(step), &self.facts.exact(position));
+                let item = self
+                    .facts
+                    .exact(start)
+                    .plus_product(&self.facts.exact(step), &self.facts.exact(position));
                 self.either(within, |this| this.by_bound(goal, item))
             }
             _ => Guard::FALSE,
@@ -248,9 +310,19 @@ impl<'a> Prover<'a> {
             _ => None,
         };
         if let Some(divisor) = divisor {
-            let remainder = self.facts.exact(a).plus(-divisor, &Polynomial::variable(goal.variable));
+            let remainder = self
+                .facts
+                .exact(a)
+                .plus(-divisor, &Polynomial::variable(goal.variable));
             let room = || remainder.clone()?.times(-1)?.offset(divisor - 1);
-            return self.by_fact(goal, if goal.rises { room() } else { remainder.clone() });
+            return self.by_fact(
+                goal,
+                if goal.rises {
+                    room()
+                } else {
+                    remainder.clone()
+                },
+            );
         }
         // Each of these lies between 0 and a limit, if its operands are large enough.
         let (needs, limit, offset): (&[(Value, i128)], _, _) = match op {
@@ -260,7 +332,9 @@ impl<'a> Prover<'a> {
             Binary::FloorDiv => (&[(a, 0), (b, 0)], a, 0),
             _ => return Guard::FALSE,
         };
-        let valid = (needs.iter()).fold(Guard::TRUE, |guard, &(operand, least)| self.both(guard, |this| this.at_least(operand, least)));
+        let valid = (needs.iter()).fold(Guard::TRUE, |guard, &(operand, least)| {
+            self.both(guard, |this| this.at_least(operand, least))
+        });
         self.both(valid, |this| match goal.rises {
             true => this.by_bound(goal, Some(Polynomial::default())),
             false => this.by_value(goal, limit, offset),
@@ -277,12 +351,19 @@ impl<'a> Prover<'a> {
             };
         };
         let still = Interval::exactly(0);
-        let stride = (inputs[1..].iter()).try_fold(still, |all, &next| Some(all.union(self.drift(next, goal.variable, 8)?)));
-        let (initial, stride) = (inputs[0], stride.map(|it| if goal.rises { it.low } else { it.high }));
+        let stride = (inputs[1..].iter()).try_fold(still, |all, &next| {
+            Some(all.union(self.drift(next, goal.variable, 8)?))
+        });
+        let (initial, stride) = (
+            inputs[0],
+            stride.map(|it| if goal.rises { it.low } else { it.high }),
+        );
         match stride {
             Some(0) => self.by_value(goal, initial, 0),
             Some(stride) if stride.abs() <= LONGEST_STRIDE && data.op != Op::Loop => {
-                let done = self.facts.excess(f[data.regions[0]].params[0], data.args[0], 0);
+                let done = self
+                    .facts
+                    .excess(f[data.regions[0]].params[0], data.args[0], 0);
                 let bound = done.and_then(|done| self.facts.exact(initial).plus(stride, &done));
                 self.by_bound(goal, bound)
             }
@@ -297,12 +378,18 @@ impl<'a> Prover<'a> {
         }
         let (f, depth) = (self.f, depth.checked_sub(1).filter(|_| value > origin)?);
         let of = |operand| self.drift(operand, origin, depth);
-        let any_of = |cases: &[Value]| cases[1..].iter().try_fold(of(cases[0])?, |all, &case| Some(all.union(of(case)?)));
+        let any_of = |cases: &[Value]| {
+            cases[1..]
+                .iter()
+                .try_fold(of(cases[0])?, |all, &case| Some(all.union(of(case)?)))
+        };
         match f.expression(value)? {
             (Op::Exact(Binary::Add) | Op::Checked(Binary::Add), &[a, b]) => {
                 (of(a).map(|drift| drift + f[b].range)).or_else(|| Some(of(b)? + f[a].range))
             }
-            (Op::Exact(Binary::Sub) | Op::Checked(Binary::Sub), &[a, b]) => Some(of(a)? - f[b].range),
+            (Op::Exact(Binary::Sub) | Op::Checked(Binary::Sub), &[a, b]) => {
+                Some(of(a)? - f[b].range)
+            }
             (Op::Select, [_, cases @ ..]) => any_of(cases),
             (Op::If | Op::Block, _) => any_of(self.flow.inputs(value)?),
             _ => None,

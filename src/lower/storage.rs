@@ -30,7 +30,11 @@ impl Rewrite for PlaceTemporaries {
 
     fn find(f: &Function, context: &Context) -> Option<Places> {
         let is_allocation = |&inst: &Inst| matches!(f[inst].op, Op::Alloc { .. });
-        let aliases = f.all_insts().iter().any(is_allocation).then(|| Aliases::new(f))?;
+        let aliases = f
+            .all_insts()
+            .iter()
+            .any(is_allocation)
+            .then(|| Aliases::new(f))?;
         let mut lives = Lives {
             f,
             aliases,
@@ -40,11 +44,20 @@ impl Rewrite for PlaceTemporaries {
             outlasting: FxHashSet::default(),
         };
         lives.region(f.body);
-        let mut room = if context.unit.is_recursive(context.current) { 0 } else { FRAME_BUDGET };
+        let mut room = if context.unit.is_recursive(context.current) {
+            0
+        } else {
+            FRAME_BUDGET
+        };
         let mut places = Places::default();
-        for &(inst, outermost) in lives.allocations.iter().filter(|(it, _)| !lives.escaping.contains(it)) {
+        for &(inst, outermost) in lives
+            .allocations
+            .iter()
+            .filter(|(it, _)| !lives.escaping.contains(it))
+        {
             let item = f.dtype(f[inst].results[0]).size() as i128;
-            let bytes = (f[inst].args.iter()).try_fold(item, |bytes, &n| bytes.checked_mul(f.integer(n)?.max(1)));
+            let bytes = (f[inst].args.iter())
+                .try_fold(item, |bytes, &n| bytes.checked_mul(f.integer(n)?.max(1)));
             if let Some(bytes) = bytes.filter(|&bytes| bytes <= LARGEST_ON_STACK.min(room)) {
                 room -= bytes;
                 places.chosen.insert(inst, Place::Stack);
@@ -91,7 +104,9 @@ impl Lives<'_> {
             match data.op {
                 Op::Alloc { .. } => self.allocations.push((inst, self.loops.first().copied())),
                 Op::SetGlobal(_) => self.escaping.extend(self.shown(&data.args, None)),
-                Op::Loop | Op::For(_) => self.escaping.extend(self.shown(f.carried(inst), Some(inst))),
+                Op::Loop | Op::For(_) => self
+                    .escaping
+                    .extend(self.shown(f.carried(inst), Some(inst))),
                 _ => {}
             }
             let repeats = data.op.repeats();
@@ -114,21 +129,26 @@ impl Edit<'_> for Places {
         let f = copier.source.f;
         if f[inst].op.repeats() {
             for held in f.inside(inst) {
-                if matches!(copier.edit.chosen.get(&held), Some(&Place::Scratch(looped)) if looped == inst) {
+                if matches!(copier.edit.chosen.get(&held), Some(&Place::Scratch(looped)) if looped == inst)
+                {
                     let scratch = copier.b.emit(Op::Scratch, &[], &[Ty::Scratch], None)[0];
                     copier.edit.scratches.insert(held, scratch);
                 }
             }
         }
-        let (&Op::Alloc { zeroed }, Some(&place)) = (&f[inst].op, copier.edit.chosen.get(&inst)) else {
+        let (&Op::Alloc { zeroed }, Some(&place)) = (&f[inst].op, copier.edit.chosen.get(&inst))
+        else {
             return copier.copy(inst);
         };
         let (mut args, site) = (copier.args(inst), copier.site(inst));
         args.extend(copier.edit.scratches.get(&inst).copied());
         let op = match place {
-            Place::Stack => Op::Stack { zeroed },
+            // A program may read what it has not written, and must find numbers there.
+            Place::Stack => Op::Stack { zeroed: true },
             Place::Scratch(_) => Op::Reuse { zeroed },
         };
-        Ok(copier.b.emit(op, &args, &f.types(&f[inst].results), site.as_ref()))
+        Ok(copier
+            .b
+            .emit(op, &args, &f.types(&f[inst].results), site.as_ref()))
     }
 }

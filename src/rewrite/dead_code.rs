@@ -73,7 +73,8 @@ impl Liveness {
             Op::If | Op::Block => Some(results.iter().map(is_read).collect()),
             Op::Loop | Op::For(_) => {
                 let carried = f.carried(inst).iter().enumerate();
-                let slots = carried.map(|(slot, it)| is_read(it) || results.get(slot).is_some_and(is_read));
+                let slots =
+                    carried.map(|(slot, it)| is_read(it) || results.get(slot).is_some_and(is_read));
                 Some(slots.collect())
             }
             _ => None,

@@ -35,7 +35,9 @@ impl Rewrite for Fuse {
         let mut maps = f.all_insts();
         maps.retain(|&inst| f[inst].op == Op::Map);
         let survey = (!maps.is_empty()).then(|| Survey::new(f))?;
-        let found = [false, true].into_iter().map(|duplicate| survey.choose(&maps, duplicate));
+        let found = [false, true]
+            .into_iter()
+            .map(|duplicate| survey.choose(&maps, duplicate));
         found.map(Fused).find(|fused| !fused.0.is_empty())
     }
 
@@ -103,7 +105,12 @@ impl<'a> Survey<'a> {
                 self.region(nested, Some(inst), position);
             }
             (self.extents[inst], self.parents[inst]) = ((first, *position), parent);
-            let arrays = || data.args.iter().copied().filter(|&arg| f[arg].ty.is_array());
+            let arrays = || {
+                data.args
+                    .iter()
+                    .copied()
+                    .filter(|&arg| f[arg].ty.is_array())
+            };
             match data.op {
                 Op::Load => self.loads.entry(data.args[0]).or_default().push(inst),
                 _ => self.needed.extend(arrays()),
@@ -122,13 +129,20 @@ impl<'a> Survey<'a> {
         let mut fused = FxHashMap::default();
         for &map in maps.iter().rev() {
             let array = self.f[map].results[0];
-            let Some(loads) = self.loads.get(&array).filter(|_| !self.needed.contains(&array)) else {
+            let Some(loads) = self
+                .loads
+                .get(&array)
+                .filter(|_| !self.needed.contains(&array))
+            else {
                 continue;
             };
-            let around: Vec<Vec<Inst>> = loads.iter().map(|&load| self.between(map, load)).collect();
+            let around: Vec<Vec<Inst>> =
+                loads.iter().map(|&load| self.between(map, load)).collect();
             let is_moving = |inst: &Inst| fused.contains_key(inst);
             // Copies of copies multiply, so each is weighed once the one before has been made.
-            if (duplicate && around.iter().flatten().any(is_moving)) || !self.pays(map, loads, &around, duplicate) {
+            if (duplicate && around.iter().flatten().any(is_moving))
+                || !self.pays(map, loads, &around, duplicate)
+            {
                 continue;
             }
             let ends = loads.iter().zip(&around).map(|(&load, around)| {
@@ -149,7 +163,8 @@ impl<'a> Survey<'a> {
     /// The instructions that hold a load but not the map, outermost first.
     fn between(&self, map: Inst, load: Inst) -> Vec<Inst> {
         let holders = std::iter::successors(self.parents[load], |&inst| self.parents[inst]);
-        let mut found: Vec<_> = (holders.take_while(|&inst| self.extents[inst].0 > self.extents[map].0)).collect();
+        let mut found: Vec<_> =
+            (holders.take_while(|&inst| self.extents[inst].0 > self.extents[map].0)).collect();
         found.reverse();
         found
     }
@@ -157,7 +172,11 @@ impl<'a> Survey<'a> {
     fn pays(&self, map: Inst, loads: &[Inst], around: &[Vec<Inst>], duplicate: bool) -> bool {
         let f = self.f;
         let is_repeated = |(&load, around): (&Inst, &Vec<Inst>)| {
-            let loops: Vec<_> = around.iter().copied().filter(|&inst| f[inst].op.repeats()).collect();
+            let loops: Vec<_> = around
+                .iter()
+                .copied()
+                .filter(|&inst| f[inst].op.repeats())
+                .collect();
             revisits(f, load, &loops)
         };
         let repeated = loads.iter().zip(around).any(is_repeated);
@@ -167,11 +186,16 @@ impl<'a> Survey<'a> {
         let body = f.inside(map);
         // Arithmetic on the index is shared between the elements of a row.
         let is_index = |inst: Inst| matches!(f[inst].op, Op::Exact(_));
-        let cost: usize = body.iter().filter(|&&inst| !is_index(inst)).map(|&inst| f[inst].op.cost()).sum();
+        let cost: usize = body
+            .iter()
+            .filter(|&&inst| !is_index(inst))
+            .map(|&inst| f[inst].op.cost())
+            .sum();
         // A copy that puts elements in another order is often made to be read many times.
         let keeps_order = |&inst: &Inst| {
             let (args, index) = (&f[inst].args, &f[f[map].regions[0]].params);
-            f[inst].op != Op::Load || (f.array_type(args[0]).layout == Layout::C && args[1..] == index[..])
+            f[inst].op != Op::Load
+                || (f.array_type(args[0]).layout == Layout::C && args[1..] == index[..])
         };
         match repeated {
             true => cost <= TRIVIAL && body.iter().all(keeps_order),
@@ -199,13 +223,26 @@ impl<'a> Survey<'a> {
     fn can_wait(&self, map: Inst, end: usize) -> bool {
         let (f, start) = (self.f, self.extents[map].1);
         let body = f.inside(map);
-        let raises = |inst: Inst| f[inst].regions.iter().any(|&it| matches!(f[it].end, End::Raise(..)));
-        if raises(map) || body.iter().any(|&inst| f[inst].op.has_effect() || raises(inst)) {
+        let raises = |inst: Inst| {
+            f[inst]
+                .regions
+                .iter()
+                .any(|&it| matches!(f[it].end, End::Raise(..)))
+        };
+        if raises(map)
+            || body
+                .iter()
+                .any(|&inst| f[inst].op.has_effect() || raises(inst))
+        {
             return false;
         }
-        let later = &self.writes[self.writes.partition_point(|&(position, _)| position <= start)..];
+        let later = &self.writes[self
+            .writes
+            .partition_point(|&(position, _)| position <= start)..];
         let mut writes = later.iter().take_while(|&&(position, _)| position < end);
         let loads = || body.iter().filter(|&&inst| f[inst].op == Op::Load);
-        !writes.any(|&(_, target)| loads().any(|&load| self.aliases.may_overlap(target, f[load].args[0])))
+        !writes.any(|&(_, target)| {
+            loads().any(|&load| self.aliases.may_overlap(target, f[load].args[0]))
+        })
     }
 }

@@ -28,7 +28,10 @@ impl Rewrite for Hoist {
         let mut moved = EntitySet::new();
         moved.extend(moves.values().flatten().copied());
         for region in f.all_regions() {
-            let staying = f[region].insts.iter().filter(|&&inst| !moved.contains(inst));
+            let staying = f[region]
+                .insts
+                .iter()
+                .filter(|&&inst| !moved.contains(inst));
             let with_hoisted = |&inst| moves.remove(&inst).into_iter().flatten().chain([inst]);
             f[region].insts = staying.flat_map(with_hoisted).collect();
         }
@@ -54,7 +57,12 @@ impl Search<'_> {
             let mut depth = self.loops.len();
             // A branch may be rare, and then its slow operations are best left in it.
             if data.op.is_pure() && (!in_branch || data.op.cost() <= 1) {
-                depth = data.args.iter().map(|&arg| self.depths[arg]).max().unwrap_or(0);
+                depth = data
+                    .args
+                    .iter()
+                    .map(|&arg| self.depths[arg])
+                    .max()
+                    .unwrap_or(0);
                 if let Some(&looped) = self.loops.get(depth) {
                     self.moves.entry(looped).or_default().push(inst);
                 }

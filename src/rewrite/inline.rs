@@ -19,7 +19,11 @@ impl Rewrite for Inline {
 
     fn find(f: &Function, context: &Context) -> Option<Self::Match> {
         let unit = &context.unit;
-        let all_calls: Vec<FunctionId> = unit.functions.values().flat_map(Function::callees).collect();
+        let all_calls: Vec<FunctionId> = unit
+            .functions
+            .values()
+            .flat_map(Function::callees)
+            .collect();
         let mut size = f.all_insts().len();
         let calls = f.all_insts().into_iter().filter(|&inst| {
             let Op::Call(id) = f[inst].op else {
@@ -49,7 +53,8 @@ struct Inliner<'a> {
 
 impl<'a> Edit<'a> for Inliner<'a> {
     fn inst(copier: &mut Copier<'a, Self>, inst: Inst) -> Step {
-        let (Op::Call(id), true) = (&copier.source.f[inst].op, copier.edit.calls.contains(&inst)) else {
+        let (Op::Call(id), true) = (&copier.source.f[inst].op, copier.edit.calls.contains(&inst))
+        else {
             return copier.copy(inst);
         };
         let (callee, args) = (&copier.edit.unit.functions[id], copier.args(inst));

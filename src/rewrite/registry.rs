@@ -1,6 +1,6 @@
 //! What a rewrite is, and how a list of them is run.
 
-use crate::ir::{Function, FunctionId, Phase, Unit, verify};
+use crate::ir::{Function, FunctionId, Phase, Unit, assert_valid};
 use crate::manifest::Options;
 
 use super::simplify::simplify;
@@ -99,11 +99,7 @@ impl Context {
             if changed {
                 self.unit.drop_unreachable();
                 observe(pass.name, &self.unit);
-                if cfg!(debug_assertions)
-                    && let Err(fault) = verify(&self.unit, stage.phase)
-                {
-                    panic!("after `{}`: {fault}", pass.name);
-                }
+                assert_valid(&self.unit, stage.phase, pass.name);
             }
         }
     }

@@ -50,7 +50,9 @@ fn counters(f: &Function, position: Value, outermost: Inst, depth: usize) -> Opt
     };
     match f.expression(position)? {
         (Op::Binary(Binary::Stretch), &[index, _]) | (Op::RangeItem, &[.., index]) => of(index),
-        (Op::Binary(op) | Op::Exact(op), &[a, b]) if matches!(op, Binary::Add | Binary::Sub | Binary::Mul) => {
+        (Op::Binary(op) | Op::Exact(op), &[a, b])
+            if matches!(op, Binary::Add | Binary::Sub | Binary::Mul) =>
+        {
             let (left, right) = (of(a)?, of(b)?);
             let is_distinct = left.is_empty() || right.is_empty() || is_scaled(a) || is_scaled(b);
             is_distinct.then(|| left.into_iter().chain(right).collect())

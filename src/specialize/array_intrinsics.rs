@@ -3,7 +3,7 @@
 use super::form::Form;
 use super::value::{Tag, Value};
 use super::{Eval, Specializer};
-use crate::ir::{self, Axis, Binary, End, Op, Site, Structured, Ty, Walk};
+use crate::ir::{self, Axis, End, Op, Site, Structured, Ty, Walk};
 use crate::types::{ArrayType, Dtype, Exception, Kind, Layout, MAX_RANK, Scalar};
 
 /// A longer array literal of constants is copied from a table, not stored item by item.
@@ -198,11 +198,7 @@ impl Specializer<'_> {
     ) -> Eval {
         let (shape, offset) = (self.ints_operand(shape)?, self.int_operand(offset)?);
         let size = self.b().int(dtype.size() as i64);
-        let mut dense = shape.clone();
-        let mut stride = size;
-        for length in dense.iter_mut().rev() {
-            (*length, stride) = (stride, self.b().binary(Binary::Mul, stride, *length));
-        }
+        let dense = self.b().dense_strides(dtype, &shape);
         let strides = match *strides == Value::NONE {
             true => dense.clone(),
             false => self.index_operand(strides, shape.len())?,

@@ -25,15 +25,6 @@ pub struct Program {
     pub variables: PrimaryMap<Global, Ty>,
 }
 
-impl Program {
-    pub fn units(&self) -> impl Iterator<Item = &Unit> {
-        let bodies = self.bodies.iter().flatten();
-        let units =
-            bodies.flat_map(|bodies| [&bodies.contiguous].into_iter().chain(&bodies.strided));
-        units.chain(&self.initializer)
-    }
-}
-
 pub struct Bodies {
     pub contiguous: Unit,
     pub strided: Option<Unit>,

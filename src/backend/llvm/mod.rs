@@ -1,4 +1,16 @@
 //! Machine code, through LLVM.
 
+mod arrays;
 pub mod boundary;
+mod code;
+mod failure;
+mod function;
+mod integers;
+mod memory;
+mod numbers;
+mod optimize;
+mod support;
 pub mod target;
+mod unit;
+
+pub use unit::Translation;

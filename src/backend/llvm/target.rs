@@ -110,7 +110,7 @@ fn named(name: &str) -> Result<Cpu, Diagnostic> {
     Ok(Cpu::new(name, HOST.features().filter(inlined)))
 }
 
-fn failure(cause: impl ToString) -> Diagnostic {
+pub(super) fn failure(cause: impl ToString) -> Diagnostic {
     Diagnostic::error(format!("LLVM failed: {}", cause.to_string()))
 }
 

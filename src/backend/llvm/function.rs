@@ -1,0 +1,242 @@
+//! One function's control flow, and the values that pass along it.
+
+use inkwell::IntPredicate;
+use inkwell::basic_block::BasicBlock;
+use inkwell::values::{FunctionValue, InstructionOpcode};
+use rustc_hash::FxHashMap;
+
+use super::arrays::Array;
+use super::code::{Code, Label, Operand};
+use super::unit::Translation;
+use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Region, Schedule, Ty, Value};
+
+pub struct Emitter<'a, 'c> {
+    pub translation: &'a Translation<'a>,
+    pub code: &'a Code<'c>,
+    pub f: &'a Function,
+    pub function: FunctionValue<'c>,
+    /// The runtime's record of the call.
+    pub context: Operand<'c>,
+    /// Where the entry point puts its results.
+    pub result_slots: Option<Operand<'c>>,
+    /// A copy of the context's fuel, which can stay in a register.
+    pub fuel: Option<Operand<'c>>,
+    /// Room for the values of any one message.
+    pub message: Operand<'c>,
+    /// Numbers, and the addresses of scratch records.
+    pub scalars: FxHashMap<Value, Operand<'c>>,
+    pub arrays: FxHashMap<Value, Array<'c>>,
+    pub alias_classes: FxHashMap<Value, usize>,
+    /// Whether the loads and stores here are in a loop whose iterations are independent.
+    pub is_independent: bool,
+    /// The block that releases these values and then returns an error.
+    pub cleanups: FxHashMap<Vec<Value>, BasicBlock<'c>>,
+    /// Where `Exit` and `Next` go.
+    labels: FxHashMap<Inst, Label<'c>>,
+}
+
+impl<'a, 'c> Emitter<'a, 'c> {
+    pub fn emit(translation: &'a Translation<'a>, code: &'a Code<'c>, id: FunctionId) {
+        let (f, function) = (
+            &translation.unit.functions[&id],
+            translation.function(code, id),
+        );
+        let params = function.get_params();
+        code.enter(code.context.append_basic_block(function, ""));
+        let polls = f.all_insts().iter().any(|&inst| f[inst].op == Op::Poll);
+        let longest_message = f.sites().map(|site| 2 * site.text.len()).max();
+        let mut emitter = Self {
+            translation,
+            code,
+            f,
+            function,
+            context: params[0],
+            result_slots: (id == translation.unit.entry).then(|| params[2]),
+            fuel: polls.then(|| code.local_slots(1)),
+            message: code.local_slots(longest_message.unwrap_or(0)),
+            scalars: FxHashMap::default(),
+            arrays: FxHashMap::default(),
+            alias_classes: Aliases::new(f).classes(),
+            is_independent: false,
+            cleanups: FxHashMap::default(),
+            labels: FxHashMap::default(),
+        };
+        match emitter.result_slots {
+            Some(_) => emitter.read_slots(params[1], f.params()),
+            None => emitter.bind(f.params(), &params[1..]),
+        }
+        emitter.fetch_fuel();
+        emitter.region(f.body, None);
+    }
+
+    fn label(&self, values: &[Value]) -> Label<'c> {
+        self.code.label(&self.code.fields_of(&self.f.types(values)))
+    }
+
+    fn jump(&self, to: &Label<'c>, values: &[Value], merges: &[Value]) {
+        let fields = self.fields(values, &self.f.types(merges));
+        self.code.jump(self.code.pass(to, &fields));
+    }
+
+    fn arrive(&mut self, at: &Label<'c>, merges: &[Value]) {
+        self.bind(merges, &self.code.arrive(at));
+    }
+
+    /// `holder` is the `If` that a `Yield` gives its results.
+    fn region(&mut self, region: Region, holder: Option<Inst>) {
+        let f = self.f;
+        f[region].insts.iter().for_each(|&inst| self.inst(inst));
+        match (&f[region].end, &holder) {
+            (End::Yield(values), Some(target)) | (End::Exit(target, values), _) => {
+                self.jump(&self.labels[target], values, &f[*target].results);
+            }
+            (End::Next(target, values), _) => {
+                self.jump(&self.labels[target], values, f.carried(*target))
+            }
+            (End::Return(values), _) => self.finish(values),
+            (End::Raise(site, values), _) => self.raise(site, &self.slots(values), &[]),
+            (End::Yield(_) | End::Unreachable, _) => self.code.unreachable(),
+        }
+    }
+
+    fn finish(&self, values: &[Value]) {
+        let (code, success) = (self.code, self.code.int32(0));
+        if let Some(slots) = self.result_slots {
+            self.write_slots(slots, &self.slots(values));
+            return code.finish(success);
+        }
+        self.return_fuel();
+        code.finish(code.pack(&[vec![success], self.fields(values, &self.f.results)].concat()));
+    }
+
+    fn inst(&mut self, inst: Inst) {
+        let (code, data) = (self.code, &self.f[inst]);
+        match &data.op {
+            Op::If | Op::Block => {
+                let after = self.label(&data.results);
+                self.labels.insert(inst, after.clone());
+                if let [condition] = data.args[..] {
+                    self.branch(inst, self.scalar(condition));
+                } else {
+                    self.region(data.regions[0], None);
+                }
+                self.arrive(&after, &data.results);
+            }
+            Op::Loop => {
+                let (carried, head) = (self.f.carried(inst), self.label(self.f.carried(inst)));
+                self.jump(&head, &data.args, carried);
+                self.arrive(&head, carried);
+                self.labels.insert(inst, head);
+                self.region(data.regions[0], None);
+                code.enter(code.block());
+            }
+            Op::For(schedule) => self.counted(inst, *schedule),
+            Op::Call(callee) => self.call(inst, *callee),
+            Op::Checked(_) | Op::Index | Op::Broadcast | Op::Check => self.check(inst),
+            Op::Print => self.print(inst),
+            Op::Poll => self.poll(inst),
+            Op::CheckStack => self.check_stack(inst),
+            Op::Dim(_)
+            | Op::Stride(_)
+            | Op::View(_)
+            | Op::Reinterpret
+            | Op::ReadOnly
+            | Op::Conflicts { .. } => {
+                self.geometry(inst);
+            }
+            Op::Table(_)
+            | Op::Global(_)
+            | Op::SetGlobal(_)
+            | Op::Alloc { .. }
+            | Op::Stack { .. }
+            | Op::Scratch
+            | Op::Reuse { .. }
+            | Op::Load
+            | Op::Store
+            | Op::BlockSum
+            | Op::Runtime(_)
+            | Op::Retain
+            | Op::Release => self.memory(inst),
+            Op::Map | Op::Reduce | Op::Assign => unreachable!("`{}` has been lowered", data.op),
+            _ => self.bind(&data.results, &code.unpack(self.arithmetic(inst))),
+        }
+    }
+
+    fn branch(&mut self, inst: Inst, condition: Operand<'c>) {
+        let (f, code) = (self.f, self.code);
+        let (arms, regions) = ([code.block(), code.block()], &f[inst].regions);
+        let raises = |arm: usize| matches!(f[regions[arm]].end, End::Raise(..));
+        match (raises(0), raises(1)) {
+            (false, true) => code.expect(condition, arms),
+            (true, false) => code.expect(code.not(condition), [arms[1], arms[0]]),
+            _ => drop(code.branch(condition, arms)),
+        }
+        for (arm, &region) in arms.into_iter().zip(regions) {
+            code.enter(arm);
+            self.region(region, Some(inst));
+        }
+    }
+
+    /// The test comes after the body, where LLVM's loop passes want it.
+    fn counted(&mut self, inst: Inst, schedule: Schedule) {
+        let (f, code, data) = (self.f, self.code, &self.f[inst]);
+        let (params, stop) = (&f[data.regions[0]].params, self.scalar(data.args[1]));
+        let (head, latch, after) = (
+            self.label(params),
+            self.label(&data.results),
+            self.label(&data.results),
+        );
+        let test = |counter, carried: Vec<Operand<'c>>| {
+            let state = [vec![counter], carried].concat();
+            let targets = [code.pass(&head, &state), code.pass(&after, &state[1..])];
+            code.branch(code.compare(IntPredicate::SLT, counter, stop), targets)
+        };
+        test(
+            self.scalar(data.args[0]),
+            self.fields(f.initial(inst), &f.types(&data.results)),
+        );
+
+        // Memory that is made in the body may be the same in every iteration.
+        let makes_memory = |&held: &Inst| {
+            let made = f[held]
+                .results
+                .iter()
+                .any(|&it| !matches!(f[it].ty, Ty::Real(_)));
+            matches!(f[held].op, Op::Call(_)) || (made && !f[held].op.is_pure())
+        };
+        let is_independent =
+            schedule == Schedule::Independent && !f.inside(inst).iter().any(makes_memory);
+        let outside = self.is_independent;
+        self.is_independent |= is_independent;
+        self.arrive(&head, params);
+        self.labels.insert(inst, latch.clone());
+        self.region(data.regions[0], None);
+        self.is_independent = outside;
+
+        let carried = code.arrive(&latch);
+        let next = code.exact(InstructionOpcode::Add, self.scalar(params[0]), code.int(1));
+        let kind = match schedule {
+            Schedule::Fallback => "fallback",
+            _ if is_independent => "independent",
+            _ => "ordered",
+        };
+        code.annotate(test(next, carried), "llvm.loop", code.metadata(kind));
+        self.arrive(&after, &data.results);
+    }
+
+    fn call(&mut self, inst: Inst, id: FunctionId) {
+        let (code, data) = (self.code, &self.f[inst]);
+        let callee = &self.translation.unit.functions[&id];
+        let args = [
+            vec![self.context],
+            self.fields(&data.args, &callee.types(callee.params())),
+        ]
+        .concat();
+        self.return_fuel();
+        let call = code.call_function(self.translation.function(code, id), &args);
+        let results = code.unpack(call.try_as_basic_value().unwrap_basic());
+        self.pass_on_error(inst, results[0]);
+        self.fetch_fuel();
+        self.bind(&data.results, &results[1..]);
+    }
+}

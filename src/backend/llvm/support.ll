@@ -1,0 +1,32 @@
+; What every module starts from: the runtime's functions, and metadata that instructions share.
+
+declare hidden noalias align 64 ptr @pycc_allocate(i64, i32) nounwind willreturn memory(inaccessiblemem: readwrite)
+declare hidden void @pycc_retain(ptr) nounwind willreturn
+declare hidden void @pycc_release(ptr) nounwind willreturn
+declare hidden void @pycc_keep(ptr) nounwind willreturn
+declare hidden void @pycc_raise(ptr, i32, ptr) #0
+declare hidden void @pycc_unwind(ptr, i32) #0
+declare hidden i32 @pycc_poll(ptr) #0
+declare hidden i32 @pycc_stack_exhausted(ptr) #0
+declare hidden i32 @pycc_print(ptr, i32, ptr) nounwind
+
+attributes #0 = { cold nounwind memory(argmem: readwrite, inaccessiblemem: readwrite) }
+
+!likely = !{!0}
+!0 = !{!"branch_weights", i32 2000, i32 1}
+
+; Accesses that no other iteration of the loops around them depends on.
+!accesses = !{!1}
+!1 = distinct !{}
+
+; One vector at a time keeps the memory busy, and the build short.
+!independent = !{!2}
+!2 = distinct !{!2, !{!"llvm.loop.parallel_accesses", !1}, !{!"llvm.loop.interleave.count", i32 1}, !5}
+
+!ordered = !{!3}
+!3 = distinct !{!3}
+
+!fallback = !{!4}
+!4 = distinct !{!4, !{!"llvm.loop.isvectorized", i32 1}, !5}
+
+!5 = !{!"llvm.loop.unroll.runtime.disable"}

@@ -1,0 +1,146 @@
+//! One unit of the IR as an LLVM module, with one entry point.
+//!
+//! The entry point is `i32 (context, arguments, results)`, and returns nonzero on an error. Its
+//! arguments and results are rows of 8-byte slots: one for a real number, and for an array its
+//! owner, its data, its shape and its strides. Every other function takes the context and the
+//! [fields](super::arrays) of its arguments, and returns the status with those of its results.
+
+use cranelift_entity::PrimaryMap;
+use indexmap::IndexSet;
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::context::Context;
+use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::module::{Linkage, Module};
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::TargetMachine;
+use inkwell::types::{BasicMetadataTypeEnum, BasicType};
+use inkwell::values::FunctionValue;
+use inkwell::{GlobalVisibility, OptimizationLevel};
+
+use super::code::Code;
+use super::function::Emitter;
+use super::target::{self, failure};
+use super::{optimize, support};
+use crate::diagnostics::Diagnostic;
+use crate::ir::{FunctionId, Global, Op, Site, Ty, Unit};
+use crate::platform::Cpu;
+use crate::rewrite::Goal;
+
+const FAST_CALLING_CONVENTION: u32 = 8;
+
+/// A unit in the owned phase, and what to make of it.
+pub struct Translation<'a> {
+    pub unit: &'a Unit,
+    pub symbol: String,
+    pub cpu: &'a Cpu,
+    pub goal: Goal,
+    /// Those of the whole module. The code names a site by its position.
+    pub sites: &'a IndexSet<Site>,
+    pub variables: &'a PrimaryMap<Global, Ty>,
+}
+
+impl Translation<'_> {
+    pub fn object(&self) -> Result<Vec<u8>, Diagnostic> {
+        self.optimized(target::object)
+    }
+
+    pub fn text(&self) -> Result<String, Diagnostic> {
+        self.optimized(|module, _| Ok(module.to_string()))
+    }
+
+    fn optimized<T>(
+        &self,
+        finish: impl FnOnce(&Module, &TargetMachine) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let context = Context::create();
+        let text = support::text(self.unit);
+        let buffer = MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), "unit");
+        let code = Code::new(
+            &context,
+            context.create_module_from_ir(buffer).map_err(failure)?,
+        );
+        let machine = target::machine(self.cpu, OptimizationLevel::Default)?;
+        self.declare_variables(&code);
+        self.unit
+            .functions
+            .keys()
+            .for_each(|&id| self.declare(&code, id));
+        target::prepare(&code.module, self.cpu, &machine);
+        self.unit
+            .functions
+            .keys()
+            .for_each(|&id| Emitter::emit(self, &code, id));
+        if cfg!(debug_assertions) {
+            code.module.verify().map_err(failure)?;
+        }
+        let passes = optimize::passes(self.goal);
+        (code
+            .module
+            .run_passes(&passes, &machine, PassBuilderOptions::create()))
+        .map_err(failure)?;
+        finish(&code.module, &machine)
+    }
+
+    fn name(&self, id: FunctionId) -> String {
+        match id == self.unit.entry {
+            true => self.symbol.clone(),
+            false => format!("{}.{id}", self.unit.functions[&id].name),
+        }
+    }
+
+    pub(super) fn function<'c>(&self, code: &Code<'c>, id: FunctionId) -> FunctionValue<'c> {
+        (code.module.get_function(&self.name(id))).expect("it is declared")
+    }
+
+    fn declare(&self, code: &Code, id: FunctionId) {
+        let (f, status) = (&self.unit.functions[&id], code.bytes(4));
+        let function = if id == self.unit.entry {
+            let ty = status.fn_type(&[code.pointer().into(); 3], false);
+            let function = code.module.add_function(&self.name(id), ty, None);
+            (function.as_global_value()).set_visibility(GlobalVisibility::Hidden);
+            function
+        } else {
+            let params = [code.pointer()]
+                .into_iter()
+                .chain(code.fields_of(&f.types(f.params())));
+            let params: Vec<BasicMetadataTypeEnum> = params.map(Into::into).collect();
+            let results = code.record(&[vec![status], code.fields_of(&f.results)].concat());
+            let ty = results.fn_type(&params, false);
+            let function = (code.module).add_function(&self.name(id), ty, Some(Linkage::Internal));
+            function.set_call_conventions(FAST_CALLING_CONVENTION);
+            function
+        };
+        let add = |place, name| {
+            let kind = Attribute::get_named_enum_kind_id(name);
+            function.add_attribute(place, code.context.create_enum_attribute(kind, 0));
+        };
+        add(AttributeLoc::Function, "nounwind");
+        add(AttributeLoc::Param(0), "noalias");
+        if self.goal == Goal::Size {
+            add(AttributeLoc::Function, "optsize");
+        }
+    }
+
+    /// The unit that sets a variable defines it.
+    fn declare_variables(&self, code: &Code) {
+        for (f, inst) in self.unit.insts() {
+            let (Op::Global(variable) | Op::SetGlobal(variable)) = f[inst].op else {
+                continue;
+            };
+            let ty = code
+                .word()
+                .array_type(code.fields_of(&[self.variables[variable]]).len() as u32);
+            let name = variable_name(variable);
+            let global = (code.module.get_global(&name))
+                .unwrap_or_else(|| code.module.add_global(ty, None, &name));
+            global.set_visibility(GlobalVisibility::Hidden);
+            if f[inst].op == Op::SetGlobal(variable) {
+                global.set_initializer(&ty.const_zero());
+            }
+        }
+    }
+}
+
+pub fn variable_name(variable: Global) -> String {
+    format!("module.{variable}")
+}
