@@ -132,7 +132,14 @@ impl Converter {
             E::Compare(chain) => {
                 let first = Box::new(self.expr(&chain.left));
                 let relations = chain.ops.iter().copied().map(relation);
-                let rest = relations.zip(self.exprs(&chain.comparators)).collect();
+                let operand = |(relation, operand): (_, &ast::Expr)| match (relation, operand) {
+                    (Relation::In | Relation::NotIn, E::Set(set)) if chain.ops.len() == 1 => {
+                        let (span, kind) = (self.span(set), ExprKind::Tuple(self.exprs(&set.elts)));
+                        (relation, Expr { kind, span })
+                    }
+                    _ => (relation, self.expr(operand)),
+                };
+                let rest = relations.zip(&*chain.comparators).map(operand).collect();
                 ExprKind::Compare(first, rest)
             }
             E::BoolOp(chain) => self.short_circuit(chain, span),
@@ -145,7 +152,11 @@ impl Converter {
                 self.comprehension(Collection::List, &list.elt, &list.generators, span)
             }
             E::Generator(lazy) => {
-                self.comprehension(Collection::Generator, &lazy.elt, &lazy.generators, span)
+                let collection = match &lazy.generators[..] {
+                    [only] if only.ifs.is_empty() => Collection::Mapping,
+                    _ => Collection::Generator,
+                };
+                self.comprehension(collection, &lazy.elt, &lazy.generators, span)
             }
             E::Dict(_) | E::DictComp(_) => ExprKind::Unsupported("a dict", "use an array"),
             E::Set(_) | E::SetComp(_) => ExprKind::Unsupported("a set", "use a tuple or an array"),

@@ -74,6 +74,16 @@ pub struct Function {
     pub body: Vec<Stmt>,
 }
 
+impl Function {
+    /// Whether another function is written in this one's body.
+    pub fn encloses(&self, other: &Self) -> bool {
+        let holds = |Stmt { span, .. }: &Stmt| {
+            span.file == other.span.file && span.range().contains(&other.span.range().start)
+        };
+        !std::ptr::eq(self, other) && self.body.iter().any(holds)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Capture {
     pub outer: Local,
@@ -185,6 +195,8 @@ pub enum ExprKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Collection {
     List,
+    /// A generator expression with one `for` and no `if`, which is as long as its iterable.
+    Mapping,
     Generator,
 }
 

@@ -23,8 +23,8 @@ from .numpy.dtypes import complex128, float64, kind
 from .numpy.elementwise import functions, table
 
 __all__ = [
-    "abs", "all", "any", "divmod", "enumerate", "isinstance", "len", "map", "max", "min", "pow",
-    "print", "reversed", "round", "sum", "type", "zip",
+    "abs", "all", "any", "divmod", "enumerate", "isinstance", "len", "map", "max", "min", "next",
+    "pow", "print", "reversed", "round", "sum", "type", "zip",
 ]  # fmt: skip
 
 
@@ -78,11 +78,12 @@ def _extreme(name: str, beats: Callable[..., Any], args: Any, key: Any, default:
         static_error(f"{name}() takes one iterable, or several arguments and no default")
     if length_of(args) == 2 and key is None:
         return _better(name, beats, args[0], args[1])
+    if length_of(args) == 1 and category(args[0]) == "generator":
+        found = _best_pair(beats, args[0], key)
+        return _fallback(name, default) if found is None else found[0]
     length, item, unroll = parts_of(args[0] if length_of(args) == 1 else args)
     if length == 0:
-        if has_default:
-            return default
-        raise ValueError(f"{name}() iterable argument is empty")
+        return _fallback(name, default)
     best, rest = item(0), counted(length - 1, lambda i: item(i + 1), unroll)
     if key is None:
         for x in rest:
@@ -94,6 +95,22 @@ def _extreme(name: str, beats: Callable[..., Any], args: Any, key: Any, default:
         if beats(new_key, best_key):
             best, best_key = x, new_key
     return best
+
+
+def _fallback(name: str, default: Any) -> Any:
+    if category(default) == "ellipsis":
+        raise ValueError(f"{name}() iterable argument is empty")
+    return default
+
+
+def _best_pair(beats: Callable[..., Any], items: Any, key: Any) -> Any:
+    """The best item and its key, or None if there are no items."""
+    found = None
+    for x in items:
+        new_key = x if key is None else key(x)
+        if found is None or beats(new_key, found[1]):
+            found = x, new_key
+    return found
 
 
 def _better(name: str, beats: Callable[..., Any], best: Any, new: Any) -> Any:
@@ -126,6 +143,17 @@ def all(iterable: Any, /) -> bool:
         if not x:
             return False
     return True
+
+
+def next(iterator: Any, default: Any = ..., /) -> Any:
+    """A program cannot keep an iterator, so this one is new."""
+    if category(iterator) not in ("iterator", "generator"):
+        static_error(f"{describe(iterator)} is not an iterator")
+    for x in iterator:
+        return x
+    if category(default) == "ellipsis":
+        raise StopIteration
+    return default
 
 
 def len(obj: Any, /) -> int:

@@ -24,6 +24,7 @@ Category: TypeAlias = Literal[
     "range",
     "slice",
     "iterator",  # made by `counted`
+    "generator",  # the user's generator expression, if its length is unknown; only `for` takes it
     "str",  # a constant, or an f-string
     "none",
     "ellipsis",

@@ -8,6 +8,7 @@ from .intrinsics import (
     array_of,
     cast,
     category,
+    counted,
     is_constant,
     length_of,
     load,
@@ -71,6 +72,12 @@ def _all_like(items: tuple[Any, ...], first: Any) -> bool:
             else type_of(x) is type_of(first)
         )
     return alike
+
+
+def mapped(iterable: Any, clause: Callable[[Any], tuple[Any]]) -> Any:
+    """A generator expression with one `for` and no `if`."""
+    length, nth, unroll = parts_of(iterable)
+    return counted(length, lambda i: clause(nth(i))[0], unroll)
 
 
 def range_item(numbers: range, key: Any) -> Any:

@@ -60,13 +60,16 @@ impl Specializer<'_> {
             Value::Compound(Tag::Function(function), held) => {
                 let name = written.as_ref().unwrap_or(&function.code.name);
                 let args = self.bind(name, &function.code, held, args, keywords)?;
+                if function.mark == Mark::Clause {
+                    return self.clause(function, held, args);
+                }
                 if !self.modules[function.module].is_prelude() {
                     args.iter().try_for_each(|arg| self.keepable(arg))?;
                     return self.call_instance(function, held, &args);
                 }
                 self.cases(&args, &mut |this, args| match function.mark {
                     Mark::Outlined => this.call_instance(function, held, args),
-                    Mark::None | Mark::Attribute => this.inline(function, held, args.to_vec()),
+                    _ => this.inline(function, held, args.to_vec()),
                 })
             }
             Value::Compound(Tag::Method, parts) => {

@@ -62,12 +62,6 @@ impl Conflict {
             (Form::Compound(a, x), Form::Compound(b, y)) if a == b && x.len() != y.len() => {
                 "its length must be known at build time; use an array".to_owned()
             }
-            (Form::Array(old), Form::Array(new)) if old.rank == new.rank => {
-                format!(
-                    "give it one dtype, for instance with `.astype(np.{})`",
-                    old.dtype.promote(new.dtype).name()
-                )
-            }
             (_, Form::Array(array)) if self.in_loop => {
                 format!(
                     "start from an array like it, such as `np.zeros(shape, np.{})`",

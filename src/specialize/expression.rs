@@ -1,11 +1,9 @@
 //! Expressions.
 
-use std::rc::Rc;
-
-use super::value::{Callee, Class, Mark, Static, Tag, Value};
+use super::value::{Class, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::diagnostics::Span;
-use crate::hir::{self, Capture, Collection, Constant, Expr, ExprKind, Name, Relation};
+use crate::hir::{Constant, Expr, ExprKind, Relation};
 use crate::ir::{self, Structured};
 use crate::types::{Exception, Scalar};
 
@@ -84,16 +82,8 @@ impl Specializer<'_> {
                 Ok(value)
             }
             ExprKind::Function(code, defaults) => {
-                if !self.in_prelude()
-                    && let Some(name) = self.rebound_later(code)
-                {
-                    let error = self.fault(format!(
-                        "this function uses `{name}`, which may be assigned after it is made"
-                    ));
-                    return self.stop(error.help(format!("pass `{name}` to it as an argument")));
-                }
                 let defaults = self.exprs(defaults)?;
-                Ok(self.closure(code, defaults))
+                Ok(self.closure(code, Mark::None, defaults))
             }
             ExprKind::Comprehension(collection, code, iterable) => {
                 self.comprehension(*collection, code, iterable)
@@ -200,73 +190,5 @@ impl Specializer<'_> {
             true => this.chain(right.clone(), rest),
             false => Ok(holds.clone()),
         })
-    }
-
-    /// A closure takes the values of its variables when it is made, so none may change afterwards.
-    fn rebound_later(&mut self, code: &hir::Function) -> Option<Name> {
-        let outer = &self.frame().code;
-        let later = || {
-            outer
-                .body
-                .iter()
-                .filter(|stmt| stmt.span.end > code.span.start)
-        };
-        let changes = |capture: &&Capture| {
-            let is_itself = outer.locals[capture.outer] == code.name;
-            let is_item = outer
-                .params
-                .first()
-                .is_some_and(|param| &*outer.locals[param.local] == ".item");
-            is_item
-                || later()
-                    .skip(usize::from(is_itself))
-                    .any(|stmt| stmt.binds.contains(&capture.outer))
-        };
-        let capture = code.captures.iter().find(changes)?;
-        Some(outer.locals[capture.outer].clone())
-    }
-
-    fn closure(&mut self, code: &Rc<hir::Function>, defaults: Vec<Value>) -> Value {
-        let frame = self.frame();
-        let callee = Callee {
-            code: code.clone(),
-            module: frame.module,
-            mark: Mark::None,
-        };
-        let captured = code
-            .captures
-            .iter()
-            .map(|capture| frame.local(capture.outer).value.clone());
-        Value::compound(Tag::Function(callee), defaults.into_iter().chain(captured))
-    }
-
-    fn comprehension(
-        &mut self,
-        collection: Collection,
-        code: &Rc<hir::Function>,
-        iterable: &Expr,
-    ) -> Eval {
-        let tag = match collection {
-            Collection::List => Tag::List,
-            Collection::Generator if self.in_prelude() => Tag::Tuple,
-            Collection::Generator => {
-                let error = self.fault("a generator expression is not supported");
-                return self.stop(error.help("write a `for` loop"));
-            }
-        };
-        let iterable = self.expr(iterable)?;
-        let Value::Compound(Tag::Function(callee), captured) = self.closure(code, Vec::new())
-        else {
-            unreachable!("a closure is a function");
-        };
-        let mut items = Vec::new();
-        for item in self.unrolled(&iterable)? {
-            match self.inline(&callee, &captured, vec![item])? {
-                Value::Static(Static::None) => {}
-                Value::Compound(_, more) => items.extend_from_slice(&more),
-                _ => return self.refuse("the length of this list would depend on run-time values"),
-            }
-        }
-        Ok(Value::compound(tag, items))
     }
 }

@@ -71,7 +71,7 @@ impl Form {
     /// Whether two forms that are not unions belong in the same variant of one.
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Array(_), Self::Array(_)) => true,
+            (Self::Array(a), Self::Array(b)) => (a.dtype, a.rank) == (b.dtype, b.rank),
             (Self::Compound(a, x), Self::Compound(b, y)) => a == b && x.len() == y.len(),
             (Self::Static(a), Self::Static(b)) => a == b,
             _ => self.scalar().is_some() && self.scalar() == other.scalar(),
@@ -82,7 +82,6 @@ impl Form {
         Some(match (self, other) {
             _ if self == other => self.clone(),
             (Self::Array(a), Self::Array(b)) => {
-                Ty::Array(*a).join(Ty::Array(*b))?;
                 let layout = a.layout.join(b.layout);
                 Self::Array(ArrayType { layout, ..*a })
             }
@@ -94,8 +93,12 @@ impl Form {
         })
     }
 
-    /// An array or a sequence shares a variable with nothing but None and other static values.
+    /// An array or a sequence shares a variable only with static values such as None, and an array
+    /// with others of its rank.
     fn clashes(&self, other: &Self) -> bool {
+        if let (Self::Array(a), Self::Array(b)) = (self, other) {
+            return a.rank != b.rank;
+        }
         let is_static = |form: &Self| matches!(form, Self::Static(_));
         let is_collection = |form: &Self| {
             matches!(
@@ -274,7 +277,7 @@ impl fmt::Display for Form {
             Self::Compound(Tag::Text | Tag::Repr, _) | Self::Static(Static::Str(_)) => "str",
             Self::Compound(Tag::Function(_) | Tag::Method | Tag::Item, _)
             | Self::Static(Static::Intrinsic(_)) => "function",
-            Self::Compound(Tag::Counted { .. } | Tag::Nested, _) => "iterator",
+            Self::Compound(Tag::Counted { .. } | Tag::Nested | Tag::Generator, _) => "iterator",
             Self::Compound(Tag::Exception(class), _) => class.name(),
             Self::Static(Static::None) => "None",
             Self::Static(Static::Ellipsis) => "ellipsis",

@@ -22,6 +22,7 @@ fn category(value: &Value) -> &'static str {
         Value::Compound(Tag::Range, _) => "range",
         Value::Compound(Tag::Slice, _) => "slice",
         Value::Compound(Tag::Counted { .. } | Tag::Nested, _) => "iterator",
+        Value::Compound(Tag::Generator, _) => "generator",
         Value::Compound(Tag::Text, _) | Value::Static(Static::Str(_)) => "str",
         Value::Compound(Tag::Function(_) | Tag::Method | Tag::Item, _) => "function",
         Value::Static(Static::Wide(_)) => "wide",

@@ -87,6 +87,11 @@ impl Specializer<'_> {
             Value::Array(array) if self.f().array_type(*array).rank > 0 => {
                 (self.b().dim(*array, 0), false)
             }
+            Value::Compound(Tag::Generator, _) => {
+                let error = self
+                    .fault("a generator with `if` or several `for` clauses cannot be used here");
+                return self.stop(error.help("write a `for` loop"));
+            }
             other => {
                 return self.refuse(format!("`{}` is not iterable", self.describe(other)));
             }
@@ -162,6 +167,9 @@ impl Specializer<'_> {
     pub(super) fn unrolled(&mut self, iterable: &Value) -> Eval<Vec<Value>> {
         if let Some(items) = iterable.as_sequence() {
             return Ok(items.to_vec());
+        }
+        if let Value::Compound(Tag::Generator, parts) = iterable {
+            return self.generated(&parts[0], &parts[1]);
         }
         let Items { length, item, .. } = self.items(iterable)?;
         match self.f().integer(length) {

@@ -3,13 +3,17 @@
 use super::control::{Edge, Target, forget};
 use super::form::Form;
 use super::iteration::Items;
-use super::value::{Binding, Tag, Value};
+use super::value::{Binding, Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
+use crate::diagnostics::Diagnostic;
 use crate::hir::{self, Expr, Stmt};
 use crate::ir::{self, End, Op, Schedule, Structured};
 
 /// A type that has not settled after this many passes never will.
 const MOST_PASSES: usize = 64;
+
+/// A loop with a constant count up to this is unrolled if it does not compile otherwise.
+const LONGEST_RESCUED_LOOP: i128 = 32;
 
 /// The bounds of a counted loop. Without them, a loop runs until something leaves it.
 type Bounds = Option<[ir::Value; 2]>;
@@ -57,14 +61,22 @@ impl<'s> Specializer<'s> {
                     self.diagnostics.truncate(reported);
                     continue;
                 }
-                self.complete(edge, forms.iter().map(Some), |slots| End::Next(inst, slots));
             }
-            if bounds.is_none() {
+            let next = edge.as_ref().map(|edge| {
+                self.complete(edge, forms.iter().map(Some), |slots| End::Next(inst, slots))
+            });
+            let Some([start, stop]) = bounds else {
                 self.b().place(inst, Op::Loop, &args, &[region], &[]);
                 return Err(self.b().end(End::Unreachable).into());
-            }
-            let results =
+            };
+            let mut results =
                 (self.b()).place(inst, Op::For(Schedule::Ordered), &args, &[region], &types);
+            // A loop that is sure to run leaves the variants that its iterations do.
+            if self.f()[start].range.high < self.f()[stop].range.low {
+                for (result, next) in results.iter_mut().zip(next.unwrap_or_default()) {
+                    *result = self.f().number(next).map_or(*result, |_| next);
+                }
+            }
             let last = edge.as_ref().map_or(entry, |edge| &edge.carried);
             return Ok(self.rebound(last, forms, &results));
         }
@@ -168,6 +180,8 @@ impl<'s> Specializer<'s> {
                 this.loop_body(looped, leave)
             };
             let mut walk = |this: &mut Self, iterable: &[Value]| {
+                let code = this.frame().code.clone();
+                this.require_unchanged(&iterable[0], &code, &|_| stmt.binds.clone())?;
                 forget(&mut this.frame().locals, &looped.dead);
                 this.iterate(stmt, &iterable[0], &mut visit)
                     .map(|()| Value::NONE)
@@ -192,37 +206,100 @@ impl<'s> Specializer<'s> {
         iterable: &Value,
         visit: &mut dyn FnMut(&mut Self, Eval) -> Eval<()>,
     ) -> Eval<()> {
-        let at = self.cx.at;
-        let mut visit_item = |this: &mut Self, item: &Value, position: Value| {
+        let (at, iterable) = (self.cx.at, self.iterator(iterable)?);
+        let item_at = |this: &mut Self, item: &Value, position: Value| {
             this.cx.at = at;
-            let item = this.call(item, &[position], &[]);
-            visit(this, item)
+            this.call(item, &[position], &[])
         };
-        let iterable = self.iterator(iterable)?;
-        if let Value::Compound(Tag::Nested, parts) = &iterable {
-            return self.nest(stmt, &parts[0].leaves(), &[], &mut |this, index| {
-                visit_item(this, &parts[1], Value::ints(index))
-            });
-        }
-        if let Some(bounds) = self.unit_range(&iterable) {
-            let body = &mut |this: &mut Self, counter| visit(this, Ok(Value::int(counter)));
-            return self.carry_locals(stmt, Some(bounds), body);
+        match &iterable {
+            Value::Compound(Tag::Nested, parts) => {
+                return self.nest(stmt, &parts[0].leaves(), &[], &mut |this, index| {
+                    let item = item_at(this, &parts[1], Value::ints(index));
+                    visit(this, item)
+                });
+            }
+            Value::Compound(Tag::Generator, parts) => {
+                return self.iterate(stmt, &parts[0], &mut |this, item| {
+                    let more = item_at(this, &parts[1], item?)?;
+                    let each = &mut |this: &mut Self, more: &[Value]| match &more[0] {
+                        Value::Static(Static::None) => Ok(Value::NONE),
+                        more => this.iterate(stmt, more, visit).map(|()| Value::NONE),
+                    };
+                    this.cases(&[more], each).map(drop)
+                });
+            }
+            _ => {}
         }
         let Items {
             length,
             item,
             unroll,
         } = self.items_to_visit(&iterable)?;
-        let Some(count) = self.f().integer(length).filter(|_| unroll) else {
-            let bounds = Some([self.b().int(0), length]);
-            let body = &mut |this: &mut Self, counter| visit_item(this, &item, Value::int(counter));
-            return self.carry_locals(stmt, bounds, body);
+        let count = self.f().integer(length);
+        let mut rolled = |this: &mut Self| {
+            let (range, zero) = (this.unit_range(&iterable), this.b().int(0));
+            this.carry_locals(
+                stmt,
+                range.or(Some([zero, length])),
+                &mut |this, counter| {
+                    let item = match range {
+                        Some(_) => Ok(Value::int(counter)),
+                        None => item_at(this, &item, Value::int(counter)),
+                    };
+                    visit(this, item)
+                },
+            )
         };
-        (0..count).try_for_each(|position| {
+        let count = match count {
+            Some(count) if unroll => count,
+            Some(count @ 1..=LONGEST_RESCUED_LOOP) => match self.attempt(&mut rolled) {
+                Some(outcome) => return outcome,
+                None => count,
+            },
+            _ => return rolled(self),
+        };
+        let reported = self.diagnostics.len();
+        for position in 0..count {
             self.frame().settled.clear();
             let position = self.integer(position);
-            visit_item(self, &item, position)
-        })
+            let item = item_at(self, &item, position);
+            visit(self, item)?;
+            // Later iterations would only repeat the error.
+            if self.has_errors_since(reported) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_errors_since(&self, reported: usize) -> bool {
+        self.diagnostics[reported..]
+            .iter()
+            .any(Diagnostic::is_error)
+    }
+
+    /// Builds a loop, or leaves no trace of it if it has errors or leaves a conflict of types.
+    fn attempt(&mut self, build: &mut dyn FnMut(&mut Self) -> Eval<()>) -> Option<Eval<()>> {
+        let (before, pending, reported) =
+            (self.locals(), self.cx.pending.len(), self.diagnostics.len());
+        let conflicts = |locals: &[Binding]| {
+            (locals
+                .iter()
+                .filter(|local| matches!(local.value, Value::Conflict(_))))
+            .count()
+        };
+        let outcome = self.converge_locals(&[], |this, _| match build(this) {
+            _ if this.has_errors_since(reported) => Err(Stop::Reported),
+            Ok(()) if conflicts(&this.frame().locals) > conflicts(&before) => Err(Stop::Reported),
+            outcome => outcome,
+        });
+        if let Ok(()) | Err(Stop::Diverged) = outcome {
+            return Some(outcome);
+        }
+        self.set_locals(before);
+        self.cx.pending.truncate(pending);
+        self.diagnostics.truncate(reported);
+        None
     }
 
     fn nest(

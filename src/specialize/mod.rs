@@ -19,6 +19,7 @@ mod attribute;
 mod call;
 mod cases;
 mod changes;
+mod closures;
 mod conflict;
 mod control;
 mod export;

@@ -217,6 +217,7 @@ impl Specializer<'_> {
         self.at(target.span, |this| match &target.kind {
             ExprKind::Local(local) => {
                 this.keepable(&value)?;
+                this.require_settled(&value)?;
                 *this.frame().local(*local) = Binding { value, span };
                 Ok(())
             }

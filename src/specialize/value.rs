@@ -78,6 +78,9 @@ pub enum Tag {
     },
     /// An iterator: a shape, and the function that gives the item for each index.
     Nested,
+    /// An iterator without a length: an iterable, and the clause that gives None or an iterable of
+    /// results for each of its items.
+    Generator,
     /// The function that gives each item of a tuple, a list, a range or an array.
     Item,
     /// The arguments of an exception.
@@ -96,6 +99,8 @@ pub enum Mark {
     None,
     Attribute,
     Outlined,
+    /// A part of a comprehension, which is evaluated in place.
+    Clause,
 }
 
 impl PartialEq for Callee {
@@ -193,6 +198,16 @@ impl Value {
         }
     }
 
+    /// The items of a compound, or the variants of a union.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (items, variants): (&[_], &[_]) = match self {
+            Self::Compound(_, items) => (items, &[]),
+            Self::Union(variants) => (&[], variants),
+            _ => (&[], &[]),
+        };
+        (items.iter()).chain(variants.iter().map(|(_, variant)| variant))
+    }
+
     /// Every IR value that it holds.
     pub fn leaves(&self) -> ir::Values {
         match self {
@@ -208,9 +223,10 @@ impl Value {
     /// Whether it is, or holds, an iterator, which Python uses up as it goes.
     pub fn holds_iterator(&self) -> bool {
         match self {
-            Self::Compound(Tag::Counted { .. } | Tag::Nested, _) => true,
-            Self::Compound(Tag::Tuple | Tag::List, items) => items.iter().any(Self::holds_iterator),
-            Self::Union(variants) => variants.iter().any(|(_, variant)| variant.holds_iterator()),
+            Self::Compound(Tag::Counted { .. } | Tag::Nested | Tag::Generator, _) => true,
+            Self::Compound(Tag::Tuple | Tag::List, _) | Self::Union(_) => {
+                self.parts().any(Self::holds_iterator)
+            }
             _ => false,
         }
     }
