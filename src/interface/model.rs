@@ -1,6 +1,5 @@
 //! One description of a compiled module, from which wrappers, headers and stubs are all made.
 
-use crate::diagnostics::Span;
 use crate::types::{Exception, Literal, Piece, Type};
 
 #[derive(Clone, Debug)]
@@ -19,7 +18,6 @@ pub struct Module {
 pub struct Export {
     pub symbol: String,
     /// Where the manifest lists it.
-    pub span: Span,
     pub doc: Option<String>,
     /// The function's parameters, as far as the longest signature goes.
     pub params: Vec<Param>,

@@ -218,6 +218,8 @@ def type(object: Any, /) -> Any:
 
 def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
     cls = class_or_tuple
+    if category(obj) == "iterator":
+        static_error("isinstance() does not take an iterator")
     if category(cls) == "tuple":
         return True in tuple(isinstance(obj, option) for option in cls)
     for name, known in (

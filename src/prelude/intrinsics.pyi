@@ -44,6 +44,9 @@ def describe(x: Any, /) -> str:
     """The type of `x` in the user's terms, for messages: `float`, `np.int32`, `f8[:, :]`."""
 
 def is_constant(x: Any, /) -> bool: ...
+def is_loading() -> bool:
+    """Whether this code runs for a statement of a module, when that is loaded."""
+
 def static_range(n: int, /) -> tuple[int, ...]:
     """`tuple(range(n))` for a constant. A loop over it is unrolled."""
 

@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from .intrinsics import attribute, dtype_of, primitive, record, shape_of, static_error, strides_of
+from .intrinsics import (
+    attribute,
+    dtype_of,
+    is_constant,
+    is_loading,
+    primitive,
+    record,
+    shape_of,
+    static_error,
+    strides_of,
+)
 from .numpy import axes, creation, elements, elementwise, iteration, reshaping, taking, views
 from .numpy.axes import squeeze, swapaxes
 from .numpy.diagonals import diagonal
@@ -70,6 +80,7 @@ __all__ = [
     "repeat",
     "reshape",
     "round",
+    "setflags",
     "shape",
     "size",
     "sort",
@@ -126,6 +137,12 @@ def flags(a: Any) -> Any:
     return record(
         c_contiguous=views.is_contiguous(a), f_contiguous=views.is_contiguous(views.transposed(a))
     )
+
+
+def setflags(a: Any, write: Any) -> None:
+    """Compiled code cannot write to a global array anyway."""
+    if not is_loading() or not is_constant(write) or write:
+        static_error("only a global array's flags can be changed, and only to make it read-only")
 
 
 @attribute

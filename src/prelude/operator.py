@@ -226,6 +226,8 @@ def truth(a: Any, /) -> bool:
         return length_of(a) != 0
     if what == "range":
         return parts_of(a)[0] != 0
+    if what == "iterator":
+        static_error("the truth of an iterator is not supported")
     if what != "array":
         return a is not None
     size = 1

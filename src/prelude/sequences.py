@@ -33,11 +33,10 @@ def _position(i: Any, length: int, name: str) -> int:
 
 
 def item(sequence: Any, key: Any) -> Any:
-    """`sequence[key]` for a tuple or a list."""
+    """`sequence[key]` for a tuple or a list. A slice with run-time bounds is an iterator."""
     if category(key) == "slice":
-        static_error(
-            f"a slice of a {category(sequence)} needs constant bounds", "make it an array first"
-        )
+        length, position_at, _ = parts_of(range(length_of(sequence))[key])
+        return counted(length, lambda i: sequence[position_at(i)], False)
     if length_of(sequence) == 0:
         raise IndexError(f"{category(sequence)} index out of range")
     position = _position(key, length_of(sequence), category(sequence))

@@ -1,5 +1,6 @@
 //! Attributes.
 
+use super::lookup::nearest;
 use super::modules::Seen;
 use super::value::{Callee, Class, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
@@ -62,7 +63,10 @@ impl Specializer<'_> {
             "`{}` {NO_ATTRIBUTE} `{name}`",
             self.describe(object)
         ));
-        self.stop(error.suggest(name, known.iter().map(|name| &**name)))
+        self.stop(match nearest(name, known) {
+            Some(nearest) => error.help(format!("the nearest supported one is `{nearest}`")),
+            None => error,
+        })
     }
 
     fn method(&mut self, class: &str, object: &Value, name: &Name) -> Eval {
@@ -98,6 +102,9 @@ impl Specializer<'_> {
                 let part = self.attribute(&target, &name.into())?;
                 self.set_item(part, Value::Static(Static::Ellipsis), value)
             }
+            (Value::Compound(Tag::Record(_), _), "writeable") => self
+                .call_prelude("ndarray", "setflags", &[Value::NONE, value])
+                .map(drop),
             _ => self.refuse(format!(
                 "assigning to `{name}` of `{}` is not supported",
                 self.describe(&target)

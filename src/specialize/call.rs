@@ -14,6 +14,20 @@ const DEEPEST_INLINING: usize = 400;
 
 pub type Keywords = [(Name, Value)];
 
+/// How many positional arguments a function takes, if there is no choice.
+fn arity(callee: &Value) -> Option<usize> {
+    let Value::Compound(Tag::Function(Callee { code, .. }), _) = callee else {
+        return None;
+    };
+    let is_required = |param: &hir::Param| {
+        !param.has_default && matches!(param.kind, ParamKind::Positional | ParamKind::Either)
+    };
+    code.params
+        .iter()
+        .all(is_required)
+        .then_some(code.params.len())
+}
+
 impl Specializer<'_> {
     pub(super) fn call_expression(
         &mut self,
@@ -27,7 +41,8 @@ impl Specializer<'_> {
             }
             _ => self.sources.snippet(callee.span).into(),
         });
-        let (callee, args) = (self.expr(callee)?, self.exprs(args)?);
+        let callee = self.operand_before(callee, args)?;
+        let args = self.spread_exprs(args, arity(&callee).filter(|_| keywords.is_empty()))?;
         let keywords = keywords
             .iter()
             .map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
@@ -177,12 +192,15 @@ impl Specializer<'_> {
         };
         for (keyword, value) in keywords {
             let Some((position, _)) = named().find(|(_, name)| *name == &**keyword) else {
-                let names: Vec<&str> = named().map(|(_, name)| name).collect();
+                let open = named().filter(|(position, _)| {
+                    *position >= args.len() || code.params[*position].kind == ParamKind::Keyword
+                });
+                let names: Vec<&str> = open.map(|(_, name)| name).collect();
                 let mut error = self.fault(format!(
                     "`{function}` does not support the keyword `{keyword}`"
                 ));
                 if !names.is_empty() {
-                    error = error.help(format!("its keywords are `{}`", names.join("`, `")));
+                    error = error.help(format!("it supports `{}`", names.join("`, `")));
                 }
                 return self.stop(error.suggest(keyword, names));
             };

@@ -89,7 +89,10 @@ impl Specializer<'_> {
     ) -> Form {
         let other = self.form(&next.value);
         form.join(&other).unwrap_or_else(|| {
-            let sides = [(form.clone(), first.span), (other, next.span)];
+            let mut sides = [(form.clone(), first.span), (other, next.span)];
+            if !in_loop {
+                sides.sort_by_key(|(_, span)| span.start);
+            }
             Form::Conflict(Rc::new(Conflict { sides, in_loop }))
         })
     }

@@ -137,9 +137,10 @@ impl Specializer<'_> {
             self.b().splice(region);
             return Ok(edges.remove(0).carried);
         }
-        let forms = (!edges.is_empty())
-            .then(|| self.meeting_forms(block, &edges))
-            .unwrap_or_default();
+        let forms = match edges.is_empty() {
+            true => Vec::new(),
+            false => self.meeting_forms(block, &edges),
+        };
         for edge in &edges {
             self.complete(edge, forms.iter().map(Option::as_ref), |slots| {
                 End::Exit(block, slots)

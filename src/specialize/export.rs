@@ -5,14 +5,15 @@ use std::rc::Rc;
 use cranelift_entity::PrimaryMap;
 use indexmap::IndexMap;
 
+use super::entry::parameter_form;
 use super::form::Form;
 use super::modules::{ModuleId, Modules, Seen};
 use super::value::{Callee, Static, Tag, Value};
 use super::{Context, Eval, Specializer, Stop, writes};
 use crate::diagnostics::{Diagnostic, Sources};
 use crate::hir::{self, ModulePath, ParamKind};
-use crate::ir::{self, End, FunctionId, Global, Number, Op, Origin, Structured, Ty, Unit};
-use crate::types::{ArrayType, Dtype, Exception, Layout, Literal, Scalar, Type};
+use crate::ir::{self, End, FunctionId, Global, Number, Op, Origin, Ty, Unit};
+use crate::types::{Dtype, Literal, Type};
 use crate::{interface, manifest};
 
 /// A module in the array phase of the IR.
@@ -58,84 +59,13 @@ pub fn specialize(
         .into_iter()
         .filter(|found| found.is_error() == failed)
     {
-        let place = diagnostic.labels.first().map(|label| label.span);
-        distinct
-            .entry((place, diagnostic.message.clone()))
-            .or_insert(diagnostic);
+        let places: Vec<_> = diagnostic.labels.iter().map(|label| label.span).collect();
+        distinct.entry(places).or_insert(diagnostic);
     }
     (
         program.filter(|_| !failed),
         distinct.into_values().collect(),
     )
-}
-
-/// The form of a parameter. With `dense`, an array of any strides is taken to be in C order.
-fn parameter_form(ty: &Type, dense: bool) -> Form {
-    match ty {
-        Type::None => Form::Static(Static::None),
-        Type::Scalar(class) if class.dtype.parts() == 1 => Form::Real(*class),
-        Type::Scalar(class) => {
-            let dtype = class.dtype.part();
-            Form::Compound(
-                Tag::Complex(*class),
-                vec![Form::Real(Scalar { dtype, ..*class }); 2],
-            )
-        }
-        Type::Array(array) if dense && array.layout == Layout::Strided => Form::Array(ArrayType {
-            layout: Layout::C,
-            ..*array
-        }),
-        Type::Array(array) => Form::Array(*array),
-        Type::Tuple(items) => Form::Compound(
-            Tag::Tuple,
-            items
-                .iter()
-                .map(|item| parameter_form(item, dense))
-                .collect(),
-        ),
-    }
-}
-
-/// The type that a result is given when the signature leaves it out.
-fn inferred(form: &Form) -> Option<Type> {
-    match form {
-        Form::Static(Static::None) => Some(Type::None),
-        Form::Static(Static::Wide(value)) if u64::try_from(*value).is_ok() => {
-            Some(Type::Scalar(Scalar::numpy(Dtype::U64)))
-        }
-        Form::Array(array) => {
-            let layout = if array.rank == 0 {
-                Layout::C
-            } else {
-                Layout::Strided
-            };
-            Some(Type::Array(ArrayType { layout, ..*array }))
-        }
-        Form::Compound(Tag::Tuple, items) => items
-            .iter()
-            .map(inferred)
-            .collect::<Option<_>>()
-            .map(Type::Tuple),
-        _ => {
-            let classes: Vec<Scalar> = form
-                .variants()
-                .iter()
-                .map(Form::scalar)
-                .collect::<Option<_>>()?;
-            // The Python int of `s = 0` takes the type of the NumPy integers that are added to it.
-            let unsigned = classes.iter().any(|class| class.dtype == Dtype::U64);
-            let dtypes = classes.iter().map(|class| {
-                if unsigned && *class == Scalar::INT {
-                    Dtype::U64
-                } else {
-                    class.dtype
-                }
-            });
-            dtypes
-                .reduce(Dtype::promote)
-                .map(|dtype| Type::Scalar(Scalar::parameter(dtype)))
-        }
-    }
 }
 
 impl Specializer<'_> {
@@ -272,7 +202,6 @@ impl Specializer<'_> {
             .unzip();
         let described = interface::Export {
             symbol: export.symbol.clone(),
-            span: export.span,
             doc: code.doc.clone(),
             params,
             overloads,
@@ -366,123 +295,6 @@ impl Specializer<'_> {
                 .map(|diagnostic| diagnostic.note(&note)),
         );
         overload.zip(bodies)
-    }
-
-    fn check_arity(&self, code: &hir::Function, count: usize) -> Eval<()> {
-        let required = code
-            .params
-            .iter()
-            .rposition(|param| !param.has_default)
-            .map_or(0, |last| last + 1);
-        if (required..=code.params.len()).contains(&count) {
-            return Ok(());
-        }
-        let (name, takes) = (
-            &code.name,
-            if count < required {
-                required
-            } else {
-                code.params.len()
-            },
-        );
-        let plural = if takes == 1 { "" } else { "s" };
-        let error = self.fault(format!(
-            "`{name}` has {takes} parameter{plural}, but this signature gives {count}"
-        ));
-        self.stop(error.label(code.span, "defined here"))
-    }
-
-    /// Calls the function and returns its result, which sets `result` if that is still open.
-    fn entry(
-        &mut self,
-        function: &Callee,
-        held: &Rc<[Value]>,
-        forms: &[Form],
-        result: &mut Option<Type>,
-    ) -> Eval<()> {
-        let (code, params) = (&function.code, self.f().params().to_vec());
-        let mut slots = params.as_slice();
-        let mut defaults = held.iter();
-        let args = code.params.iter().enumerate().map(|(position, param)| {
-            let default = param.has_default.then(|| defaults.next()).flatten();
-            match forms.get(position) {
-                Some(form) => self.unflatten(form, &mut slots),
-                None => default.expect("the arity has been checked").clone(),
-            }
-        });
-        let args: Vec<Value> = args.collect();
-        if let Some(declared) = result {
-            self.b().f.results = parameter_form(declared, false).slots();
-        }
-        let value = self.call_instance(function, held, &args)?;
-        let form = self.form(&value);
-        let Some(ty) = result.clone().or_else(|| inferred(&form)) else {
-            let error = self.fault(format!(
-                "`{}` returns `{form}`, which an export cannot",
-                code.name
-            ));
-            let help = "return a number, an array or a tuple of them on every path, or None on all";
-            return self.stop(error.label(code.span, "defined here").help(help));
-        };
-        let slots = self.returned(&value, &ty).or_else(|stop| match stop {
-            Stop::Error(_) => {
-                let error = self.fault(format!(
-                    "`{}` returns `{form}`, but this signature says `{ty}`",
-                    code.name
-                ));
-                self.stop(
-                    error
-                        .label(code.span, "defined here")
-                        .help("correct the return type, or leave it out"),
-                )
-            }
-            other => Err(other),
-        })?;
-        self.b().f.results = self.f().types(&slots);
-        self.b().set_end(End::Return(slots));
-        *result = Some(ty);
-        Ok(())
-    }
-
-    /// The slots of a result, converted to its type.
-    fn returned(&mut self, value: &Value, ty: &Type) -> Eval<ir::Values> {
-        if let Value::Union(variants) = value
-            && let Some((is_none, _)) = variants
-                .iter()
-                .find(|(_, variant)| *variant == Value::NONE && *ty != Type::None)
-        {
-            let is_some = self.b().not(*is_none);
-            self.require(
-                is_some,
-                Exception::TypeError,
-                &format!("the function returned None, not {ty}"),
-            );
-        }
-        match (&self.narrow(value), ty) {
-            (Value::Static(Static::None), Type::None) => Ok(ir::Values::new()),
-            (Value::Array(array), Type::Array(ty))
-                if self.f()[*array].ty.join(Ty::Array(*ty)).is_some() =>
-            {
-                Ok([*array][..].into())
-            }
-            (Value::Compound(Tag::Tuple, items), Type::Tuple(types))
-                if items.len() == types.len() =>
-            {
-                let slots = items
-                    .iter()
-                    .zip(types)
-                    .map(|(item, ty)| self.returned(item, ty));
-                Ok(slots.collect::<Eval<Vec<_>>>()?.concat().into())
-            }
-            (
-                number @ (Value::Real(..)
-                | Value::Compound(Tag::Complex(_), _)
-                | Value::Union(_)
-                | Value::Static(Static::Wide(_))),
-                Type::Scalar(class),
-            ) => self.converted(number.clone(), class.dtype),
-            _ => self.refuse("the result does not have its declared type"),
-        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! Expressions.
 
 use super::value::{Class, Mark, Static, Tag, Value};
-use super::{Eval, Specializer};
+use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Span;
-use crate::hir::{Constant, Expr, ExprKind, Relation};
+use crate::hir::{Constant, Expr, ExprKind, Operator, Relation};
 use crate::ir::{self, Structured};
 use crate::types::{Exception, Scalar};
 
@@ -56,8 +56,14 @@ impl Specializer<'_> {
                 let operand = self.expr(operand)?;
                 self.unary(*op, operand)
             }
+            ExprKind::Binary(op @ (Operator::And | Operator::Modulo), operands)
+                if !self.in_prelude() =>
+            {
+                self.masked(*op, operands)
+            }
             ExprKind::Binary(op, operands) => {
-                let (left, right) = (self.expr(&operands[0])?, self.expr(&operands[1])?);
+                let left = self.operand_before(&operands[0], &operands[1..])?;
+                let right = self.expr(&operands[1])?;
                 self.binary(*op, left, right)
             }
             ExprKind::Compare(first, rest) => {
@@ -103,16 +109,41 @@ impl Specializer<'_> {
         }
     }
 
-    /// Evaluates the items of a display or a call, spreading starred ones.
-    pub(super) fn exprs(&mut self, exprs: &[Expr]) -> Eval<Vec<Value>> {
+    /// After an error in `expr`, the operands that follow it are still searched for errors.
+    pub(super) fn operand_before(&mut self, expr: &Expr, rest: &[Expr]) -> Eval {
+        match self.expr(expr) {
+            Err(stop @ (Stop::Error(_) | Stop::Reported)) if self.recovers() => {
+                self.report(stop);
+                self.exprs(rest).and(Err(Stop::Reported))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn exprs(&mut self, exprs: &[Expr]) -> Eval<Vec<Value>> {
+        self.spread_exprs(exprs, None)
+    }
+
+    /// Evaluates the items of a display or a call, which may be known to need `total` values.
+    pub(super) fn spread_exprs(
+        &mut self,
+        exprs: &[Expr],
+        total: Option<usize>,
+    ) -> Eval<Vec<Value>> {
+        let starred = (exprs.iter()).filter(|expr| matches!(expr.kind, ExprKind::Starred(_)));
+        let room = total.and_then(|total| {
+            (total + 1)
+                .checked_sub(exprs.len())
+                .filter(|_| starred.count() == 1)
+        });
         let mut values = Vec::with_capacity(exprs.len());
-        for expr in exprs {
+        for (position, expr) in exprs.iter().enumerate() {
             match &expr.kind {
                 ExprKind::Starred(inner) => {
                     let iterable = self.expr(inner)?;
-                    values.extend(self.at(expr.span, |this| this.unrolled(&iterable))?);
+                    values.extend(self.at(expr.span, |this| this.spread(&iterable, room))?);
                 }
-                _ => values.push(self.expr(expr)?),
+                _ => values.push(self.operand_before(expr, &exprs[position + 1..])?),
             }
         }
         Ok(values)
@@ -157,7 +188,10 @@ impl Specializer<'_> {
 
     fn short_circuit(&mut self, operands: &[Expr; 2], decisive: bool) -> Eval {
         let first = self.expr(&operands[0])?;
-        self.unless(first, decisive, |this| this.expr(&operands[1]))
+        // An error is reported at once, or it would pass for a misuse of a `first` that is None.
+        self.unless(first, decisive, |this| {
+            this.operand_before(&operands[1], &[])
+        })
     }
 
     /// `first` if its truth is `decisive`, and otherwise what `rest` gives.

@@ -10,15 +10,16 @@ use cranelift_entity::EntityRef;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::changes::is_changeable;
 use super::form::Form;
 use super::modules::{ModuleId, Seen};
-use super::value::{Callee, Class, Mark, Static, Value};
+use super::value::{Callee, Mark, Static, Value};
 use super::{Context, Eval, Specializer, Stop, writes};
 use crate::diagnostics::Diagnostic;
 use crate::hir::Name;
 use crate::ir::{self, End, FunctionId, Global, Op, Origin, Structured, Ty, Walk};
-use crate::types::{Exception, Scalar};
+
+/// A longer tuple or list of numbers that are computed at load time is kept in one array.
+const LONGEST_UNPACKED: usize = 8;
 
 /// A statement of a module, by its position there.
 pub type Statement = (ModuleId, usize);
@@ -28,6 +29,8 @@ pub struct Stored {
     form: Form,
     /// A variable for each slot, with the lengths of an array's axes where they are constants.
     slots: Vec<(Global, Vec<Option<i64>>)>,
+    /// The one variable is an array whose elements are the slots.
+    is_packed: bool,
 }
 
 #[derive(Default)]
@@ -44,10 +47,12 @@ struct Evaluation {
 pub struct Globals {
     evaluations: IndexMap<Statement, Evaluation>,
     running: Vec<Statement>,
+    /// The variables that hold the items of a tuple or a list, and so never change.
+    packed: FxHashSet<Global>,
     /// Those that were tried, and found to change no global array.
     harmless: FxHashSet<Statement>,
-    listed: FxHashMap<ModuleId, Rc<[Name]>>,
-    public: FxHashMap<ModuleId, Rc<[Name]>>,
+    pub listed: FxHashMap<ModuleId, Rc<[Name]>>,
+    pub public: FxHashMap<ModuleId, Rc<[Name]>>,
 }
 
 impl Globals {
@@ -89,231 +94,8 @@ impl Globals {
     }
 }
 
-fn builtin_class(name: &str) -> Option<Class> {
-    Some(match name {
-        "bool" => Class::Scalar(Scalar::BOOL),
-        "int" => Class::Scalar(Scalar::INT),
-        "float" => Class::Scalar(Scalar::FLOAT),
-        "complex" => Class::Scalar(Scalar::COMPLEX),
-        "range" => Class::Range,
-        "slice" => Class::Slice,
-        "tuple" => Class::Tuple,
-        "list" => Class::List,
-        "str" => Class::Str,
-        _ => Class::Exception(Exception::named(name)?),
-    })
-}
-
 impl Specializer<'_> {
-    /// A name that is not local to the running function.
-    pub(super) fn global(&mut self, name: &Name) -> Eval {
-        let module = self.frame().module;
-        self.remembered(module, name, |this| this.find_global(module, name))
-    }
-
-    /// Constants are valid everywhere in a function, so it looks each one up once.
-    pub(super) fn remembered(
-        &mut self,
-        module: ModuleId,
-        name: &Name,
-        find: impl FnOnce(&mut Self) -> Eval,
-    ) -> Eval {
-        let key = (module, name.clone());
-        if let Some(value) = self.cx.constants.get(&key) {
-            return Ok(value.clone());
-        }
-        let value = find(self)?;
-        if self.modules[module].is_prelude() && self.is_constant(&value) {
-            self.cx.constants.insert(key, value.clone());
-        }
-        Ok(value)
-    }
-
-    fn find_global(&mut self, module: ModuleId, name: &Name) -> Eval {
-        if let Some(value) = self.lookup(module, name, Seen::Inside)? {
-            return Ok(value);
-        }
-        if let Some(class) = builtin_class(name) {
-            return Ok(Value::Static(Static::Class(class)));
-        }
-        let builtins = self.prelude_module("builtins")?;
-        match (&**name, self.lookup(builtins, name, Seen::Outside)?) {
-            (_, Some(value)) => Ok(value),
-            ("Ellipsis", _) => Ok(Value::Static(Static::Ellipsis)),
-            _ => {
-                let mut known = self.public_names(builtins)?.to_vec();
-                known.extend(self.modules[module].binders.keys().cloned());
-                known.extend(self.frame().code.locals.values().cloned());
-                let error = self.fault(format!("`{name}` is not defined, or is not supported"));
-                self.stop(error.suggest(name, known.iter().map(|name| &**name)))
-            }
-        }
-    }
-
-    /// `module.name`.
-    pub(super) fn member(&mut self, module: ModuleId, name: &Name) -> Eval {
-        if self.modules[module].is_intrinsics() {
-            return Ok(Value::Static(Static::Intrinsic(name.clone())));
-        }
-        let is_library = self.modules[module].is_prelude();
-        let seen = if is_library && !self.in_prelude() {
-            Seen::Outside
-        } else {
-            Seen::Inside
-        };
-        if let Some(value) = self.lookup(module, name, seen)? {
-            return Ok(value);
-        }
-        if let Some(submodule) = self.submodule(module, name)? {
-            return Ok(Value::Static(Static::Module(submodule)));
-        }
-        let owner = self.modules[module].name();
-        let error = self.fault(match is_library {
-            true => format!("`{owner}.{name}` is not supported"),
-            false => format!("the module `{owner}` does not define `{name}`"),
-        });
-        let known = self.public_names(module)?;
-        let known = known.iter().map(|name| &**name);
-        let similarity = |other: &&str| {
-            let score = 2.0 * strsim::normalized_damerau_levenshtein(name, other)
-                + strsim::sorensen_dice(name, other);
-            (score * 1e6) as u32
-        };
-        self.stop(
-            match known.clone().max_by_key(similarity).filter(|_| is_library) {
-                Some(nearest) => {
-                    error.help(format!("the nearest supported name is `{owner}.{nearest}`"))
-                }
-                None => error.suggest(name, known),
-            },
-        )
-    }
-
-    /// The module's `__all__`.
-    fn listed_names(&mut self, module: ModuleId) -> Eval<Option<Rc<[Name]>>> {
-        if let Some(names) = self.globals.listed.get(&module) {
-            return Ok(Some(names.clone()));
-        }
-        let Some(&position) = self.modules[module]
-            .binders
-            .get("__all__")
-            .and_then(|all| all.last())
-        else {
-            return Ok(None);
-        };
-        let all = self.bound_by((module, position), "__all__")?;
-        let items = all.as_sequence().unwrap_or_default().iter();
-        let names: Rc<[Name]> = items.filter_map(Value::as_str).cloned().collect();
-        self.globals.listed.insert(module, names.clone());
-        Ok(Some(names))
-    }
-
-    /// What `from module import *` binds.
-    pub(super) fn public_names(&mut self, module: ModuleId) -> Eval<Rc<[Name]>> {
-        if let Some(names) = self.globals.public.get(&module) {
-            return Ok(names.clone());
-        }
-        // This ends a cycle of star imports.
-        self.globals.public.insert(module, Rc::new([]));
-        let (hir, is_prelude) = (
-            self.modules[module].hir.clone(),
-            self.modules[module].is_prelude(),
-        );
-        let listed = self.listed_names(module)?;
-        let mut names: Vec<Name> = match &listed {
-            Some(names) => names.to_vec(),
-            None if is_prelude => Vec::new(),
-            None => self.modules[module]
-                .binders
-                .keys()
-                .filter(|name| !name.starts_with(['_', '*']))
-                .cloned()
-                .collect(),
-        };
-        let stars = hir
-            .statements
-            .iter()
-            .filter(|statement| statement.usage.binds.contains("*"))
-            .filter_map(|statement| statement.import.as_ref());
-        for path in stars.filter(|_| is_prelude || listed.is_none()) {
-            let source = self.import(module, path)?;
-            names.extend_from_slice(&self.public_names(source)?);
-        }
-        let names: Rc<[Name]> = names.into();
-        self.globals.public.insert(module, names.clone());
-        Ok(names)
-    }
-
-    pub(super) fn lookup(
-        &mut self,
-        module: ModuleId,
-        name: &str,
-        seen: Seen,
-    ) -> Eval<Option<Value>> {
-        let is_prelude = self.modules[module].is_prelude();
-        let is_listed = |names: Rc<[Name]>| names.iter().any(|public| &**public == name);
-        let is_visible = match seen {
-            Seen::Inside => true,
-            Seen::Outside if is_prelude => self.listed_names(module)?.is_some_and(is_listed),
-            Seen::Outside => is_listed(self.public_names(module)?),
-        };
-        // The prelude shows what its star imports do, whatever `__all__` lists.
-        if !is_visible && !is_prelude {
-            return Ok(None);
-        }
-        let hir = self.modules[module].hir.clone();
-        let horizon = self.globals.horizon().filter(|running| running.0 == module);
-        let end = horizon.map_or(hir.statements.len(), |running| running.1);
-        let before = |name| {
-            let binders = self.modules[module].binders.get(name).into_iter().flatten();
-            binders
-                .copied()
-                .filter(|&position| position < end)
-                .collect::<Vec<_>>()
-        };
-        let (last, stars) = (before(name).pop().filter(|_| is_visible), before("*"));
-        for position in stars
-            .into_iter()
-            .rev()
-            .take_while(|&star| Some(star) > last)
-        {
-            let path = hir.statements[position]
-                .import
-                .as_ref()
-                .expect("it binds `*`");
-            if !self.modules.may_export(module, path, name) {
-                continue;
-            }
-            let source = self.import(module, path)?;
-            if let Some(value) = self.lookup(source, name, Seen::Outside)? {
-                return Ok(Some(value));
-            }
-        }
-        let Some(position) = last else {
-            return Ok(None);
-        };
-        if let Some(&change) = hir.rebound_by_functions.get(name) {
-            let error = self.fault(format!(
-                "the global `{name}` is changed by a function, but globals are read at build time"
-            ));
-            return self.stop(
-                error
-                    .label(change, "changed here")
-                    .help("pass it as an argument"),
-            );
-        }
-        let value = self.bound_by((module, position), name)?;
-        if is_changeable(&value) {
-            self.apply_changes((module, position), name, end)?;
-        }
-        let value = self.usable(value, &format!("`{name}`"))?;
-        self.defined(value, Exception::NameError, || {
-            format!("name '{name}' is not defined")
-        })
-        .map(Some)
-    }
-
-    fn bound_by(&mut self, statement: Statement, name: &str) -> Eval {
+    pub(super) fn bound_by(&mut self, statement: Statement, name: &str) -> Eval {
         let values = self.evaluate_statement(statement)?;
         let binds = &self.modules[statement.0].hir.statements[statement.1]
             .usage
@@ -323,8 +105,29 @@ impl Specializer<'_> {
             .slots
             .iter()
             .map(|(variable, lengths)| self.variable(*variable, lengths));
-        let slots: ir::Values = slots.collect();
+        let mut slots: ir::Values = slots.collect();
+        if stored.is_packed {
+            let (b, table) = (self.b(), slots[0]);
+            let positions = 0..stored.form.slots().len() as i64;
+            slots = (positions.map(|position| {
+                let position = b.int(position);
+                b.load(table, &[position])[0]
+            }))
+            .collect();
+        }
         Ok(self.unflatten(&stored.form, &mut slots.as_slice()))
+    }
+
+    /// The array that these are the elements of, if they are the items of a packed global.
+    pub(super) fn packed_table(&self, items: &[ir::Value]) -> Option<ir::Value> {
+        let f = self.f();
+        let table = *f.expression(*items.first()?)?.1.first()?;
+        let is_packed = matches!(f.expression(table), Some((Op::Global(variable), _)) if self.globals.packed.contains(variable));
+        let is_element = |(item, position): (&ir::Value, i128)| {
+            matches!(f.expression(*item), Some((Op::Load, &[array, index]))
+                if array == table && f.integer(index) == Some(position))
+        };
+        (is_packed && items.iter().zip(0..).all(is_element)).then_some(table)
     }
 
     fn variable(&mut self, variable: Global, lengths: &[Option<i64>]) -> ir::Value {
@@ -466,28 +269,44 @@ impl Specializer<'_> {
     }
 
     fn store_global(&mut self, value: &Value) -> Stored {
+        let items = value
+            .as_sequence()
+            .filter(|items| items.len() > LONGEST_UNPACKED);
+        if let Some(items) = items.filter(|_| !self.is_constant(value))
+            && let Some(Form::Real(class)) = self.common_form(items)
+            && items
+                .iter()
+                .all(|item| self.form(item) == Form::Real(class))
+        {
+            let form = self.form(value);
+            let table = self.table(class.dtype, &[items.len()], &value.leaves());
+            let (variable, _) = self.store_variable(table, self.f()[table].ty);
+            self.globals.packed.insert(variable);
+            return Stored {
+                form,
+                slots: vec![(variable, Vec::new())],
+                is_packed: true,
+            };
+        }
         let form = self.form_keeping(value, &|_| true);
-        let slots = self
-            .flatten(value, &form)
-            .into_iter()
-            .zip(form.slots())
-            .map(|(slot, ty)| {
-                let (variable, b) = (self.variables.push(ty), &mut self.cx.b);
-                b.emit(Op::SetGlobal(variable), &[slot], &[], None);
-                let shape = if let Ty::Array(_) = ty {
-                    b.shape(slot)
-                } else {
-                    ir::Values::new()
-                };
-                (
-                    variable,
-                    shape
-                        .iter()
-                        .map(|&length| b.f.integer(length).map(|n| n as i64))
-                        .collect(),
-                )
-            });
-        let slots = slots.collect();
-        Stored { form, slots }
+        let slots = self.flatten(value, &form).into_iter().zip(form.slots());
+        let slots = slots
+            .map(|(slot, ty)| self.store_variable(slot, ty))
+            .collect();
+        Stored {
+            form,
+            slots,
+            is_packed: false,
+        }
+    }
+
+    fn store_variable(&mut self, value: ir::Value, ty: Ty) -> (Global, Vec<Option<i64>>) {
+        let (variable, b) = (self.variables.push(ty), &mut self.cx.b);
+        b.emit(Op::SetGlobal(variable), &[value], &[], None);
+        let shape = ty.is_array().then(|| b.shape(value)).unwrap_or_default();
+        let lengths = shape
+            .iter()
+            .map(|&length| b.f.integer(length).map(|n| n as i64));
+        (variable, lengths.collect())
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::form::Form;
 use super::globals::Statement;
 use super::value::{Callee, Mark, Tag, Value};
-use super::{Context, Eval, Specializer, Stop};
+use super::{Context, Eval, Returns, Specializer, Stop};
 use crate::diagnostics::Diagnostic;
 use crate::ir::{self, End, FunctionId, Op, Structured};
 use crate::types::Scalar;
@@ -33,6 +33,7 @@ struct Instance {
     function: Callee,
     /// None if it never returns. While it is being built, this is the guess that recursion uses.
     result: Option<Form>,
+    returns: Rc<Returns>,
     state: State,
     diagnostics: Rc<[Diagnostic]>,
 }
@@ -59,6 +60,12 @@ impl Instances {
     }
 }
 
+/// What an instance takes: the function itself, then its arguments.
+fn operands(function: &Callee, held: &Rc<[Value]>, args: &[Value]) -> Vec<Value> {
+    let function = Value::Compound(Tag::Function(function.clone()), held.clone());
+    [&[function], args].concat()
+}
+
 impl Specializer<'_> {
     pub(super) fn call_instance(
         &mut self,
@@ -66,14 +73,7 @@ impl Specializer<'_> {
         held: &Rc<[Value]>,
         args: &[Value],
     ) -> Eval {
-        let values = [
-            &[Value::Compound(
-                Tag::Function(function.clone()),
-                held.clone(),
-            )],
-            args,
-        ]
-        .concat();
+        let values = operands(function, held, args);
         let key = self.choose_instance(function, &values)?;
         let instance = &mut self.instances.0[&key];
         if instance.state == State::Building {
@@ -101,6 +101,17 @@ impl Specializer<'_> {
             Some(form) => Ok(self.unflatten(form, &mut results.as_slice())),
             None => Err(self.b().end(End::Unreachable).into()),
         }
+    }
+
+    /// The `return` statements that a call may reach.
+    pub(super) fn returns_of(
+        &mut self,
+        function: &Callee,
+        held: &Rc<[Value]>,
+        args: &[Value],
+    ) -> Eval<Rc<Returns>> {
+        let key = self.choose_instance(function, &operands(function, held, args))?;
+        Ok(self.instances.0[&key].returns.clone())
     }
 
     /// Finds or builds the instance for a call. Constant arguments stay constants in the first few,
@@ -152,17 +163,18 @@ impl Specializer<'_> {
 
     /// Repeats a callee's diagnostics, with this call as one more link of their chain.
     fn adopt(&mut self, function: &Callee, diagnostics: &[Diagnostic]) {
+        if diagnostics.is_empty() {
+            return;
+        }
         let is_prelude = self.modules[function.module].is_prelude();
         let (name, place) = (&function.code.name, self.sources.place(self.cx.at));
+        let link = format!("in `{name}`, called from `{}`, {place}", self.cx.name);
         for mut diagnostic in diagnostics.iter().cloned() {
             if is_prelude {
                 diagnostic.labels.clear();
                 diagnostic = diagnostic.at(self.cx.at);
-            } else if !self.cx.frames.is_empty() {
-                diagnostic = diagnostic.note(format!(
-                    "in `{name}`, called from `{}`, {place}",
-                    self.cx.name
-                ));
+            } else if !self.cx.frames.is_empty() && !diagnostic.notes.contains(&link) {
+                diagnostic = diagnostic.note(&link);
             }
             if !self
                 .diagnostics
@@ -180,6 +192,7 @@ impl Specializer<'_> {
             id,
             function: function.clone(),
             result: None,
+            returns: Rc::default(),
             state: State::Building,
             diagnostics: Rc::new([]),
         };
@@ -191,10 +204,15 @@ impl Specializer<'_> {
             let cx = Context::new(&function.code.name, &params, function.code.span);
             let guess = instance.result.take();
             let (mut built, result, diagnostics) = self.build(cx, |this| match pass {
-                ..MOST_GROWTH => this.body(function, &key.forms, guess.as_ref()),
+                ..MOST_GROWTH => {
+                    let form = this.body(function, &key.forms, guess.as_ref())?;
+                    Ok((form, std::mem::take(&mut this.cx.returns)))
+                }
                 _ => this.refuse("the type of this function's result keeps growing"),
             });
             let failed = diagnostics.iter().any(Diagnostic::is_error);
+            let (result, returns) = result.unzip();
+            instance.returns = Rc::new(returns.unwrap_or_default());
             instance.result = result.or(failed.then_some(Form::Poison));
             let was_guessed = self.instances.0[position].state == State::Guessed;
             if !was_guessed || instance.result == guess || instance.result == Some(Form::Poison) {

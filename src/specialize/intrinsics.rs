@@ -152,6 +152,7 @@ impl Specializer<'_> {
             ("category", [x]) => Value::str(category(x)),
             ("describe", [x]) => Value::str(&self.describe(x)),
             ("is_constant", [x]) => self.boolean(self.is_constant(x)),
+            ("is_loading", []) => self.boolean(self.globals.horizon().is_some()),
             ("static_range", [n]) => {
                 Value::tuple((0..self.constant_operand(n)?).map(|k| self.integer(k)))
             }

@@ -183,6 +183,21 @@ impl Specializer<'_> {
         }
     }
 
+    /// The items of `*iterable` in a call that has room for `count` of them, if that is known.
+    pub(super) fn spread(&mut self, iterable: &Value, count: Option<usize>) -> Eval<Vec<Value>> {
+        let (Value::Array(_), Some(count)) = (iterable, count) else {
+            return self.unrolled(iterable);
+        };
+        let Items { length, item, .. } = self.items(iterable)?;
+        let fits = self.b().compare_with(Comparison::Eq, length, count as i128);
+        self.require(
+            fits,
+            Exception::TypeError,
+            &format!("the starred argument must have {count} items"),
+        );
+        self.first_items(&item, count as i128)
+    }
+
     /// The items that an unpacking assignment to `count` targets takes.
     pub(super) fn exactly(&mut self, iterable: &Value, count: usize) -> Eval<Vec<Value>> {
         if let Some(items) = iterable.as_sequence() {
@@ -194,10 +209,31 @@ impl Specializer<'_> {
             };
         }
         let Items { length, item, .. } = self.items(iterable)?;
-        for (test, complaint) in [(Comparison::Le, "too many"), (Comparison::Ge, "not enough")] {
+        let complaints = [
+            (
+                Comparison::Le,
+                vec![Value::str(&format!(
+                    "too many values to unpack (expected {count})"
+                ))],
+            ),
+            (
+                Comparison::Ge,
+                vec![
+                    Value::str(&format!(
+                        "not enough values to unpack (expected {count}, got "
+                    )),
+                    Value::int(length),
+                    Value::str(")"),
+                ],
+            ),
+        ];
+        for (test, text) in complaints {
             let holds = self.b().compare_with(test, length, count as i128);
-            let message = format!("{complaint} values to unpack (expected {count})");
-            self.require(holds, Exception::ValueError, &message);
+            let (site, values) = self.message(
+                Some(Exception::ValueError),
+                &Value::compound(Tag::Text, text),
+            )?;
+            self.b().check(holds, &site, &values);
         }
         self.first_items(&item, count as i128)
     }

@@ -186,10 +186,11 @@ impl<'s> Specializer<'s> {
                 this.iterate(stmt, &iterable[0], &mut visit)
                     .map(|()| Value::NONE)
             };
-            match this
-                .expr(iterable)
-                .and_then(|iterable| this.cases(&[iterable], &mut walk))
-            {
+            let walked = this.at(iterable.span, |this| {
+                let iterable = this.expr(iterable)?;
+                this.cases(&[iterable], &mut walk)
+            });
+            match walked {
                 Err(stop @ (Stop::Error(_) | Stop::Reported)) if this.recovers() => {
                     this.report(stop);
                     visit(this, Err(Stop::Reported))?;

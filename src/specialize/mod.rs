@@ -22,6 +22,7 @@ mod changes;
 mod closures;
 mod conflict;
 mod control;
+mod entry;
 mod export;
 mod expression;
 mod form;
@@ -30,7 +31,9 @@ mod globals;
 mod instance;
 mod intrinsics;
 mod iteration;
+mod lookup;
 mod loops;
+mod masking;
 mod modules;
 mod operators;
 mod statement;
@@ -43,6 +46,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use cranelift_entity::PrimaryMap;
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostics::{Diagnostic, Sources, Span};
@@ -54,7 +58,7 @@ use form::Form;
 use modules::{ModuleId, Modules};
 use value::{Binding, Value};
 
-pub use export::{Bodies, Program, specialize};
+pub use export::{Program, specialize};
 
 /// Why evaluation gave no value.
 enum Stop {
@@ -89,6 +93,8 @@ struct Frame {
     at: Span,
 }
 
+type Returns = IndexMap<Span, Form>;
+
 /// The IR function that is being built.
 struct Context {
     b: Builder,
@@ -99,6 +105,8 @@ struct Context {
     /// Jumps whose destination is not complete.
     pending: Vec<(Target, Edge)>,
     targets: usize,
+    /// What each `return` of the user's function gives.
+    returns: Returns,
     /// The globals of the prelude that have been looked up.
     constants: FxHashMap<(ModuleId, hir::Name), Value>,
 }
@@ -130,6 +138,7 @@ impl Context {
             at,
             pending: Vec::new(),
             targets: 0,
+            returns: Returns::new(),
             constants: FxHashMap::default(),
         }
     }

@@ -143,6 +143,9 @@ impl Specializer<'_> {
     }
 
     fn leave(&mut self, value: Value, span: Span) -> Stop {
+        if self.recovers() {
+            self.cx.returns.insert(span, self.form(&value));
+        }
         let target = self.frame().returns;
         self.jump(target, vec![Binding { value, span }])
     }
@@ -238,6 +241,7 @@ impl Specializer<'_> {
             return Ok(());
         }
         let error = self.fault("an iterator cannot be kept in a variable, passed on or returned");
+        let error = error.note("a slice of a tuple counts as one unless its bounds are constants");
         self.stop(error.help("write it in the `for` statement that uses it"))
     }
 

@@ -151,13 +151,10 @@ impl Specializer<'_> {
 
     fn sequence_item(&mut self, tag: &Tag, items: &[Value], index: &Value) -> Option<Eval> {
         if let Value::Compound(Tag::Slice, bounds) = index {
-            let sliced = self
-                .sliced(items, bounds)
-                .map(|items| Ok(Value::compound(tag.clone(), items)));
-            return Some(sliced.unwrap_or_else(|| {
-                let error = self.fault("a slice of a tuple or a list needs constant bounds");
-                self.stop(error.help("make it an array first"))
-            }));
+            return Some(Ok(Value::compound(
+                tag.clone(),
+                self.sliced(items, bounds)?,
+            )));
         }
         let position = match *index {
             Value::Real(Scalar::BOOL, truth) => self.b().cast(truth, Dtype::I64),
@@ -201,7 +198,9 @@ impl Specializer<'_> {
                 if column.iter().all(|&value| value == column[0]) {
                     return column[0];
                 }
-                let table = self.table(self.f().dtype(column[0]), &[column.len()], &column);
+                let table = (self.packed_table(&column)).unwrap_or_else(|| {
+                    self.table(self.f().dtype(column[0]), &[column.len()], &column)
+                });
                 self.b().load(table, &[position])[0]
             })
             .collect();

@@ -20,6 +20,7 @@ test_branches = table(
     Row("if (half := a // 2) > 1:\n    return half\nreturn -half", *COUNTS),
     Row("if a:\n    return 1\nreturn 0", 0.0, -0.0, 0.5, np.nan, 0j, 1j, True, np.float32(0)),
     Row("a in (1, 2, 30), a not in [0, 7], a in range(0, 8, 2)", *COUNTS),
+    Row("a in {1, 2.0}, a not in {7}", *COUNTS),
     Row("if a > 0:\n    pass\nelse:\n    ...", 1, -1),
     Row("x = None\nif a > 1:\n    x = a * 2\nreturn -1 if x is None else x", *COUNTS),
     Row("return 1\nreturn nothing_here(a)", 0),
@@ -163,6 +164,12 @@ test_changing_types = table(
     Row("if a > 1:\n    t = np.ones(2)\n    a += int(t[0])\nelse:\n    t = 1\nreturn a", *COUNTS),
     Row("for i in range(a):\n    t = np.ones(i)\n    t = t.sum()\n    a += int(t)\nreturn a", *COUNTS),
     Row("for _ in range(b):\n    a = a[::-1][1:]\nreturn a", (np.arange(6.0), 0), (np.arange(6.0), 3)),
+    Row("if b:\n    a = a / 2\nreturn float(a[0] * 3)", (INTS[1], True), (INTS[1], False)),
+    Row("for _ in range(b):\n    a = a * 1j\nreturn abs(a.sum())", (FLOATS[2], 0), (FLOATS[2], 3)),
+    Row("for _ in range(50):\n    a = a / 2\nreturn a", *INTS),
+    Row("for _ in range(b):\n    a = a / 2\nreturn a", (INTS[1], 2), signature="f8[:](i8[:], i8)"),
+    Row("s = 0.0\nfor k in range(3):\n    s = s + a * k\nreturn s", *FLOATS),
+    Row("t = ()\nfor k in range(a.ndim):\n    t += (a.sum(k),)\nreturn t", np.eye(2, 3)),
     Row("for _ in range(b):\n    a = a.T\nreturn a", *((np.eye(2, 3), n) for n in range(3))),
     Row(
         """

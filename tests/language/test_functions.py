@@ -56,6 +56,7 @@ test_helpers = table(
     Row("affine(a), affine(b), affine(a[0])", (np.arange(3, dtype="f4"), 1j)),
     Row("kinds(a, 2, d=4), kinds(a, 2, 5, 6.0, d=a, c=0), kinds(a, d=1, b=2)", 1),
     Row("affine(*a), kinds(0, *a, d=1)", ((1, 2, 3),)),
+    Row("twice(square, *a)", np.ones(0), VECTOR[:1], VECTOR),
     Row("optional(a), optional(a, a), optional(a, weights=2)", VECTOR),
     Row("fill(a[::2], 7)\nreturn fill(tail(a)[:1], 0)", VECTOR),
     Row("tail(tail(a))", VECTOR),
@@ -188,9 +189,11 @@ def test_imports(imports, expression):
     build(source, {"f": "f8(f8)"}, files=FILES).check("f", 1.5, ulps=1)
 
 
-def test_an_import_inside_a_function():
+def test_an_import_inside_a_function(monkeypatch):
     source = "def f(x):\n    import math\n    from shapes import area\n    return area(math.e * x)"
-    build(source, {"f": "f8(f8)"}, files=FILES).check("f", 1.5)
+    module = build(source, {"f": "f8(f8)"}, files=FILES)
+    monkeypatch.syspath_prepend(module.folder)
+    module.check("f", 1.5)
 
 
 def test_modules_that_import_each_other():

@@ -41,6 +41,9 @@ def make_table(bits):
     return table
 
 BITS = make_table(8)
+BITS.flags.writeable = False
+GRID.setflags(write=False)
+WAVE = tuple(math.sqrt(n) + int(BITS[n]) for n in range(20))
 TOTAL = int(BITS.sum())
 UNUSED = json.loads('{"a": 1}')
 
@@ -65,6 +68,7 @@ test_constants = table(
     Row("n = 0\nfor p in PRIMES:\n    n += a % p == 0\nreturn n", 30, 31),
     Row("WEIGHTS * a, GRID[1:] + a, WEIGHTS.shape", 2.0),
     Row("FACTORIALS[a], BITS[a * 17], TOTAL", 0, 14, 15),
+    Row("WAVE[a], WAVE[3], WAVE[1:][a], sum(WAVE[:2])", 0, 18, -1, 20),
     Row("x = GRID.copy()\nx[0] = a\nreturn x", 3.0, 4.0),
     Row("GRAVITY = a\nreturn GRAVITY", 1),
     Row("BITS[a]", np.array([1, 255, 7], "u1")),

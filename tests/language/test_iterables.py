@@ -67,6 +67,22 @@ test_tuples = table(
     Row("(a, b)[c]", *((np.arange(3), np.arange(5), i) for i in (0, 1, -1, 2))),
     Row("tuple([x * 2 for x in a])", ((1, 2.5),)),
     Row("min(a), max(a), sum(a)", ((3, 1, 2),)),
+    Row("sum(a[:b]), max(a[b::-2], default=0)", *(((3, 1, 2, 5), n) for n in range(-5, 6))),
+)
+
+test_generator_expressions = table(
+    Row("sum(x * x for x in a), any(x > 4 for x in a), all(x for x in a)", *VECTORS),
+    Row("sum(x for x in a if x % 2), max((x for x in a if x < 4), default=-1)", *VECTORS),
+    Row("min(x - y for x in a for y in b if x != y)", *VECTOR_PAIRS),
+    Row("max((i for i in range(len(a)) if a[i]), key=lambda i: -a[i])", *VECTORS),
+    Row("next(i for i, x in enumerate(a) if x > 2)", *VECTORS),
+    Row("any(6 // x == 2 for x in range(a, -1, -1))", 2, 3),
+    Row("tuple(x + 1 for x in a), tuple(k for k in range(4) if k != 2)", ((1, 2.5),)),
+    Row("sum(a[k : len(a) - 2 + k] for k in range(3))", np.arange(6.0)),
+    Row("for k in range(len(a)):\n    a[k] += sum(a[j] * k for j in range(k))", *VECTORS),
+    visiting("i, y", "enumerate(2 * x for x in a)", "i + y", *VECTORS),
+    visiting("y", "(x + 1 for x in (x for x in a if x))", "y", *VECTORS),
+    Row("for x in (i * a for i in range(3)):\n    a += x", 1, refused="may be assigned after"),
 )
 
 test_unpacking = table(

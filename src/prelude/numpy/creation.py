@@ -54,6 +54,8 @@ __all__ = [
 
 
 def dtype_or(dtype: Any, default: Any) -> Any:
+    if is_scalar(dtype) or category(dtype) == "array":
+        static_error(f"expected a dtype, not {describe(dtype)}", "a shape is one tuple: `(n, m)`")
     return dtype_of(default if dtype is None else dtype)
 
 
