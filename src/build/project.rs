@@ -19,6 +19,7 @@ pub struct Overrides {
     pub modules: Vec<String>,
     pub cpu: Option<String>,
     pub emit: Vec<Emit>,
+    pub skipped_passes: Vec<String>,
     /// An absolute path.
     pub out_dir: Option<PathBuf>,
 }
@@ -77,8 +78,9 @@ impl Project {
                 module.emit = overrides.emit.clone();
             }
         }
-        let out_dir = overrides.out_dir.as_deref();
-        let jobs = modules.into_iter().map(|it| self.check_module(it, out_dir));
+        let jobs = modules
+            .into_iter()
+            .map(|it| self.check_module(it, overrides));
         let jobs: Vec<_> = jobs.flatten().collect();
         self.check_libraries(&jobs);
         jobs
@@ -111,18 +113,19 @@ impl Project {
         }
     }
 
-    fn check_module(&mut self, module: Module, out_dir: Option<&Path>) -> Option<Job> {
+    fn check_module(&mut self, module: Module, overrides: &Overrides) -> Option<Job> {
         let start = Instant::now();
         let locate = |error| module.cpu_span.into_iter().fold(error, Diagnostic::at);
         let cpus = (self.diagnostics).keep(target::levels(&module.cpu).map_err(locate));
-        let placement = Placement::new(&module, self.sources.root(), out_dir);
+        let placement = Placement::new(&module, self.sources.root(), overrides.out_dir.as_deref());
         if module.emit.contains(&Emit::Extension) {
             self.diagnostics.extend(placement.shadowing(&module));
         }
         if module.emit.contains(&Emit::Shared) {
             self.diagnostics.extend(interface::check_c(&module));
         }
-        let (checked, found) = pipeline::check(&module, &mut self.sources);
+        let (checked, found) =
+            pipeline::check(&module, &overrides.skipped_passes, &mut self.sources);
         self.diagnostics.extend(found);
         Some(Job {
             module,

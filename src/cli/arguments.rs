@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 
+use super::passes;
 use crate::backend::llvm::target;
 use crate::manifest::Emit;
 use crate::pipeline::Listing;
@@ -29,6 +30,10 @@ pub struct Arguments {
     /// Write these outputs for every module, separated by commas
     #[arg(long, global = true, value_name = "OUTPUTS", value_delimiter = ',')]
     pub emit: Vec<Emit>,
+
+    /// Leave out these optimisations, separated by commas
+    #[arg(long, global = true, value_name = "PASS", value_delimiter = ',', value_parser = passes::optional())]
+    pub skip_pass: Vec<String>,
 
     /// How to write diagnostics
     #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
@@ -61,8 +66,8 @@ pub enum Command {
         #[arg(value_name = "MODULE")]
         modules: Vec<String>,
 
-        /// Write the compiler's intermediate code to standard output
-        #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "final")]
+        /// Write the compiler's intermediate code to standard output; with a pass, before and after it
+        #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "final", value_parser = passes::listing())]
         print_ir: Option<Listing>,
     },
 }

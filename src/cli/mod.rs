@@ -2,6 +2,7 @@
 
 mod arguments;
 mod console;
+mod passes;
 
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
@@ -52,6 +53,7 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
         modules: modules.clone(),
         cpu: arguments.cpu,
         emit: arguments.emit,
+        skipped_passes: arguments.skip_pass,
         out_dir: arguments.out_dir.as_deref().map(absolute).transpose()?,
     };
 

@@ -14,6 +14,7 @@ pub struct MakeLoops;
 
 impl Rewrite for MakeLoops {
     const NAME: &'static str = "make-loops";
+    const NEEDED_BECAUSE: Option<&'static str> = Some("machine code is made only from loops");
     type Match = ();
 
     fn find(f: &Function, _: &Context) -> Option<()> {

@@ -15,6 +15,7 @@ pub struct CountReferences;
 
 impl Rewrite for CountReferences {
     const NAME: &'static str = "count-references";
+    const NEEDED_BECAUSE: Option<&'static str> = Some("arrays would be freed too early, or never");
     type Match = ();
 
     fn find(_: &Function, _: &Context) -> Option<()> {

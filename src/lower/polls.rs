@@ -22,6 +22,7 @@ pub struct Polls {
 
 impl Rewrite for AddPolls {
     const NAME: &'static str = "add-polls";
+    const NEEDED_BECAUSE: Option<&'static str> = Some("deep recursion would overflow the stack");
     type Match = Polls;
 
     fn find(f: &Function, context: &Context) -> Option<Polls> {

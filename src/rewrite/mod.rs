@@ -14,7 +14,7 @@ use crate::hir;
 use crate::ir::Phase;
 
 pub use hoist::Hoist;
-pub use registry::{Context, Goal, Observer, Pass, Rewrite, Stage};
+pub use registry::{Context, Goal, Pass, Rewrite, Stage};
 
 const BEFORE_INFERENCE: &[Pass<hir::Module, ()>] = &[Pass::of::<main_guard::DropMainGuard>()];
 

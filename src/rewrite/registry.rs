@@ -10,6 +10,8 @@ pub trait Rewrite<S = Function, C = Context> {
     const NAME: &'static str;
     /// How many times in a row it may be applied.
     const FUEL: usize = 1;
+    /// Why it cannot be switched off, if it is more than an optimisation.
+    const NEEDED_BECAUSE: Option<&'static str> = None;
     /// Everything in the subject that it would change.
     type Match;
 
@@ -19,7 +21,8 @@ pub trait Rewrite<S = Function, C = Context> {
 
 /// A rewrite, as an item of a list.
 pub struct Pass<S = Function, C = Context> {
-    name: &'static str,
+    pub name: &'static str,
+    pub needed_because: Option<&'static str>,
     fuel: usize,
     step: fn(&mut S, &C) -> bool,
 }
@@ -28,6 +31,7 @@ impl<S, C> Pass<S, C> {
     pub const fn of<R: Rewrite<S, C>>() -> Self {
         Self {
             name: R::NAME,
+            needed_because: R::NEEDED_BECAUSE,
             fuel: R::FUEL,
             step: |subject, context| {
                 let found = R::find(subject, context);
@@ -68,9 +72,6 @@ pub struct Stage {
     pub passes: &'static [Pass],
 }
 
-/// Is shown the unit after each pass that changes it, with that pass's name.
-pub type Observer<'a> = &'a mut dyn FnMut(&str, &Unit);
-
 impl Context {
     pub fn new(unit: Unit, options: Options, goal: Goal) -> Self {
         Self {
@@ -81,26 +82,25 @@ impl Context {
         }
     }
 
-    pub fn run(&mut self, stage: &Stage, observe: Observer) {
+    /// Runs a pass that leaves the unit in `phase`, and says whether it found anything to do.
+    pub fn run(&mut self, pass: &Pass, phase: Phase) -> bool {
         // Counts of references would not survive a change in the order of instructions.
         let tidy = |f: &mut Function| {
-            if stage.phase < Phase::Owned {
+            if phase < Phase::Owned {
                 simplify(f);
             }
         };
-        for pass in stage.passes {
-            let mut changed = false;
-            for id in self.unit.callees_first() {
-                self.current = id;
-                let mut f = self.unit.functions[&id].clone();
-                changed |= pass.run(&mut f, self, tidy);
-                self.unit.functions.insert(id, f);
-            }
-            if changed {
-                self.unit.drop_unreachable();
-                observe(pass.name, &self.unit);
-                assert_valid(&self.unit, stage.phase, pass.name);
-            }
+        let mut changed = false;
+        for id in self.unit.callees_first() {
+            self.current = id;
+            let mut f = self.unit.functions[&id].clone();
+            changed |= pass.run(&mut f, self, tidy);
+            self.unit.functions.insert(id, f);
         }
+        if changed {
+            self.unit.drop_unreachable();
+            assert_valid(&self.unit, phase, pass.name);
+        }
+        changed
     }
 }

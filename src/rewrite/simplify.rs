@@ -9,6 +9,8 @@ pub struct Simplify;
 
 impl Rewrite for Simplify {
     const NAME: &'static str = "simplify";
+    const NEEDED_BECAUSE: Option<&'static str> =
+        Some("the other passes rely on the order that it gives to instructions");
     type Match = ();
 
     fn find(_: &Function, _: &Context) -> Option<()> {

@@ -1,22 +1,30 @@
 //! The compiler's stages, from a module of the manifest to object code.
 
+mod listing;
+mod passes;
+
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::backend::llvm::Translation;
 use crate::diagnostics::{Diagnostic, Sources};
-use crate::ir::{self, Op, Phase, Unit};
+use crate::ir::{self, Op};
 use crate::manifest::Options;
 use crate::platform::Cpu;
-use crate::rewrite::{Context, Goal, Observer};
+use crate::rewrite::Goal;
 use crate::specialize::{Program, specialize};
 use crate::{interface, lower, manifest, rewrite};
+use passes::{Body, Step};
+
+pub use listing::{Listing, list};
+pub use passes::steps;
 
 /// A module whose source has no errors.
 pub struct Checked {
     program: Program,
     /// For each export.
     options: Vec<Options>,
+    steps: Vec<Step>,
 }
 
 pub struct Compiled {
@@ -27,36 +35,20 @@ pub struct Compiled {
     pub uses_numerics: bool,
 }
 
-/// How much of the compiler's work to show.
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Listing {
-    /// The IR as the back end gets it
-    Final,
-    /// The IR after each pass that changes it
-    Passes,
-    /// LLVM's IR after optimisation, for the highest CPU level
-    Llvm,
-}
-
-/// A unit, and how it is to be compiled.
-struct Body {
-    name: String,
-    unit: Unit,
-    options: Options,
-    goal: Goal,
-}
-
-/// Everything that can find a fault in the user's source.
+/// Everything that can find a fault in the user's source. `skipped` names passes to leave out.
 pub fn check(
     module: &manifest::Module,
+    skipped: &[String],
     sources: &mut Sources,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
     let (program, diagnostics) = specialize(module, sources, rewrite::before_inference);
-    let options = module.exports.iter().map(|export| export.options).collect();
-    (
-        program.map(|program| Checked { program, options }),
-        diagnostics,
-    )
+    let is_wanted = |(pass, _): &Step| skipped.iter().all(|name| name != pass.name);
+    let checked = program.map(|program| Checked {
+        program,
+        options: module.exports.iter().map(|export| export.options).collect(),
+        steps: steps().filter(is_wanted).collect(),
+    });
+    (checked, diagnostics)
 }
 
 /// `cpus` lists the levels to compile for, lowest first.
@@ -64,7 +56,7 @@ pub fn compile(checked: &Checked, cpus: &[Cpu], sources: &Sources) -> Result<Com
     let mut bodies = checked.bodies();
     bodies
         .par_iter_mut()
-        .for_each(|body| body.lower(&mut |_, _| ()));
+        .for_each(|body| body.lower(&checked.steps));
     let sites = sites(&bodies);
     let translations: Vec<_> = bodies
         .iter()
@@ -92,41 +84,12 @@ pub fn compile(checked: &Checked, cpus: &[Cpu], sources: &Sources) -> Result<Com
         .par_iter()
         .with_max_len(1)
         .map(|it| it.object());
-    let mut insts = bodies.iter().flat_map(|body| body.unit.insts());
+    let mut insts = bodies.iter().flat_map(|body| body.unit().insts());
     Ok(Compiled {
         interface,
         objects: objects.collect::<Result<_, _>>()?,
         uses_numerics: insts.any(|(f, inst)| matches!(f[inst].op, Op::Runtime(_))),
     })
-}
-
-pub fn list(checked: &Checked, cpus: &[Cpu], listing: Listing) -> Result<String, Diagnostic> {
-    let (mut bodies, mut text) = (checked.bodies(), String::new());
-    let mut show =
-        |title: &str, code: &dyn std::fmt::Display| text += &format!("== {title}\n{code}\n");
-    for body in &mut bodies {
-        let name = body.name.clone();
-        body.lower(&mut |pass, unit| {
-            if listing == Listing::Passes {
-                show(&format!("{name}, after {pass}"), unit);
-            }
-        });
-        if listing == Listing::Final {
-            show(&name, &body.unit);
-        }
-    }
-    let sites = sites(&bodies);
-    for body in bodies.iter().filter(|_| listing == Listing::Llvm) {
-        for translation in checked
-            .translations(body, cpus, &sites)
-            .iter()
-            .rev()
-            .take(1)
-        {
-            show(&body.name, &translation.text()?);
-        }
-    }
-    Ok(text)
 }
 
 impl Checked {
@@ -139,14 +102,7 @@ impl Checked {
             ..
         } = &self.program;
         let mut bodies = Vec::new();
-        let mut add = |name, unit: &Unit, options, goal| {
-            bodies.push(Body {
-                name,
-                unit: unit.clone(),
-                options,
-                goal,
-            })
-        };
+        let mut add = |name, unit, options, goal| bodies.push(Body::new(name, unit, options, goal));
         for ((export, overloads), &options) in
             interface.exports.iter().zip(exports).zip(&self.options)
         {
@@ -175,15 +131,15 @@ impl Checked {
         cpus: &'a [Cpu],
         sites: &'a IndexSet<ir::Site>,
     ) -> Vec<Translation<'a>> {
-        let levels = match body.goal {
-            Goal::Speed => lower::useful_levels(&body.unit),
+        let levels = match body.goal() {
+            Goal::Speed => lower::useful_levels(body.unit()),
             Goal::Size => 1,
         };
         let translation = |cpu: &'a Cpu| Translation {
-            unit: &body.unit,
+            unit: body.unit(),
             symbol: format!("{}.{}", body.name, cpu.name),
             cpu,
-            goal: body.goal,
+            goal: body.goal(),
             sites,
             variables: &self.program.variables,
         };
@@ -191,20 +147,10 @@ impl Checked {
     }
 }
 
-impl Body {
-    fn lower(&mut self, observe: Observer) {
-        ir::assert_valid(&self.unit, Phase::Array, "specialize");
-        observe("specialize", &self.unit);
-        let mut context = Context::new(self.unit.clone(), self.options, self.goal);
-        for stage in [rewrite::ARRAYS, lower::LOOPS, lower::OWNERSHIP] {
-            context.run(&stage, observe);
-        }
-        self.unit = context.unit;
-    }
-}
-
 fn sites(bodies: &[Body]) -> IndexSet<ir::Site> {
-    let functions = bodies.iter().flat_map(|body| body.unit.functions.values());
+    let functions = bodies
+        .iter()
+        .flat_map(|body| body.unit().functions.values());
     functions.flat_map(ir::Function::sites).cloned().collect()
 }
 

@@ -1,0 +1,64 @@
+//! The compiler's work, as text for those who want to look inside.
+
+use std::fmt::Display;
+
+use super::passes::{Body, FRONT_END};
+use super::{Checked, sites};
+use crate::diagnostics::Diagnostic;
+use crate::platform::Cpu;
+
+#[derive(Clone, Copy)]
+pub enum Listing {
+    /// The IR as a back end gets it.
+    Final,
+    /// The IR after each pass that changes it.
+    Passes,
+    /// The IR before and after each run of the pass with this name.
+    Around(&'static str),
+    /// LLVM's IR after optimisation, for the highest CPU level.
+    Llvm,
+}
+
+pub fn list(checked: &Checked, cpus: &[Cpu], listing: Listing) -> Result<String, Diagnostic> {
+    let mut text = String::new();
+    for mut body in checked.bodies() {
+        let name = body.name.clone();
+        let mut show =
+            |when: &str, code: &dyn Display| text += &format!("== {name}{when}\n{code}\n");
+        match listing {
+            Listing::Final => {
+                body.lower(&checked.steps);
+                show("", body.unit());
+            }
+            Listing::Passes => {
+                show(&format!(", after {FRONT_END}"), body.unit());
+                for &step in &checked.steps {
+                    if body.apply(step) {
+                        show(&format!(", after {}", step.0.name), body.unit());
+                    }
+                }
+            }
+            Listing::Around(pass) => {
+                for &step in &checked.steps {
+                    let before = (step.0.name == pass).then(|| body.unit().to_string());
+                    body.apply(step);
+                    if let Some(before) = before {
+                        show(&format!(", before {pass}"), &before);
+                        show(&format!(", after {pass}"), body.unit());
+                    }
+                }
+            }
+            Listing::Llvm => show("", &llvm(checked, body, cpus)?),
+        }
+    }
+    Ok(text)
+}
+
+fn llvm(checked: &Checked, mut body: Body, cpus: &[Cpu]) -> Result<String, Diagnostic> {
+    body.lower(&checked.steps);
+    let sites = sites(std::slice::from_ref(&body));
+    let levels = checked.translations(&body, cpus, &sites);
+    levels
+        .last()
+        .map_or(Ok(String::new()), |highest| highest.text())
+}

@@ -1,0 +1,52 @@
+//! The passes over the IR, and the code that goes through them.
+
+use crate::ir::{self, Phase, Unit};
+use crate::lower;
+use crate::manifest::Options;
+use crate::rewrite::{self, Context, Goal, Pass, Stage};
+
+/// What the IR comes from before any pass.
+pub const FRONT_END: &str = "specialize";
+
+const STAGES: &[Stage] = &[rewrite::ARRAYS, lower::LOOPS, lower::OWNERSHIP];
+
+/// A pass, and the phase that the IR is in after it.
+pub type Step = (&'static Pass, Phase);
+
+/// In the order in which they run. A pass may come more than once.
+pub fn steps() -> impl Iterator<Item = Step> {
+    (STAGES.iter()).flat_map(|stage| stage.passes.iter().map(|pass| (pass, stage.phase)))
+}
+
+/// A unit on its way through the passes.
+pub struct Body {
+    pub name: String,
+    context: Context,
+}
+
+impl Body {
+    pub fn new(name: String, unit: &Unit, options: Options, goal: Goal) -> Self {
+        ir::assert_valid(unit, Phase::Array, FRONT_END);
+        let context = Context::new(unit.clone(), options, goal);
+        Self { name, context }
+    }
+
+    pub fn unit(&self) -> &Unit {
+        &self.context.unit
+    }
+
+    pub fn goal(&self) -> Goal {
+        self.context.goal
+    }
+
+    /// Says whether the pass found anything to do.
+    pub fn apply(&mut self, (pass, phase): Step) -> bool {
+        self.context.run(pass, phase)
+    }
+
+    pub fn lower(&mut self, steps: &[Step]) {
+        for &step in steps {
+            self.apply(step);
+        }
+    }
+}
