@@ -190,45 +190,49 @@ impl Converter {
     }
 
     fn f_string(&mut self, string: &ast::ExprFString, span: Span) -> Vec<Expr> {
-        let mut parts = Vec::new();
-        for part in &string.value {
-            let elements = match part {
-                ast::FStringPart::FString(inner) => &inner.elements,
-                ast::FStringPart::Literal(literal) => {
-                    parts.push(text(&literal.value, span));
-                    continue;
-                }
-            };
-            for element in elements {
-                match element {
-                    ast::InterpolatedStringElement::Literal(literal) => {
-                        parts.push(text(&literal.value, span))
-                    }
-                    ast::InterpolatedStringElement::Interpolation(field) => {
-                        parts.extend(
-                            field
-                                .debug_text
-                                .iter()
-                                .map(|echo| text(echo.as_str(), span)),
-                        );
-                        parts.push(self.field(field));
-                    }
-                }
+        let parts = string.value.iter().flat_map(|part| match part {
+            ast::FStringPart::FString(inner) => self.interpolated(&inner.elements, span),
+            ast::FStringPart::Literal(literal) => vec![text(&literal.value, span)],
+        });
+        parts.collect()
+    }
+
+    fn interpolated(
+        &mut self,
+        elements: &[ast::InterpolatedStringElement],
+        span: Span,
+    ) -> Vec<Expr> {
+        let parts = elements.iter().flat_map(|element| match element {
+            ast::InterpolatedStringElement::Literal(literal) => vec![text(&literal.value, span)],
+            ast::InterpolatedStringElement::Interpolation(field) => {
+                let echo = field
+                    .debug_text
+                    .iter()
+                    .map(|echo| text(echo.as_str(), span));
+                echo.chain([self.field(field)]).collect()
             }
-        }
-        parts
+        });
+        parts.collect()
     }
 
     fn field(&mut self, field: &ast::InterpolatedElement) -> Expr {
         let (value, span) = (self.expr(&field.expression), self.span(field));
-        let kind = match (field.conversion, &field.format_spec) {
-            (ast::ConversionFlag::Ascii, _) | (_, Some(_)) => {
-                ExprKind::Unsupported("a format specification", "write `{value}` alone")
+        let kind = match field.conversion {
+            ast::ConversionFlag::None
+                if field.debug_text.is_none() || field.format_spec.is_some() =>
+            {
+                value.kind
             }
-            (ast::ConversionFlag::None, _) if field.debug_text.is_none() => return value,
-            (ast::ConversionFlag::Str, _) => ExprKind::Str(Box::new(value)),
+            ast::ConversionFlag::Ascii => ExprKind::Unsupported("`!a`", "use `!r`"),
+            ast::ConversionFlag::Str => ExprKind::Str(Box::new(value)),
             _ => ExprKind::Repr(Box::new(value)),
         };
+        let value = Expr { kind, span };
+        let Some(specification) = &field.format_spec else {
+            return value;
+        };
+        let kind = ExprKind::Text(self.interpolated(&specification.elements, span));
+        let kind = ExprKind::Formatted(Box::new([value, Expr { kind, span }]));
         Expr { kind, span }
     }
 

@@ -142,9 +142,11 @@ fn read(expr: &Expr, live: &mut Live) {
         | E::Unary(_, inner)
         | E::Not(inner) => read(inner, live),
         E::Tuple(items) | E::List(items) | E::Text(items) => read_all(items, live),
-        E::Subscript(pair) | E::Binary(_, pair) | E::And(pair) | E::Or(pair) => {
-            read_all(&**pair, live)
-        }
+        E::Formatted(pair)
+        | E::Subscript(pair)
+        | E::Binary(_, pair)
+        | E::And(pair)
+        | E::Or(pair) => read_all(&**pair, live),
         E::Slice(parts) | E::Conditional(parts) => read_all(&**parts, live),
         // It may not be reached, so its target stays as live as it was.
         E::Named(parts) => read(&parts[1], live),

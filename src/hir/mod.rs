@@ -170,6 +170,8 @@ pub enum ExprKind {
     Str(Box<Expr>),
     /// `{value!r}` in an f-string.
     Repr(Box<Expr>),
+    /// `{value:specification}` in an f-string.
+    Formatted(Box<[Expr; 2]>),
     Attribute(Box<Expr>, Name),
     Subscript(Box<[Expr; 2]>),
     Call(Box<Expr>, Vec<Expr>, Vec<(Name, Expr)>),

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::{Frame, MARKER, Module, Overload, Site};
 use crate::platform::Cpu;
-use crate::types::{ArrayType, Dtype, Exception, Kind, Layout, Piece, Type};
+use crate::types::{Align, ArrayType, Dtype, Exception, Format, Kind, Layout, Piece, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct BlockId(u32);
@@ -122,8 +122,25 @@ impl Image {
         let text = self.list(&site.text, |image, piece| match piece {
             Piece::Text(text) => [number(0), image.text(text)].concat(),
             Piece::Number(scalar) => [number(1), dtype(scalar.dtype)].concat(),
+            Piece::Formatted(of, format) => [number(2), kind(*of), image.format(format)].concat(),
         });
         [exception, text, self.list(&site.frames, Self::frame)].concat()
+    }
+
+    /// A `&Format`.
+    fn format(&mut self, format: &Format) -> Vec<Word> {
+        let symbols = [Some(format.fill), format.plus, format.separator];
+        let [fill, plus, separator] = symbols.map(|symbol| self.text(&String::from_iter(symbol)));
+        let align = number(format.align.unwrap_or(Align::Right) as usize);
+        let fields = [
+            self.text(&format.template()),
+            fill,
+            plus,
+            separator,
+            align,
+            number(format.width),
+        ];
+        vec![Word::Block(self.record(&fields))]
     }
 
     fn frame(&mut self, frame: &Frame) -> Vec<Word> {
@@ -136,15 +153,18 @@ pub fn number(value: usize) -> Vec<Word> {
     vec![Word::Number(value)]
 }
 
-pub fn dtype(dtype: Dtype) -> Vec<Word> {
-    let kind = match dtype.kind() {
+fn kind(dtype: Dtype) -> Vec<Word> {
+    number(match dtype.kind() {
         Kind::Bool => 0,
         Kind::Unsigned => 1,
         Kind::Signed => 2,
         Kind::Float => 3,
         Kind::Complex => 4,
-    };
-    vec![Word::Number(kind), Word::Number(dtype.size())]
+    })
+}
+
+pub fn dtype(dtype: Dtype) -> Vec<Word> {
+    [kind(dtype), number(dtype.size())].concat()
 }
 
 pub fn array_type(array: ArrayType) -> Vec<Word> {

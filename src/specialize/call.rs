@@ -98,6 +98,12 @@ impl Specializer<'_> {
                     &mut |this: &mut Self, callee: &[Value]| this.call(&callee[0], args, keywords);
                 self.cases(std::slice::from_ref(callee), call)
             }
+            Value::Static(Static::Intrinsic(name))
+                if let ("format", [Value::Static(Static::Str(template)), values @ ..]) =
+                    (&**name, args) =>
+            {
+                self.format(template, values, keywords)
+            }
             Value::Static(Static::Intrinsic(name)) if &**name == "record" => {
                 let names = keywords.iter().map(|(name, _)| name.clone()).collect();
                 Ok(Value::compound(

@@ -40,7 +40,14 @@ impl Specializer<'_> {
                 let value = self.expr(value)?;
                 self.text(vec![value])
             }
-            ExprKind::Repr(value) => Ok(Value::compound(Tag::Repr, [self.expr(value)?])),
+            ExprKind::Formatted(parts) => {
+                let (value, specification) = (self.expr(&parts[0])?, self.expr(&parts[1])?);
+                self.formatted(value, self.str_operand(&specification)?)
+            }
+            ExprKind::Repr(value) => {
+                let value = self.expr(value)?;
+                self.text(vec![Value::compound(Tag::Repr, [value])])
+            }
             ExprKind::Attribute(object, name) => {
                 let object = self.expr(object)?;
                 self.cases(&[object], &mut |this, object| {

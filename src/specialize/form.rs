@@ -274,7 +274,8 @@ impl fmt::Display for Form {
             Self::Compound(Tag::List, _) => "list",
             Self::Compound(Tag::Range, _) => "range",
             Self::Compound(Tag::Slice, _) => "slice",
-            Self::Compound(Tag::Text | Tag::Repr, _) | Self::Static(Static::Str(_)) => "str",
+            Self::Compound(Tag::Text | Tag::Repr | Tag::Formatted(_), _)
+            | Self::Static(Static::Str(_)) => "str",
             Self::Compound(Tag::Function(_) | Tag::Method | Tag::Item, _)
             | Self::Static(Static::Intrinsic(_)) => "function",
             Self::Compound(Tag::Counted { .. } | Tag::Nested | Tag::Generator, _) => "iterator",

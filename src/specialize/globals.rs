@@ -303,7 +303,10 @@ impl Specializer<'_> {
     fn store_variable(&mut self, value: ir::Value, ty: Ty) -> (Global, Vec<Option<i64>>) {
         let (variable, b) = (self.variables.push(ty), &mut self.cx.b);
         b.emit(Op::SetGlobal(variable), &[value], &[], None);
-        let shape = ty.is_array().then(|| b.shape(value)).unwrap_or_default();
+        let shape = match ty {
+            Ty::Array(_) => b.shape(value),
+            _ => ir::Values::new(),
+        };
         let lengths = shape
             .iter()
             .map(|&length| b.f.integer(length).map(|n| n as i64));

@@ -146,9 +146,6 @@ impl Specializer<'_> {
                     .map(ToString::to_string);
                 return self.stop(error);
             }
-            ("format", [Value::Static(Static::Str(template)), values @ ..]) => {
-                self.format(template, values)?
-            }
             ("category", [x]) => Value::str(category(x)),
             ("describe", [x]) => Value::str(&self.describe(x)),
             ("is_constant", [x]) => self.boolean(self.is_constant(x)),

@@ -3,7 +3,7 @@
 use super::value::{Class, Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::ir::{self, Site, Structured};
-use crate::types::{Dtype, Exception, Kind, Piece, Scalar};
+use crate::types::{Dtype, Exception, Format, Kind, Piece, Scalar};
 
 #[derive(Default)]
 struct Message {
@@ -92,6 +92,14 @@ impl Specializer<'_> {
                 ));
             }
             Value::Compound(Tag::Repr, value) => return self.write(&value[0], true, out),
+            Value::Compound(Tag::Formatted(format), number) => {
+                let number = number[0].leaves()[0];
+                (out.pieces).push(Piece::Formatted(
+                    self.f().dtype(number),
+                    Format::clone(format),
+                ));
+                out.values.push(number);
+            }
             Value::Compound(Tag::Text, parts) if !is_item => {
                 return parts
                     .iter()

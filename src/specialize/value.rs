@@ -9,7 +9,7 @@ use super::modules::ModuleId;
 use crate::diagnostics::Span;
 use crate::hir::{self, Name};
 use crate::ir::{self, Number, Structured};
-use crate::types::{Dtype, Exception, Scalar};
+use crate::types::{Dtype, Exception, Format, Scalar};
 
 #[derive(Clone, PartialEq)]
 pub enum Value {
@@ -67,6 +67,8 @@ pub enum Tag {
     Text,
     /// The `repr` of a value, as a part of a text.
     Repr,
+    /// A number under a format specification, as a part of a text.
+    Formatted(Rc<Format>),
     /// The defaults of the parameters, then the captured values.
     Function(Callee),
     /// A function and its first argument.

@@ -3,6 +3,7 @@
 mod comparison;
 mod dtype;
 mod exception;
+mod format;
 mod promotion;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use std::fmt;
 pub use comparison::Comparison;
 pub use dtype::{Dtype, Kind};
 pub use exception::Exception;
+pub use format::{Align, Format};
 
 /// The highest rank of an array.
 pub const MAX_RANK: usize = 32;
@@ -152,4 +154,6 @@ pub enum Piece {
     Text(String),
     /// The next run-time value (two, for a complex number), written as `str` writes it.
     Number(Scalar),
+    /// The next run-time value, which is an `i8`, a `u8` or an `f8`.
+    Formatted(Dtype, Format),
 }

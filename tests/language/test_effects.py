@@ -61,3 +61,18 @@ test_print = table(
     Row("s = 0.0\nfor x in a:\n    s += x\nprint(s)", np.full(3, 0.1, "f4"), np.zeros(0, "f4")),
     Row("print('yes' if a else 'no', None if a else 3)", True, False),
 )
+
+REALS = (0.0, -0.0, 2.675, -1234567.891, 1e-7, 1e300, np.nan, -np.inf, np.float32(0.1))
+WHOLE = (0, 7, -255, 1234567, -(2**63), True, np.uint64(2**64 - 1), np.int8(-3))
+
+test_format_specifications = table(
+    Row("print(f'{a:.2f}|{a:12.3e}|{a:<+9g}|{a:*^11.0F}|{a:010.1f}|{a: ,.1%}|{a:9}')", *REALS, *WHOLE),
+    Row("print(f'{a:d}|{a:5}|{a:05d}|{a:>+12,}|{a:_d}|{a:04x}|{a:X}|{a:o}|{a=:{3}d}')", *WHOLE),
+    Row("print(f'{\"ab\":>4}|{\"ab\":.^5}|{\"abc\":4.2s}|{\"ab\"!r:6}|')"),
+    Row("print('%5.2f%%|%-8.1e|%+08.3g|%5s|%-3s|' % (a, a, a, 'ab', 'c'))", *REALS),
+    Row("print('%3d|%-5i|%04d|% d|%x' % (a, a, a, a + 0.5, a))", 7, -255),
+    Row("print('{:.1f} {n:3d} {}'.format(a, a, n=b), '{1}{0:e}'.format(a, b))", (0.25, 3)),
+    Row("s = 0\nfor x in a:\n    s += x\nraise ValueError(f'{s:.3f}')", np.ones(2, "f4"), message=True),
+    Row("print(f'{a:d}')", 0.5, refused="the format `d` is not supported for `float`"),
+    Row("print(f'{1.5:{a}f}')", 3, refused="a constant string"),
+)  # fmt: skip

@@ -12,6 +12,7 @@
 pub mod array;
 pub mod context;
 pub mod cpu;
+mod format;
 pub mod memory;
 pub mod message;
 mod number;

@@ -5,8 +5,8 @@ use core::{mem, ptr, slice, str};
 
 use libc::c_char;
 
-use crate::number;
 use crate::tables::Piece;
+use crate::{format, number};
 
 /// A string from `malloc`, with a zero byte after it. Writing fails only if memory runs out.
 pub struct Message {
@@ -39,6 +39,12 @@ impl Message {
                 let slots = slice::from_raw_parts(values, dtype.slots());
                 values = values.add(slots.len());
                 number::write(self, *dtype, slots)
+            },
+            // SAFETY: likewise.
+            Piece::Formatted(kind, format) => unsafe {
+                let slot = values.read();
+                values = values.add(1);
+                format::write(self, *kind, slot, format)
             },
         })
     }

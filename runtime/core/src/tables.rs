@@ -80,6 +80,27 @@ pub struct Exception {
 pub enum Piece {
     Text(Text),
     Number(Dtype),
+    /// A number of 64 bits.
+    Formatted(Kind, &'static Format),
+}
+
+#[repr(C)]
+pub struct Format {
+    /// What `printf` takes for the magnitude, or nothing for the digits of `str`.
+    pub template: Text,
+    pub fill: Text,
+    pub plus: Text,
+    pub separator: Text,
+    pub align: Align,
+    pub width: usize,
+}
+
+#[repr(usize)]
+pub enum Align {
+    Left,
+    Right,
+    Centre,
+    Digits,
 }
 
 #[repr(C)]
