@@ -27,6 +27,8 @@ struct Scope {
 
 pub struct Builder {
     pub f: Function,
+    /// The site of the loops that are built, which a traceback shows after Ctrl-C.
+    pub loop_site: Option<Site>,
     scopes: Vec<Scope>,
     constants: FxHashMap<(Ty, u64), Value>,
     available: FxHashMap<Key, Values>,
@@ -53,6 +55,7 @@ impl Builder {
                 insts: PrimaryMap::new(),
                 regions,
             },
+            loop_site: None,
             scopes: Vec::new(),
             constants: FxHashMap::default(),
             available: FxHashMap::default(),
@@ -117,6 +120,7 @@ impl Builder {
     /// Opens a region that runs many times, and gives its parameters.
     pub fn open_repeated(&mut self, owner: Inst, params: &[Ty]) -> Values {
         self.memory += 1;
+        self.f[owner].site = self.loop_site.clone();
         let (region, params) = (self.open(), self.define(params, Def::Param(owner)));
         self.f[region].params = params.clone();
         params

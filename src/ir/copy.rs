@@ -115,6 +115,9 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         let f = self.source.f;
         self.bind(&f[region].params, params);
         for &inst in &f[region].insts {
+            if f[inst].op.repeats() {
+                self.b.loop_site = self.site(inst);
+            }
             let results = E::inst(self, inst)?;
             self.bind(&f[inst].results, &results);
         }

@@ -28,7 +28,8 @@ impl Rewrite for AddPolls {
     fn find(f: &Function, context: &Context) -> Option<Polls> {
         let recursive = context.unit.is_recursive(context.current);
         let repeated = context.current != context.unit.entry;
-        (recursive || f.all_insts().iter().any(|&inst| f[inst].op.repeats())).then_some(Polls {
+        let takes_time = |&inst: &Inst| f[inst].op.repeats() || is_bulk(&f[inst].op);
+        (recursive || f.all_insts().iter().any(takes_time)).then_some(Polls {
             recursive,
             repeated,
         })
@@ -52,17 +53,16 @@ impl Edit<'_> for Polls {
                 let one = copier.b.int(1);
                 copier.poll(one, inst);
             }
-            Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true }
-                if copier.edit.repeated =>
-            {
-                let results = copier.copy(inst)?;
-                let array = results
-                    .first()
-                    .copied()
-                    .unwrap_or_else(|| copier.args(inst)[0]);
-                let shape = copier.b.shape(array);
-                let size = copier.b.product(&shape);
-                copier.poll(size, inst);
+            ref op if is_bulk(op) => {
+                let (results, mut work) = (copier.copy(inst)?, copier.b.int(0));
+                for &value in copier.args(inst).iter().chain(&results) {
+                    if copier.b.f[value].ty.is_array() {
+                        let shape = copier.b.shape(value);
+                        let size = copier.b.product(&shape);
+                        work = copier.b.binary(Binary::Max, work, size);
+                    }
+                }
+                copier.poll(work, inst);
                 return Ok(results);
             }
             Op::For(schedule) if is_innermost(f, inst) => return copier.innermost(inst, schedule),
@@ -99,6 +99,14 @@ fn place(f: &Function, inst: Inst) -> Site {
         exception: None,
         text: [].into(),
     }
+}
+
+/// Whether an operation goes over whole arrays, in no loop of this function's.
+fn is_bulk(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true }
+    )
 }
 
 /// Whether every iteration moves on to another element of some array.

@@ -38,6 +38,7 @@ impl<'s> Specializer<'s> {
             let args: ir::Values = bounds.into_iter().flatten().chain(initial).collect();
             let types: Vec<_> = forms.iter().flat_map(Form::slots).collect();
             let inst = self.b().reserve();
+            self.b().loop_site = Some(self.here());
             let mut params = match bounds {
                 Some([start, stop]) => self.b().open_counted(inst, start, stop, &types),
                 None => self.b().open_repeated(inst, &types),
