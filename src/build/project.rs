@@ -121,12 +121,13 @@ impl Project {
         if module.emit.contains(&Emit::Extension) {
             self.diagnostics.extend(placement.shadowing(&module));
         }
-        if module.emit.contains(&Emit::Shared) {
-            self.diagnostics.extend(interface::check_c(&module));
-        }
         let (checked, found) =
             pipeline::check(&module, &overrides.skipped_passes, &mut self.sources);
         self.diagnostics.extend(found);
+        if module.emit.contains(&Emit::Shared) {
+            let described = checked.as_ref().map(Checked::interface);
+            (self.diagnostics).extend(interface::check_c(&module, described));
+        }
         Some(Job {
             module,
             checked: checked?,
@@ -181,7 +182,6 @@ impl Project {
         }
         if module.emit.contains(&Emit::Shared) {
             let api = CApi::new(&module, &compiled.interface);
-            let api = api.map_err(|errors| diagnostics.extend(errors)).ok()?;
             let library = link::library(&compiled, &api, &cpus, &placement.library_name());
             add(placement.library(), diagnostics.keep(library)?);
             add(placement.header(), api.header().into());

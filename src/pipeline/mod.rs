@@ -93,6 +93,10 @@ pub fn compile(checked: &Checked, cpus: &[Cpu], sources: &Sources) -> Result<Com
 }
 
 impl Checked {
+    pub fn interface(&self) -> &interface::Module {
+        &self.program.interface
+    }
+
     /// Those of each overload, the contiguous one first, and then the initializer.
     fn bodies(&self) -> Vec<Body> {
         let Program {

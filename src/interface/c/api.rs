@@ -43,31 +43,22 @@ pub enum LeafType {
 }
 
 impl<'a> CApi<'a> {
-    pub fn new(listed: &manifest::Module, module: &'a Module) -> Result<Self, Vec<Diagnostic>> {
-        let mut errors = check_c(listed);
+    /// The module has passed `check_c`.
+    pub fn new(listed: &manifest::Module, module: &'a Module) -> Self {
         let mut functions = Vec::new();
         for (entry, export) in listed.exports.iter().zip(&module.exports) {
             for (signature, overload) in entry.signatures.iter().zip(&export.overloads) {
-                let scalar = is_scalar(&overload.params, Some(&overload.result));
-                if !scalar && is_scalar(&signature.params, signature.result.as_ref()) {
-                    errors.extend(not_plain(entry, signature));
-                }
+                let plain = entry.c_abi == CAbi::Plain && is_scalar(overload);
                 let symbol = symbol(listed, entry, signature);
-                let plain = scalar && entry.c_abi == CAbi::Plain;
                 functions.push(CFunction::new(symbol, export, overload, plain));
             }
         }
         let [last_error, release] = fixed_symbols(listed);
-        let api = Self {
+        Self {
             module,
             last_error,
             release,
             functions,
-        };
-        if errors.is_empty() {
-            Ok(api)
-        } else {
-            Err(errors)
         }
     }
 
@@ -127,14 +118,15 @@ fn leaves<'a>(
     leaves
 }
 
-/// The faults of a module's C interface that its manifest shows.
-pub fn check_c(listed: &manifest::Module) -> Vec<Diagnostic> {
+/// The faults of a module's C interface. `module` is there if the source has no errors.
+pub fn check_c(listed: &manifest::Module, module: Option<&Module>) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     let mut symbols = Vec::from(fixed_symbols(listed).map(|symbol| (symbol, listed.name_span)));
+    let mut overloads = (module.iter().flat_map(|it| &it.exports)).flat_map(|it| &it.overloads);
     for entry in &listed.exports {
         for signature in &entry.signatures {
             symbols.push((symbol(listed, entry, signature), signature.span));
-            if !is_scalar(&signature.params, signature.result.as_ref()) {
+            if overloads.next().is_some_and(|it| !is_scalar(it)) {
                 errors.extend(not_plain(entry, signature));
             }
         }
@@ -174,9 +166,10 @@ fn symbol(
     )
 }
 
-/// Whether a function can have a plain prototype, as far as is known.
-fn is_scalar(params: &[Type], result: Option<&Type>) -> bool {
-    (params.iter().chain(result)).all(|ty| matches!(ty, Type::None | Type::Scalar(_)))
+/// Whether a function can have a plain prototype.
+fn is_scalar(overload: &Overload) -> bool {
+    let mut types = overload.params.iter().chain([&overload.result]);
+    types.all(|ty| matches!(ty, Type::None | Type::Scalar(_)))
 }
 
 /// An inherited `c-abi = "plain"` just passes over functions that cannot have it.
