@@ -19,7 +19,6 @@ pub struct Export {
     pub symbol: String,
     /// Where the manifest lists it.
     pub doc: Option<String>,
-    /// The function's parameters, as far as the longest signature goes.
     pub params: Vec<Param>,
     pub overloads: Vec<Overload>,
 }

@@ -250,3 +250,5 @@ def print(*args: Any, sep: Any = " ", end: Any = "\n", flush: bool = False) -> N
     for position, x in enumerate(args):
         line = f"{line}{gap}{x}" if position else f"{x}"
     write(f"{line}\n" if end is None else f"{line}{end}")
+    if flush:
+        write("")

@@ -199,7 +199,7 @@ def length_of(sequence: Any, /) -> int:
     """The length of a tuple, a list or a constant string."""
 
 def write(text: str, /) -> None:
-    """Send a constant or an f-string to standard output."""
+    """Send a constant or an f-string to standard output. An empty one flushes it."""
 
 def record(**fields: Any) -> Any:
     """An object with these attributes. Calling it calls its `__call__`."""

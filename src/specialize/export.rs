@@ -180,17 +180,11 @@ impl Specializer<'_> {
             name: code.locals[param.local].to_string(),
             positional: param.kind != ParamKind::Keyword,
             keyword: param.kind != ParamKind::Positional,
-            default: param
-                .has_default
-                .then(|| self.literal(defaults.next()?))
-                .flatten(),
+            default: (param.has_default.then(|| defaults.next()).flatten())
+                .map(|value| self.literal(value)),
         });
-        let longest = export
-            .signatures
-            .iter()
-            .map(|signature| signature.params.len())
-            .max();
-        let params = params.take(longest.unwrap_or(0)).collect();
+        let params: Vec<_> = params.collect();
+        self.diagnostics.extend(unusable_defaults(export, &params));
         let overloads: Vec<_> = (export.signatures.iter())
             .map(|signature| self.overload(source, export, signature, code))
             .collect();
@@ -209,15 +203,13 @@ impl Specializer<'_> {
         Ok((described, bodies))
     }
 
-    fn literal(&self, value: &Value) -> Option<Literal> {
-        let numbers: Option<Vec<Number>> = value
-            .leaves()
-            .iter()
-            .map(|&leaf| self.f().number(leaf))
-            .collect();
-        Some(match (value, numbers?.as_slice()) {
+    fn literal(&self, value: &Value) -> Literal {
+        let leaves = value.leaves();
+        let numbers: Vec<_> = (leaves.iter().map_while(|&leaf| self.f().number(leaf))).collect();
+        match (value, numbers.as_slice()) {
             (Value::Static(Static::None), _) => Literal::None,
             (Value::Static(Static::Wide(value)), _) => Literal::Int(*value),
+            (Value::Static(Static::Str(text)), _) => Literal::Str(text.to_string()),
             (Value::Real(class, _), &[Number::Int(truth)]) if class.dtype == Dtype::Bool => {
                 Literal::Bool(truth != 0)
             }
@@ -226,14 +218,11 @@ impl Specializer<'_> {
             (Value::Compound(Tag::Complex(_), _), &[Number::Float(real), Number::Float(imag)]) => {
                 Literal::Complex(real, imag)
             }
-            (Value::Compound(Tag::Tuple, items), _) => Literal::Tuple(
-                items
-                    .iter()
-                    .map(|item| self.literal(item))
-                    .collect::<Option<_>>()?,
-            ),
-            _ => return None,
-        })
+            (Value::Compound(Tag::Tuple, items), _) => {
+                Literal::Tuple(items.iter().map(|item| self.literal(item)).collect())
+            }
+            _ => Literal::Other,
+        }
     }
 
     fn overload(
@@ -296,6 +285,25 @@ impl Specializer<'_> {
         );
         overload.zip(bodies)
     }
+}
+
+/// Warns of each default that no signature takes, as `out=None` where all of them say `f8[:]`.
+fn unusable_defaults(export: &manifest::Export, params: &[interface::Param]) -> Vec<Diagnostic> {
+    let warning = |(position, param): (usize, &interface::Param)| {
+        let (name, default) = (&param.name, param.default.as_ref()?);
+        let mut types = export.signatures.iter().map(|it| it.params.get(position));
+        if types.any(|ty| ty.is_none_or(|ty| default.suits(ty))) {
+            return None;
+        }
+        let message = format!("`{name}` must be passed: no signature takes its default");
+        let help = match default {
+            Literal::None => format!("also list a signature that has `none` for `{name}`"),
+            _ => format!("also list a signature that ends before `{name}`"),
+        };
+        let span = export.signatures.first()?.span;
+        Some(Diagnostic::warning(message).at(span).help(help))
+    };
+    params.iter().enumerate().filter_map(warning).collect()
 }
 
 /// Also reports writes to what is read-only.

@@ -137,7 +137,7 @@ impl fmt::Display for Type {
     }
 }
 
-/// A value known at build time that can stand as a parameter's default.
+/// A parameter's default.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     None,
@@ -145,7 +145,28 @@ pub enum Literal {
     Int(i128),
     Float(f64),
     Complex(f64, f64),
+    Str(String),
     Tuple(Vec<Literal>),
+    /// One that has no short spelling, such as an array or a function.
+    Other,
+}
+
+impl Literal {
+    /// Whether a parameter of this type would take it as an argument.
+    pub fn suits(&self, ty: &Type) -> bool {
+        let is_at_least = |kind| matches!(ty, Type::Scalar(it) if it.dtype.kind() >= kind);
+        match (self, ty) {
+            (Self::None, Type::None) => true,
+            (Self::Bool(_), _) => is_at_least(Kind::Bool),
+            (Self::Int(_), _) => is_at_least(Kind::Unsigned),
+            (Self::Float(_), _) => is_at_least(Kind::Float),
+            (Self::Complex(..), _) => is_at_least(Kind::Complex),
+            (Self::Tuple(items), Type::Tuple(types)) => {
+                items.len() == types.len() && items.iter().zip(types).all(|(it, ty)| it.suits(ty))
+            }
+            _ => false,
+        }
+    }
 }
 
 /// One part of an exception's message or of printed text.

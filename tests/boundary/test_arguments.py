@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from harness import build
 from harness.operands import DTYPES, layouts, noise
+from numpy.lib.stride_tricks import as_strided
 
 SOURCE = """
 def same(x):
@@ -30,6 +31,9 @@ def first(x):
 
 def copy_first(source, target):
     target[0] = source[0]
+
+def fill(x):
+    x += 1
 
 def weigh(pair, nothing):
     (count, scale), values = pair
@@ -61,6 +65,7 @@ def native():
         "total_c": export("total", "(f8[:, ::1])"),
         "total_f": export("total", "(f8[::1, :])"),
         "first": "(f8[:])",
+        "fill": "(f8[:, :])",
         "copy_first": "(f8[:], f8[:])",
         "weigh": "(Tuple((Tuple((i1, f8)), f8[:])), none)",
         "floats": export("same", "(f4)", "(f8)"),
@@ -207,6 +212,17 @@ def test_only_a_written_array_must_be_writable(native):
         assert "'target'" in message and "read-only" in message
 
 
+def test_a_written_array_must_not_overlap_itself(native):
+    grid = np.zeros((4, 6))
+    for x in (grid.T, grid[::-1, ::5], grid[1:, 1:].T[::-2], as_strided(grid, (1, 3), (0, 8))):
+        native.fill(x)
+        assert x.all()
+    for strides in [(0, 8), (8, 8), (16, 8), (8, -8)]:
+        x = as_strided(grid[1], (3, 3), strides)
+        assert "overlap" in refused(TypeError, native.fill, x)
+        assert native.total(x) == in_order(x)
+
+
 def test_any_buffer_is_an_array(native, tmp_path):
     class Subclass(np.ndarray):
         pass
@@ -266,11 +282,11 @@ def test_signatures_of_several_lengths(native):
 def test_a_call_that_fits_no_signature_lists_them(native):
     with pytest.raises(TypeError) as caught:
         native.element_width(np.ones(1, "i4"), factor=2.0)
-    given = "a 1-dimensional int32 array, factor=float"
+    why = "argument 'x' must be a 1-dimensional {} array ({}[:]), not a 1-dimensional int32 array"
     assert str(caught.value).splitlines() == [
-        f"no signature of element_width() takes ({given}); its signatures are:",
-        "    element_width(f4[:], f4)",
-        "    element_width(f8[:], f8)",
+        "no signature of element_width() takes these arguments:",
+        "    (f4[:], f4): " + why.format("float32", "f4"),
+        "    (f8[:], f8): " + why.format("float64", "f8"),
     ]
 
 
@@ -288,6 +304,7 @@ def test_calls_leak_no_references(native):
 
     def census():
         gc.collect()
+        sys._clear_type_cache()  # It keeps the new string that NumPy makes for each `dtype.name`.
         return [sys.getrefcount(it) for it in watched], sys.getallocatedblocks()
 
     call_many_ways()

@@ -23,6 +23,7 @@ GEO = {
     "crowded": "(f8, f8, f8, f8, f8, f8, f8, c16, f8, c16)",
     "endless": "f8(i8)",
     "greet": "(i8)",
+    "stages": "(f8[:], i8)",
 }
 OTHER = {
     "root": "f8(f8)",

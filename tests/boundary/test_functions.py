@@ -7,8 +7,9 @@ import pickle
 import subprocess
 import sys
 
+import numpy as np
 import pytest
-from harness import build
+from harness import build, project, pycc
 
 SOURCE = r'''
 """Shapes, with "quotes"."""
@@ -34,6 +35,14 @@ def greek(θ, σ=(1,), *, z=-1j):
 def shorter(x, factor=3):
     return x * factor
 
+def styled(x, how="l'été, \\"):
+    return x if how == "" else -x
+
+WEIGHTS = np.array([2.0])
+
+def weighted(x, out=None, weights=WEIGHTS):
+    return x * weights[0] if out is None else out[0]
+
 def nothing():
     pass
 
@@ -45,6 +54,8 @@ EXPORTS = {
     "odd": "(f8, f8, f8, c16, Tuple((i8, f8)), none, i8)",
     "greek": "(f8, UniTuple(i8, 1), c16)",
     "shorter": "(i8)",
+    "styled": "(i8)",
+    "weighted": ["(f8)", "(f8, f8[:], f8[:])"],
     "nothing": "()",
     "scale": ["(f8, f8)", "(i8, i8)", "(f4[:], f4)"],
     **{name: {"function": "shorter", "signature": "(f8)"} for name in ("float", "np", "overload")},
@@ -56,7 +67,7 @@ def module():
     return build(SOURCE, EXPORTS)
 
 
-@pytest.mark.parametrize("name", ["mixed", "odd", "greek", "nothing", "scale"])
+@pytest.mark.parametrize("name", ["mixed", "odd", "greek", "shorter", "styled", "nothing", "scale"])
 def test_a_function_keeps_its_looks(module, name):
     native, python = getattr(module.native, name), getattr(module.python, name)
     assert (native.__name__, native.__qualname__) == (name, name)
@@ -93,10 +104,21 @@ def test_defaults(module):
 
 
 def test_a_parameter_left_out_of_the_signature_is_compiled_in(module):
-    assert module.native.shorter(2) == 6
-    assert str(inspect.signature(module.native.shorter)) == "(x)"
-    with pytest.raises(TypeError, match="factor"):
-        module.native.shorter(2, factor=4)
+    native = module.native
+    assert native.shorter(2) == native.shorter(2, 3) == native.shorter(2, factor=3) == 6
+    assert native.styled(1, "l'été, \\") == -1
+    for other in (4, 3.0, np.ones(2)):
+        with pytest.raises(TypeError, match="'factor' must keep its default"):
+            native.shorter(2, factor=other)
+    assert str(inspect.signature(native.weighted)) == "(x, out=None, weights=Ellipsis)"
+    assert native.weighted(3.0) == native.weighted(3.0, out=None) == 6
+    assert native.weighted(3.0, np.ones(1), np.ones(1)) == 1
+
+
+def test_a_default_that_no_signature_takes_gets_a_warning(module):
+    assert "warning" not in module.stderr
+    done = pycc("check", cwd=project(SOURCE, {"weighted": "(f8, f8[:])"}))
+    assert done.returncode == 0 and "`out` must be passed" in done.stderr
 
 
 def test_the_stub_keeps_docstrings_as_text(module):

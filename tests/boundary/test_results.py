@@ -79,7 +79,8 @@ def test_a_view_keeps_its_base_alive(native):
     x = np.arange(4.0)
     count = sys.getrefcount(x)
     view = native.tail(x)
-    assert view.base is x and sys.getrefcount(x) == count + 1
+    assert sys.getrefcount(x) == count + 1
+    assert view.base is x
     view[0] = 9
     assert x[1] == 9
     del view

@@ -45,6 +45,9 @@ def show(x):
     for value in x:
         print(value)
 
+def report(x):
+    print("at", x, end="", flush=x > 0)
+
 def spin(n):
     kept = np.zeros(n)
     print("started")
@@ -62,7 +65,7 @@ def pick(x, i):
 
 @pytest.fixture(scope="module")
 def module():
-    exports = dict.fromkeys(["start", "endless", "spin", "bare"], "(i8)")
+    exports = dict.fromkeys(["start", "endless", "spin", "bare", "report"], "(i8)")
     exports["outer"] = "(f8[:], i8)"
     exports["show"] = [f"({np.dtype(dtype).name}[::1])" for dtype in DTYPES]
     files = {"parts/__init__.py": "", "parts/pick.py": PICK}
@@ -149,6 +152,14 @@ def test_print_follows_sys_stdout(module):
         want = frames(module.python.spin, 3)
         assert frames(module.native.spin, 3) == want
     assert module.native._pycc_live_allocations() == 0
+
+
+def test_print_flushes_when_asked(module):
+    with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())) as stream:
+        module.native.report(0)
+        assert stream.buffer.getvalue() == b""
+        module.native.report(1)
+        assert stream.buffer.getvalue() == b"at 0at 1"
 
 
 def test_ctrl_c_stops_a_call_and_frees_its_arrays(module):

@@ -35,6 +35,8 @@ struct Parameter {
     name: Text,
     slot: usize,
     declared: ArrayType,
+    /// Nonzero if the function may write to it.
+    writes: usize,
 }
 
 /// Returns a `pycc_status`.
@@ -103,7 +105,7 @@ impl Parameter {
                 owner: fields.add(1 + 2 * rank).cast::<Owner>().read(),
             };
             array
-                .pass(&self.declared, slots)
+                .pass(&self.declared, self.writes != 0, slots)
                 .map_err(|flaw| flaw.text())
         }
     }
@@ -123,12 +125,11 @@ pub unsafe extern "C" fn pycc_print(context: &mut Context, site: i32, values: *c
     // SAFETY: the caller vouches for the values, and the C library for its stream.
     unsafe {
         let _ = text.fill(&context.site(site).text, values);
-        libc::fwrite(
-            text.as_c().cast(),
-            1,
-            text.as_str().len(),
-            ptr::read(&raw const stdout),
-        );
+        let stream = ptr::read(&raw const stdout);
+        match text.as_str().len() {
+            0 => _ = libc::fflush(stream),
+            length => _ = libc::fwrite(text.as_c().cast(), 1, length, stream),
+        }
     }
     0
 }

@@ -25,6 +25,7 @@ pub enum Flaw {
     Misaligned,
     NotC,
     NotFortran,
+    Overlapping,
 }
 
 impl Flaw {
@@ -36,6 +37,7 @@ impl Flaw {
             Self::Misaligned => "is not aligned",
             Self::NotC => "is not C-contiguous",
             Self::NotFortran => "is not Fortran-contiguous",
+            Self::Overlapping => "has elements which overlap, and may be written to",
         }
     }
 }
@@ -61,7 +63,12 @@ impl Array<'_> {
     /// # Safety
     /// The array has the rank of `declared`, and `slots` has room for it.
     #[inline]
-    pub unsafe fn pass(&self, declared: &ArrayType, slots: *mut u64) -> Result<bool, Flaw> {
+    pub unsafe fn pass(
+        &self,
+        declared: &ArrayType,
+        writes: bool,
+        slots: *mut u64,
+    ) -> Result<bool, Flaw> {
         let rank = self.shape.len();
         let mut addresses = self.data.addr() as i64;
         let mut bytes = declared.dtype.size as i64;
@@ -96,6 +103,9 @@ impl Array<'_> {
             Layout::C if !c_order => Err(Flaw::NotC),
             Layout::Fortran if !self.is_fortran(declared.dtype.size) => Err(Flaw::NotFortran),
             Layout::Fortran => Ok(true),
+            _ if writes && !c_order && self.may_overlap(declared.dtype.size) => {
+                Err(Flaw::Overlapping)
+            }
             Layout::C | Layout::Strided => Ok(c_order),
         }
     }
@@ -114,6 +124,22 @@ impl Array<'_> {
         let mut strides = self.axes().zip(other.strides);
         (self.owner, self.data, self.shape) == (other.owner, other.data, other.shape)
             && (self.is_empty() || strides.all(|((&length, a), b)| length == 1 || a == b))
+    }
+
+    /// False if each axis steps over all that the finer ones cover, as in any slice or transpose.
+    fn may_overlap(&self, size: usize) -> bool {
+        let long_axes = || {
+            let axes = self
+                .axes()
+                .enumerate()
+                .filter(|&(_, (&length, _))| length > 1);
+            axes.map(|(axis, (&length, stride))| (stride.unsigned_abs(), axis, length as u64))
+        };
+        long_axes().any(|coarse| {
+            let finer = long_axes().filter(|&other| other < coarse);
+            let spans = finer.map(|(stride, _, length)| stride.saturating_mul(length - 1));
+            coarse.0 < spans.fold(size as u64, u64::saturating_add)
+        })
     }
 
     fn is_fortran(&self, size: usize) -> bool {

@@ -30,7 +30,8 @@ pub struct Fault {
     pub reason: Reason,
     pub parameter: usize,
     pub in_tuple: bool,
-    pub expected: &'static Type,
+    /// `None` if the signature leaves the parameter out, so that only its default will do.
+    pub expected: Option<&'static Type>,
     pub value: Ref,
 }
 
@@ -86,13 +87,16 @@ impl<'a> Arguments<'a> {
                 Form::None => Err(Reason::Type),
             }
         };
-        taken.map_or_else(|reason| self.refuse(reason, expected, value), |()| true)
+        taken.map_or_else(
+            |reason| self.refuse(reason, Some(expected), value),
+            |()| true,
+        )
     }
 
     fn take_tuple(&mut self, expected: &'static Type, items: &'static [Type], tuple: Ref) -> bool {
         let is_tuple = tuple.is_instance(builtin!(PyTuple_Type));
         if !is_tuple || ffi::PyTuple_Size(tuple) != items.len() as isize {
-            return self.refuse(Reason::Type, expected, tuple);
+            return self.refuse(Reason::Type, Some(expected), tuple);
         }
         self.depth += 1;
         let go_on =
@@ -100,7 +104,7 @@ impl<'a> Arguments<'a> {
                 .zip(items)
                 .all(|(index, item)| match ffi::PyTuple_GetItem(tuple, index) {
                     Some(value) => self.take(item, value),
-                    None => self.refuse(Reason::Raised, expected, tuple),
+                    None => self.refuse(Reason::Raised, Some(expected), tuple),
                 });
         self.depth -= 1;
         go_on
@@ -108,7 +112,7 @@ impl<'a> Arguments<'a> {
 
     /// Records a fault. Returns whether it is worth going on, to look for a worse one.
     #[cold]
-    pub fn refuse(&mut self, reason: Reason, expected: &'static Type, value: Ref) -> bool {
+    pub fn refuse(&mut self, reason: Reason, expected: Option<&'static Type>, value: Ref) -> bool {
         let go_on = !matches!(reason, Reason::Raised | Reason::Type);
         self.cost += FAULT_COST;
         if self.fault.is_none() || !go_on {

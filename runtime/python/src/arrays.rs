@@ -99,7 +99,7 @@ impl KnownArrays {
                 shape: axes(exposed.shape),
                 strides: axes(exposed.strides),
             };
-            array.pass(declared, slots).map_err(Reason::Flaw)?
+            array.pass(declared, writes, slots).map_err(Reason::Flaw)?
         };
         if writes && !exposed.writable {
             return Err(Reason::ReadOnly);
@@ -144,10 +144,8 @@ impl Exposed {
     fn other(object: Ref) -> Outcome<Option<Self>> {
         match numpy::loaded()? {
             Some(numpy) if object.is_instance(numpy.ndarray()) => {
-                let special = object.class() != numpy.ndarray() && {
-                    let answer = support::call(c"is_special_array", &[], &[object])?;
-                    ffi::PyObject_IsTrue(answer.borrow()) != 0
-                };
+                let special = object.class() != numpy.ndarray()
+                    && support::test(c"is_special_array", &[object])?;
                 // SAFETY: it is an ndarray.
                 Ok((!special).then(|| unsafe { Self::ndarray(object) }))
             }

@@ -10,7 +10,7 @@ use crate::arrays::KnownArrays;
 use crate::object::{self, Object, Outcome, Raised, Ref};
 use crate::results::Results;
 use crate::tables::{Export, Overload, Parameter};
-use crate::{errors, exact, ffi, module};
+use crate::{errors, exact, ffi, module, support};
 
 /// The arguments as CPython passes them.
 pub struct Call<'a> {
@@ -99,7 +99,7 @@ unsafe fn call_generally(
         let mut arrays = known_arrays(export, scratch);
         let overload = match &*export.overloads {
             [only] => only,
-            _ => choose(export, &call, bound, scratch, &mut arrays)?,
+            _ => choose(export, bound, scratch, &mut arrays)?,
         };
         let mut arguments = Arguments::new(scratch, &mut arrays);
         if let Some(fault) = convert(export, overload, bound, &mut arguments) {
@@ -181,27 +181,22 @@ unsafe fn run(
 /// `slots` and `arrays` have room for the arguments of any overload.
 unsafe fn choose(
     export: &'static Export,
-    call: &Call,
     bound: &[Option<Ref>],
     slots: *mut u64,
     arrays: &mut KnownArrays,
 ) -> Outcome<&'static Overload> {
-    let given = bound
-        .iter()
-        .rposition(Option::is_some)
-        .map_or(0, |last| last + 1);
-    let mut best: Option<(u32, &Overload)> = None;
-    for overload in export
-        .overloads
-        .iter()
-        .filter(|it| it.parameters.len() >= given)
-    {
+    let mut attempt = |overload| {
         // SAFETY: the caller vouches for the room.
         let mut arguments = unsafe { Arguments::new(slots, arrays) };
-        let reason = convert(export, overload, bound, &mut arguments).map(|fault| fault.reason);
+        let fault = convert(export, overload, bound, &mut arguments);
         let cost = arguments.cost;
         arrays.clear();
-        match reason {
+        (cost, fault)
+    };
+    let mut best: Option<(u32, &Overload)> = None;
+    for overload in export.overloads.iter() {
+        let (cost, fault) = attempt(overload);
+        match fault.map(|fault| fault.reason) {
             Some(Reason::Raised) => return Err(Raised),
             Some(Reason::Type) => {}
             _ if cost == 0 => return Ok(overload),
@@ -210,7 +205,7 @@ unsafe fn choose(
         }
     }
     best.map(|(_, overload)| overload)
-        .ok_or_else(|| errors::unmatched(export, call))
+        .ok_or_else(|| errors::unmatched(export, &mut |overload| attempt(overload).1))
 }
 
 /// Fills the argument slots, or says what is most wrong.
@@ -220,17 +215,29 @@ fn convert(
     bound: &[Option<Ref>],
     arguments: &mut Arguments,
 ) -> Option<Fault> {
-    for (index, (expected, value)) in overload.parameters.iter().zip(bound).enumerate() {
+    for (index, (parameter, &value)) in export.parameters.iter().zip(bound).enumerate() {
         arguments.parameter = index;
-        let go_on = match value.map_or_else(|| default(&export.parameters[index]), Ok) {
-            Ok(value) => arguments.take(expected, value),
-            Err(Raised) => arguments.refuse(Reason::Raised, expected, ffi::PyExc_TypeError),
+        let expected = overload.parameters.get(index);
+        let go_on = match (expected, value) {
+            (Some(expected), Some(value)) => Ok(arguments.take(expected, value)),
+            (Some(expected), None) => default(parameter).map(|it| arguments.take(expected, it)),
+            (None, Some(value)) => is_default(parameter, value)
+                .map(|same| same || arguments.refuse(Reason::Type, None, value)),
+            (None, None) => Ok(true),
         };
+        let go_on = go_on.unwrap_or_else(|Raised| {
+            arguments.refuse(Reason::Raised, expected, ffi::PyExc_TypeError)
+        });
         if !go_on {
             break;
         }
     }
     arguments.fault.take()
+}
+
+fn is_default(parameter: &Parameter, value: Ref) -> Outcome<bool> {
+    let default = default(parameter)?;
+    Ok(value == default || support::test(c"is_same", &[value, default])?)
 }
 
 fn default(parameter: &Parameter) -> Outcome<Ref> {

@@ -9,7 +9,7 @@ use pycc_core::tables::{Exception, Frame, Kind};
 use crate::arguments::{Fault, Reason};
 use crate::call::Call;
 use crate::object::{self, Object, Outcome, Raised, Ref, builtin};
-use crate::tables::{Export, Form};
+use crate::tables::{Export, Form, Overload};
 use crate::{ffi, support};
 
 pub fn no_memory() -> Raised {
@@ -65,24 +65,30 @@ fn add_frame(module: Ref, frame: &Frame, inner: Option<&Object>) -> Outcome<Obje
 /// The arguments do not fit the parameters, whatever their types.
 #[cold]
 pub fn unbound(export: &Export, call: &Call) -> Raised {
-    match ask_about(call, c"binding_error", &[&export.name, &export.declaration]) {
-        Ok(message) => raise(ffi::PyExc_TypeError, message.as_str()),
-        Err(raised) => raised,
-    }
+    let texts = [&*export.name, &*export.declaration];
+    let keywords = call.keywords.unwrap_or(builtin!(_Py_NoneStruct));
+    Object::tuple(call.values.iter().map(|value| Ok(value.own())))
+        .and_then(|values| ask(c"binding_error", &texts, &[keywords, values.borrow()]))
+        .map_or(Raised, |said| raise(ffi::PyExc_TypeError, said.as_str()))
 }
 
 /// None of several signatures takes the arguments.
 #[cold]
-pub fn unmatched(export: &Export, call: &Call) -> Raised {
-    let Ok(given) = ask_about(call, c"describe_call", &[]) else {
-        return Raised;
-    };
+pub fn unmatched(
+    export: &'static Export,
+    fault_of: &mut dyn FnMut(&'static Overload) -> Option<Fault>,
+) -> Raised {
     let name = &*export.name;
     let mut message = Message::of(format_args!(
-        "no signature of {name}() takes ({given}); its signatures are:"
+        "no signature of {name}() takes these arguments:"
     ));
     for overload in export.overloads.iter() {
-        message = Message::of(format_args!("{message}\n    {name}{}", &*overload.text));
+        if let Some(fault) = fault_of(overload) {
+            let Ok(why) = explain(export, &fault) else {
+                return Raised;
+            };
+            message = Message::of(format_args!("{message}\n    {}: {why}", &*overload.text));
+        }
     }
     raise(ffi::PyExc_TypeError, message.as_str())
 }
@@ -90,17 +96,34 @@ pub fn unmatched(export: &Export, call: &Call) -> Raised {
 /// One argument is wrong.
 #[cold]
 pub fn refused(export: &Export, fault: &Fault) -> Raised {
-    let (class, describe, flaw) = match fault.reason {
-        Reason::Raised => return Raised,
-        Reason::Type => (ffi::PyExc_TypeError, c"describe", ""),
-        Reason::Flaw(flaw) => (ffi::PyExc_TypeError, c"describe", flaw.text()),
-        Reason::ReadOnly => (ffi::PyExc_ValueError, c"describe", "is read-only"),
-        Reason::Range => (ffi::PyExc_OverflowError, c"describe_number", ""),
+    let class = match fault.reason {
+        Reason::ReadOnly => ffi::PyExc_ValueError,
+        Reason::Range => ffi::PyExc_OverflowError,
+        Reason::Raised | Reason::Type | Reason::Flaw(_) => ffi::PyExc_TypeError,
     };
-    let Ok(given) = ask(describe, &[], &[fault.value]) else {
-        return Raised;
+    explain(export, fault).map_or(Raised, |why| {
+        let message = Message::of(format_args!("{}() {why}", &*export.name));
+        raise(class, message.as_str())
+    })
+}
+
+/// "argument 'x' must be ..., not ...".
+fn explain(export: &Export, fault: &Fault) -> Outcome<Message> {
+    let (describe, flaw) = match fault.reason {
+        Reason::Raised => return Err(Raised),
+        Reason::Type => (c"describe", ""),
+        Reason::Flaw(flaw) => (c"describe", flaw.text()),
+        Reason::ReadOnly => (c"describe", "is read-only"),
+        Reason::Range => (c"describe_number", ""),
     };
-    let rest = match (fault.reason, &fault.expected.form) {
+    let name = &*export.parameters[fault.parameter].name;
+    let Some(expected) = fault.expected else {
+        return Ok(Message::of(format_args!(
+            "argument '{name}' must keep its default, since the signature leaves it out"
+        )));
+    };
+    let given = ask(describe, &[], &[fault.value])?;
+    let rest = match (fault.reason, &expected.form) {
         (Reason::Range, Form::Scalar(dtype)) if dtype.kind == Kind::Signed => {
             let most = i64::MAX >> (64 - 8 * dtype.size);
             Message::of(format_args!(" from {} to {most}, not {given}", -most - 1))
@@ -112,20 +135,11 @@ pub fn refused(export: &Export, fault: &Fault) -> Raised {
         _ if flaw.is_empty() => Message::of(format_args!(", not {given}")),
         _ => Message::of(format_args!(", not {given} that {flaw}")),
     };
-    let message = Message::of(format_args!(
-        "{}() {}argument '{}' must be {}{rest}",
-        &*export.name,
-        if fault.in_tuple { "an item of " } else { "" },
-        &*export.parameters[fault.parameter].name,
-        &*fault.expected.text,
-    ));
-    raise(class, message.as_str())
-}
-
-fn ask_about(call: &Call, function: &CStr, texts: &[&str]) -> Outcome<Message> {
-    let values = Object::tuple(call.values.iter().map(|value| Ok(value.own())))?;
-    let keywords = call.keywords.unwrap_or(builtin!(_Py_NoneStruct));
-    ask(function, texts, &[keywords, values.borrow()])
+    let part = if fault.in_tuple { "an item of " } else { "" };
+    let expected = &*expected.text;
+    Ok(Message::of(format_args!(
+        "{part}argument '{name}' must be {expected}{rest}"
+    )))
 }
 
 /// Calls a function of support.py that returns a string.

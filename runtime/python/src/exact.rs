@@ -91,8 +91,9 @@ unsafe fn array(
         Layout::Fortran => (numpy::NPY_ARRAY_F_CONTIGUOUS, numpy::NPY_ARRAY_F_CONTIGUOUS),
         Layout::Strided => (0, numpy::NPY_ARRAY_C_CONTIGUOUS),
     };
+    // The flags do not say whether the elements of any other array overlap.
     let access = if writes {
-        numpy::NPY_ARRAY_WRITEABLE
+        numpy::NPY_ARRAY_WRITEABLE | fastest
     } else {
         0
     };

@@ -128,6 +128,7 @@ unsafe extern "C" {
     );
     pub fn PyErr_Restore(class: Option<Object>, value: Option<Object>, traceback: Option<Object>);
 
+    pub fn PySys_GetObject(name: *const c_char) -> Option<Ref>;
     pub fn PyImport_ImportModule(name: *const c_char) -> Option<Object>;
     pub safe fn PyImport_GetModuleDict() -> Ref;
     pub fn PyModuleDef_Init(definition: *mut PyModuleDef) -> *mut PyObject;

@@ -26,6 +26,8 @@ mod tables;
 use pycc_core::context::{Context, pycc_unwind};
 use pycc_core::message::Message;
 
+use object::{Object, Outcome, builtin};
+
 /// # Safety
 /// `values` has the slots of each number in the site's text.
 #[unsafe(no_mangle)]
@@ -33,13 +35,29 @@ pub unsafe extern "C" fn pycc_print(context: &mut Context, site: i32, values: *c
     let mut text = Message::new();
     // SAFETY: the caller vouches for the values.
     let printed = match unsafe { text.fill(&context.site(site).text, values) } {
-        Ok(()) => support::call(c"write", &[text.as_str()], &[]),
+        Ok(()) => write(text.as_str()),
         Err(_) => Err(errors::no_memory()),
     };
     if printed.is_err() {
         pycc_unwind(context, site);
     }
     printed.is_err().into()
+}
+
+/// An empty text flushes the stream.
+fn write(text: &str) -> Outcome<()> {
+    // SAFETY: the name ends with a zero.
+    let stream = unsafe { ffi::PySys_GetObject(c"stdout".as_ptr()) };
+    let Some(stream) = stream.filter(|&it| it != builtin!(_Py_NoneStruct)) else {
+        return Ok(());
+    };
+    let method = if text.is_empty() { c"flush" } else { c"write" };
+    let method = stream.own().borrow().attribute(method)?;
+    match text {
+        "" => method.borrow().call(&[]),
+        _ => method.borrow().call(&[Object::string(text)?.borrow()]),
+    }
+    .map(drop)
 }
 
 /// Runs Python's signal handlers, which may raise.

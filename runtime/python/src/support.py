@@ -1,4 +1,4 @@
-"""The rare paths of an extension module: messages, tracebacks and printing."""
+"""The rare paths of an extension module: messages, signatures and tracebacks."""
 
 import os
 import sys
@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 frames: "dict[tuple[str, str, int], FrameType]" = {}
 
 
-def write(text: str) -> None:
-    print(text, end="")
+def is_same(value: object, default: object) -> bool:
+    return type(value) is type(default) and repr(value) == repr(default)
 
 
 def is_special_array(value: object) -> bool:
@@ -45,12 +45,6 @@ def describe(value: "Any") -> str:
 def describe_number(value: "Any") -> str:
     bits = value.__index__().bit_length()
     return str(value) if bits < 200 else f"an int of {bits} bits"
-
-
-def describe_call(keywords: "tuple[str, ...] | None", values: "tuple[Any, ...]") -> str:
-    labels = [f"{keyword}=" for keyword in keywords or ()]
-    labels[:0] = [""] * (len(values) - len(labels))
-    return ", ".join(label + describe(value) for label, value in zip(labels, values, strict=True))
 
 
 def declare(name: str, declaration: str) -> "Callable[..., None]":

@@ -14,6 +14,11 @@ pub fn forget() {
     GLOBALS.0.set(None);
 }
 
+/// Calls a function that returns a bool.
+pub fn test(name: &CStr, objects: &[Ref]) -> Outcome<bool> {
+    Ok(ffi::PyObject_IsTrue(call(name, &[], objects)?.borrow()) != 0)
+}
+
 /// Calls a function with some strings, and then some objects.
 #[inline(never)]
 pub fn call(name: &CStr, texts: &[&str], objects: &[Ref]) -> Outcome<Object> {

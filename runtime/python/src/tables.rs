@@ -45,7 +45,7 @@ pub struct Parameter {
 pub struct Overload {
     /// As a signature spells them: `(f8[:], i8)`.
     pub text: Text,
-    /// The types of the first parameters. The others cannot be given.
+    /// The types of the first parameters. The others have their defaults compiled in.
     pub parameters: List<Type>,
     pub result: Type,
     pub code: Code,

@@ -33,9 +33,19 @@ fn table(image: &mut Image, module: &[Word], function: &CFunction) -> BlockId {
         module.to_vec(),
         image.text(&function.symbol),
         image.code(function.overload),
-        image.list(arrays, |image, (leaf, array)| {
-            [image.text(&leaf.name), number(leaf.slot), array_type(array)].concat()
-        }),
+        image.list(
+            arrays.zip(&function.overload.writes),
+            |image, ((leaf, array), &writes)| {
+                let name = image.text(&leaf.name);
+                [
+                    name,
+                    number(leaf.slot),
+                    array_type(array),
+                    number(writes.into()),
+                ]
+                .concat()
+            },
+        ),
         image.list(pointers, |image, leaf| image.text(&leaf.name)),
     ];
     image.record(&fields)

@@ -13,7 +13,7 @@ pub fn declaration(params: &[Param], types: &[String]) -> String {
             items.push("*".to_owned());
         }
         let name = &param.name;
-        items.push(match (types.get(index), default(params, index)) {
+        items.push(match (types.get(index), &param.default) {
             (None, None) => name.clone(),
             (None, Some(value)) => format!("{name}={}", expression(value)),
             (Some(ty), None) => format!("{name}: {ty}"),
@@ -24,12 +24,6 @@ pub fn declaration(params: &[Param], types: &[String]) -> String {
         }
     }
     items.join(", ")
-}
-
-/// A parameter's default, unless one without a default follows it, which Python does not allow.
-pub fn default(params: &[Param], index: usize) -> Option<&Literal> {
-    let mut later = params[index..].iter().filter(|it| it.positional);
-    (params[index].default.as_ref()).filter(|_| later.all(|it| it.default.is_some()))
 }
 
 /// The declaration as `inspect` can read it from a built-in function, if there is such a form.
@@ -49,7 +43,7 @@ fn is_readable(literal: &Literal, commas: bool) -> bool {
             commas && items.len() != 1 && items.iter().all(|it| is_readable(it, commas))
         }
         Literal::Complex(real, imaginary) => is_sum(*real, *imaginary),
-        Literal::None | Literal::Bool(_) | Literal::Int(_) | Literal::Float(_) => true,
+        _ => true,
     }
 }
 
@@ -60,7 +54,7 @@ fn is_sum(real: f64, imaginary: f64) -> bool {
         .all(|part| part.is_finite() && part.is_sign_positive())
 }
 
-/// Python source for exactly this value.
+/// Python source for exactly this value, in ASCII, or else `...`.
 pub fn expression(literal: &Literal) -> String {
     match literal {
         Literal::None => "None".to_owned(),
@@ -74,11 +68,20 @@ pub fn expression(literal: &Literal) -> String {
         Literal::Complex(real, imaginary) => {
             format!("complex({}, {})", float(*real), float(*imaginary))
         }
+        Literal::Str(text) => format!("'{}'", String::from_iter(text.chars().map(character))),
+        Literal::Other => "...".to_owned(),
         Literal::Tuple(items) => {
             let items: Vec<_> = items.iter().map(expression).collect();
             let comma = if items.len() == 1 { "," } else { "" };
             format!("({}{comma})", items.join(", "))
         }
+    }
+}
+
+fn character(character: char) -> String {
+    match character {
+        ' '..='~' if !"'\\".contains(character) => character.to_string(),
+        _ => format!("\\U{:08x}", u32::from(character)),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The tables of an extension module: the structs of runtime/python/src/tables.rs.
 
-use super::declaration::{declaration, default, expression, text_signature};
+use super::declaration::{declaration, expression, text_signature};
 use crate::interface::tables::{self, NULL, number, slots};
 use crate::interface::{BlockId, Export, Image, Module, Overload, Word};
 use crate::platform::Cpu;
@@ -67,8 +67,8 @@ fn method(image: &mut Image, module: &[Word], export: &Export) -> Method {
     let fields = [
         module.to_vec(),
         image.text(&export.symbol),
-        image.list(params.iter().enumerate(), |image, (index, param)| {
-            let source = default(params, index).map(expression);
+        image.list(params, |image, param| {
+            let source = param.default.as_ref().map(expression);
             let default = image.optional(source.as_deref(), Image::text);
             [
                 image.text(&param.name),

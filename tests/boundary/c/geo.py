@@ -62,3 +62,21 @@ def endless(n):
 
 def greet(n):
     print("hello", n, n / 2)
+
+
+def halves(x, depth):
+    kept = x * 2.0
+    if depth > 0:
+        return halves(kept[1:], depth - 1) + kept[-1]
+    return kept + x[0]
+
+
+def stages(x, stop):
+    """Fails at the stage `stop`, each with other temporaries alive."""
+    a, b = np.sort(x), np.zeros(len(x))
+    for stage in range(4):
+        row = np.cumsum(a + stage)
+        a, b = (b + row, a) if stage % 2 else (b[::-1], row)
+        b[: len(x) - (stop == stage)] += row
+    both = np.concatenate((a, b))
+    return both, halves(both, 2 if stop != 4 else 100)[1:], 1 // (stop - 5)

@@ -69,6 +69,8 @@ static void arrays(void) {
     pycc_f32_1d backwards = {singles + 2, {2}, {-8}, NULL};
     CHECK(geo_scale_f32_1d_f32(&backwards, 2) == PYCC_OK);
     CHECK(singles[0] == 2 && singles[1] == 2 && singles[2] == 6);
+    backwards.strides[0] = 0;
+    CHECK(geo_scale_f32_1d_f32(&backwards, 2) == PYCC_VALUE_ERROR && SAID("overlap"));
 
     int16_t cells[] = {1, 2, 3, 4, 5, 6}, last;
     int64_t rows;
@@ -78,6 +80,19 @@ static void arrays(void) {
     CHECK(last == 3 && rows == 2 && flag && turned.shape[0] == 3 && turned.strides[1] == 6);
     CHECK(geo_corner(&turned, &last, &rows, &flag, &grid) == PYCC_VALUE_ERROR);
     CHECK(SAID("geo_corner() argument 'grid' is not C-contiguous"));
+}
+
+static void errors_with_temporaries(void) {
+    double values[] = {3, 1, 2};
+    pycc_f64_1d x = pycc_f64_1d_of(values, 3), first, second;
+    int64_t last;
+    for (int stop = 0; stop < 4; stop++)
+        CHECK(geo_stages(&x, stop, &first, &second, &last) == PYCC_VALUE_ERROR);
+    CHECK(geo_stages(&x, 4, &first, &second, &last) == PYCC_INDEX_ERROR && SAID("in halves"));
+    CHECK(geo_stages(&x, 5, &first, &second, &last) == PYCC_ZERO_DIVISION_ERROR);
+    CHECK(geo_stages(&x, 6, &first, &second, &last) == PYCC_OK && second.shape[0] == 3);
+    geo_release(first.owner);
+    geo_release(second.owner);
 }
 
 static void bad_arrays(void) {
@@ -125,6 +140,7 @@ int main(void) {
     plain();
     complex_numbers();
     arrays();
+    errors_with_temporaries();
     bad_arrays();
     return 0;
 }
