@@ -139,6 +139,10 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         let f = self.source.f;
         let (data, args) = (&f[inst], self.args(inst));
         let types = f.types(&data.results);
+        let agreed = match data.op {
+            Op::If | Op::Block => self.agreements(inst, &data.results),
+            _ => Vec::new(),
+        };
         let results = match data.op {
             Op::If => self.if_else(args[0], |this, truth| {
                 this.region(data.regions[usize::from(!truth)], &[])
@@ -165,7 +169,6 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
                 return Ok(self.b.emit(data.op.clone(), &args, &types, site.as_ref()));
             }
         };
-        let agreed = self.agreements(inst, &data.results);
         Ok(self.apply(&agreed, &results))
     }
 
@@ -236,6 +239,8 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         let mut merges = Values::from(merges);
         for &(slot, axis, value) in agreed {
             match axis {
+                // The merge has folded to an older array, which is also used where `value` is not.
+                Some(_) if merges[slot] < value && self.b.f.bits(value).is_none() => {}
                 Some(axis) => drop(self.b.merged_dims.insert((merges[slot], axis), value)),
                 None => merges[slot] = value,
             }

@@ -2,13 +2,14 @@
 //!
 //! A new array, a call's result and a merge each *hold* one reference, until the last use of them
 //! or of a view of them. Parameters, tables and views only borrow. An edge into a merge, and a
-//! return, pass a reference on: the holder's own if it dies there, and otherwise a new one.
+//! return, pass a reference on: the holder's own if it dies there, and otherwise a new one. Scratch
+//! memory is held until the last use of any array that may lie in it.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Def, End, Function, Inst, Op, Region, Ty, Value};
+use crate::ir::{Aliases, Def, End, Function, Inst, Op, Origin, Region, Ty, Value};
 use crate::rewrite::{Context, Rewrite};
 
 pub struct CountReferences;
@@ -23,8 +24,13 @@ impl Rewrite for CountReferences {
     }
 
     fn apply(f: &mut Function, (): (), _: &Context) {
-        let (body, at_targets) = (f.body, FxHashMap::default());
-        Counter { f, at_targets }.region(body, &Held::new());
+        let (body, aliases) = (f.body, Aliases::new(f));
+        let mut counter = Counter {
+            f,
+            aliases,
+            at_targets: FxHashMap::default(),
+        };
+        counter.region(body, &Held::new());
     }
 }
 
@@ -33,6 +39,7 @@ type Held = BTreeSet<Value>;
 /// Works backwards, so lists of instructions are built in reverse.
 struct Counter<'a> {
     f: &'a mut Function,
+    aliases: Aliases,
     /// What is held after each block, and at the start of each loop's body.
     at_targets: FxHashMap<Inst, Held>,
 }
@@ -50,6 +57,17 @@ impl Counter<'_> {
             ),
         };
         holds.then_some(base)
+    }
+
+    /// What must be held where a value is used.
+    fn supports(&self, value: Value) -> impl Iterator<Item = Value> {
+        let scratches = (self.aliases.origins(value).iter()).filter_map(|origin| match *origin {
+            Origin::Fresh(inst) if matches!(self.f[inst].op, Op::Reuse { .. }) => {
+                self.f[inst].args.last().copied()
+            }
+            _ => None,
+        });
+        scratches.chain(self.holder(value))
     }
 
     fn release(&mut self, values: impl IntoIterator<Item = Value>) -> Vec<Inst> {
@@ -118,7 +136,7 @@ impl Counter<'_> {
             }
             Op::Loop | Op::For(_) => return self.looped(inst, held, reversed),
             _ => {
-                let holders = self.f[inst].args.iter().filter_map(|&arg| self.holder(arg));
+                let holders = self.f[inst].args.iter().flat_map(|&arg| self.supports(arg));
                 let dying: Vec<Value> = holders.filter(|&holder| held.insert(holder)).collect();
                 reversed.extend(self.release(dying));
                 if self.f[inst].op.may_fail() {
@@ -160,7 +178,7 @@ impl Counter<'_> {
             .iter()
             .filter_map(|end| self.at_targets.get(&end.target()?));
         let holders = operands
-            .filter_map(|&value| self.holder(value))
+            .flat_map(|&value| self.supports(value))
             .chain(targets.flatten().copied());
         holders
             .filter(|&holder| f.precedes(holder, looped))

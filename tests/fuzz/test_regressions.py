@@ -1,0 +1,58 @@
+"""Programs that were once compiled wrongly."""
+
+import numpy as np
+from harness import Row, table
+
+HELPERS = """
+def copied_if_large(a, size):
+    if size > 5:
+        return a.copy()
+    return a
+"""
+
+test_memory = table(
+    Row(
+        """
+        for i in range(a):
+            first = np.zeros(a)
+            first[i] = 5.0
+            if i == 2:
+                second = np.zeros(a)
+                second[0] = 1.0
+                return first[2] + second[-1]
+        return 0.0
+        """,
+        3,
+        200,
+        id="scratch memory is read on the way out of its loop",
+    ),
+    Row(
+        """
+        for i in range(len(a)):
+            row = np.zeros(len(a)) if i % 2 else a
+            row[i] += 5.0
+            if i == 3:
+                kept = np.ones(len(a))
+                kept[i] = row[i]
+                return kept
+        return a
+        """,
+        np.arange(200.0),
+        id="so is a merge that may lie in scratch memory",
+    ),
+)
+
+test_merges = table(
+    Row(
+        """
+        total = 0.0
+        if b:
+            total = copied_if_large(a, b & 3)[0]
+        return total + a[-1]
+        """,
+        (np.arange(3.0), 0),
+        (np.arange(3.0), 1),
+        id="a merge in a branch folds to an array from outside it",
+    ),
+    preamble=HELPERS,
+)
