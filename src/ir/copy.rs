@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Builder, Def, End, Flow, Function, Inst, Op, Region, Schedule, Site, Step, Structured, Value,
-    Values,
+    Builder, Def, End, Flow, Function, Inst, Op, Region, Schedule, Site, Step, Structured, Ty,
+    Value, Values,
 };
 
 /// A pass that replaces some instructions as they are copied.
@@ -163,7 +163,9 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
                 ));
             }
             Op::For(schedule) => return Ok(self.counted(inst, schedule, &args)),
-            _ if data.op.is_elementwise() => return Ok(self.elementwise(inst, &args)),
+            _ if data.op.is_elementwise() => {
+                return Ok(self.elementwise(inst, data.op.clone(), &args, &types));
+            }
             _ => {
                 let site = self.site(inst);
                 return Ok(self.b.emit(data.op.clone(), &args, &types, site.as_ref()));
@@ -193,9 +195,10 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         self.region(self.source.f[looped].regions[0], params)
     }
 
-    fn elementwise(&mut self, inst: Inst, args: &[Value]) -> Values {
+    /// Copies the region of a `Map`, `Reduce` or `Assign` into a new one of these.
+    pub fn elementwise(&mut self, inst: Inst, op: Op, args: &[Value], results: &[Ty]) -> Values {
         let (f, data) = (self.source.f, &self.source.f[inst]);
-        let shape = match data.op {
+        let shape = match op {
             Op::Assign => self.b.shape(args[0]),
             _ => args[..f[data.regions[0]].params.len()].into(),
         };
@@ -206,13 +209,7 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         }
         let region = self.b.close();
         self.b.f[new].site = self.site(inst);
-        (self.b).place(
-            new,
-            data.op.clone(),
-            args,
-            &[region],
-            &f.types(&data.results),
-        )
+        self.b.place(new, op, args, &[region], results)
     }
 
     /// Finds the merges, and the lengths of merged arrays, that are one outer value on every path.
@@ -224,7 +221,7 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         let mut agreed = Vec::new();
         for (slot, &merge) in merges.iter().enumerate() {
             let rank = match self.source.f[merge].ty {
-                super::Ty::Array(array) => array.rank,
+                Ty::Array(array) => array.rank,
                 _ => 0,
             };
             for axis in (0..rank).map(Some).chain([None]) {

@@ -5,12 +5,15 @@
 
 use super::loops::{is_innermost, is_loop};
 use crate::ir::{
-    Binary, Copier, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value, Values,
+    Binary, Copier, Def, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value, Values,
 };
 use crate::rewrite::{Context, Rewrite};
 use crate::types::{Comparison, Exception};
 
 const STRIP: i64 = 1 << 20;
+
+/// An innermost loop of at most this many iterations counts as part of the code around it.
+const NEGLIGIBLE: i128 = 64;
 
 pub struct AddPolls;
 
@@ -78,10 +81,49 @@ impl Edit<'_> for Polls {
     }
 
     fn iteration(copier: &mut Copier<'_, Self>, looped: Inst) {
-        if is_loop(copier.source.f, looped) && !is_innermost(copier.source.f, looped) {
+        let f = copier.source.f;
+        let mut body = f[f[looped].regions[0]].insts.iter();
+        let polls_anyway = |&inner: &Inst| {
+            is_innermost(f, inner) && most_trips(f, inner) > NEGLIGIBLE && is_limited(f, inner)
+        };
+        let is_counted = f[looped].op != Op::Loop && body.any(polls_anyway);
+        if is_loop(f, looped) && !is_innermost(f, looped) && !is_counted {
             let one = copier.b.int(1);
             copier.poll(one, looped);
         }
+    }
+}
+
+fn most_trips(f: &Function, looped: Inst) -> i128 {
+    f[f[looped].args[1]].range.high - f[f[looped].args[0]].range.low
+}
+
+/// Whether a counted loop is short, or no longer than some array.
+fn is_limited(f: &Function, looped: Inst) -> bool {
+    let (start, stop) = (f[looped].args[0], f[looped].args[1]);
+    most_trips(f, looped) <= STRIP.into()
+        || (f[start].range.low >= -i128::from(STRIP) && is_length(f, stop, 8))
+        || walks_an_array(f, looped)
+}
+
+/// Whether a number is at most the length of an array, give or take a little.
+fn is_length(f: &Function, number: Value, depth: usize) -> bool {
+    let of = |operand| depth > 0 && is_length(f, operand, depth - 1);
+    match (f[number].def, f.expression(number)) {
+        _ if f[number].range.high <= STRIP.into() => true,
+        (Def::Param(looped), _) => {
+            f[looped].op != Op::Loop
+                && !f.carried(looped).contains(&number)
+                && of(f[looped].args[1])
+        }
+        (_, Some((Op::Dim(_), _))) => true,
+        (_, Some((Op::Binary(Binary::Min), &[a, b]))) => of(a) || of(b),
+        (
+            _,
+            Some((Op::Exact(Binary::Add) | Op::Binary(Binary::Max) | Op::Broadcast, &[a, b, ..])),
+        ) => of(a) && of(b),
+        (_, Some((Op::Exact(Binary::Sub), &[a, b]))) => of(a) && f[b].range.low >= 0,
+        _ => false,
     }
 }
 
@@ -139,12 +181,13 @@ impl Copier<'_, Polls> {
 
     fn innermost(&mut self, inst: Inst, schedule: Schedule) -> Step {
         let (f, args) = (self.source.f, self.args(inst));
-        let most = self.b.f[args[1]].range.high - self.b.f[args[0]].range.low;
-        if most <= STRIP.into() || walks_an_array(f, inst) {
-            if self.edit.repeated {
+        if is_limited(f, inst) {
+            if self.edit.repeated && most_trips(f, inst) > NEGLIGIBLE {
                 let end = self.b.binary(Binary::Max, args[0], args[1]);
                 let trips = self.b.binary(Binary::Sub, end, args[0]);
-                self.poll(trips, inst);
+                let one = self.b.int(1);
+                let work = self.b.binary(Binary::Add, trips, one);
+                self.poll(work, inst);
             }
             return self.copy(inst);
         }

@@ -1,8 +1,10 @@
 //! NumPy's pairwise sum, as loops.
 //!
 //! NumPy halves a range until it is one *block*, sums that in eight lanes, and adds up the halves.
-//! Here a loop that can vectorise puts a block's elements in a buffer, and `BlockSum` sums it. Two
-//! small stacks stand for the recursion: the lengths of right halves, and the sums of left ones.
+//! Two small stacks stand for the recursion: the lengths of right halves, and the sums of left ones.
+//!
+//! A simple element of one row is added straight to its lane. Any other is put in a buffer by a
+//! loop that can vectorise, and `BlockSum` sums that.
 
 use super::nests::Nests;
 use crate::ir::{
@@ -18,15 +20,24 @@ const LANES: usize = 8;
 /// No length can be halved this often.
 const DEEPEST: usize = 64;
 
-/// An element of at most this many instructions gets a second loop, for very short sums.
-const SMALL_ELEMENT: usize = 32;
+/// An element of at most this many instructions is worth a copy for each lane.
+const SMALL_ELEMENT: usize = 20;
 
 struct Sum {
     inst: Inst,
     dtype: Dtype,
     shape: Values,
-    start: Value,
-    length: Value,
+    goes_to_lanes: bool,
+}
+
+impl Sum {
+    fn block(&self) -> usize {
+        BLOCK / self.dtype.parts()
+    }
+
+    fn lanes(&self) -> usize {
+        LANES / self.dtype.parts()
+    }
 }
 
 impl Copier<'_, Nests> {
@@ -35,87 +46,136 @@ impl Copier<'_, Nests> {
         let (shape, bounds) = args.split_at(args.len() - 2);
         let is_real = f[inst].results.len() == 1;
         let part = f.dtype(f[inst].results[0]);
+        let dtype = if is_real {
+            part
+        } else {
+            part.promote(Dtype::C64)
+        };
+        let shape = self.coalesce(inst, shape).unwrap_or_else(|| shape.into());
+        let (start, length) = (bounds[0], self.b.exact(Binary::Sub, bounds[1], bounds[0]));
+
+        let body = f.inside(inst);
+        let is_plain =
+            |&it: &Inst| f[it].regions.is_empty() && !matches!(f[it].op, Op::LibmWhere(_));
+        let is_simple = body.len() <= SMALL_ELEMENT && body.iter().all(is_plain);
+        let is_short = self.b.f[length].range.high < (LANES / dtype.parts()) as i128;
+        let is_row = self.b.long_axes(&shape).len() <= 1;
+        let goes_to_lanes = is_row && (is_short || (is_simple && self.edit.goal == Goal::Speed));
         let sum = Sum {
             inst,
-            dtype: if is_real {
-                part
-            } else {
-                part.promote(Dtype::C64)
-            },
-            shape: self.coalesce(inst, shape).unwrap_or_else(|| shape.into()),
-            start: bounds[0],
-            length: self.b.exact(Binary::Sub, bounds[1], bounds[0]),
+            dtype,
+            shape,
+            goes_to_lanes,
         };
-        let body = f.inside(inst);
-        let is_small = body.len() <= SMALL_ELEMENT && !body.iter().any(|&it| f[it].op.repeats());
-        let long_axes = sum
-            .shape
-            .iter()
-            .filter(|&&n| self.b.f.integer(n) != Some(1));
-        let is_row = long_axes.count() <= 1;
-        let is_short = (self.b).compare_with(
-            Comparison::Lt,
-            sum.length,
-            (LANES / sum.dtype.parts()) as i128,
-        );
-        let is_certain = self.b.truth(is_short).is_some();
-        if !(is_row && (is_certain || (is_small && self.edit.goal == Goal::Speed))) {
-            return self.by_halves(&sum);
+        match self.b.f[length].range.high <= sum.block() as i128 {
+            true => self.block_sum(&sum, start, length),
+            false => self.by_halves(&sum, start, length),
         }
-        self.if_else(is_short, |this, short| match short {
-            true => Ok(this.one_by_one(&sum)),
-            false => this.by_halves(&sum),
-        })
     }
 
-    fn one_by_one(&mut self, sum: &Sum) -> Values {
-        let nothing = self.b.number(sum.dtype.part(), Number::Float(-0.0));
-        let mut args = vec![sum.start, self.b.exact(Binary::Add, sum.start, sum.length)];
-        args.resize(2 + sum.dtype.parts(), nothing);
-        let first_row = self.b.int(0);
-        self.count(
-            Schedule::Fallback,
-            &args,
-            &Ty::element(sum.dtype),
-            |this, _, params| {
-                let index = this.b.row_index(&sum.shape, first_row, params[0]);
-                let element = this.element(sum.inst, &index)?;
-                Ok(this.b.added(&params[1..], &element))
-            },
-        )
-    }
-
-    fn by_halves(&mut self, sum: &Sum) -> Step {
-        let block = BLOCK / sum.dtype.parts();
-        let buffer = self.b.stack(sum.dtype, block);
-        if self.b.f[sum.length].range.high <= block as i128 {
-            return self.block_sum(sum, buffer, sum.start, sum.length);
-        }
-        let (rights, lefts) = (
-            self.b.stack(Dtype::I64, DEEPEST),
-            self.b.stack(sum.dtype, DEEPEST),
+    fn by_halves(&mut self, sum: &Sum, start: Value, length: Value) -> Step {
+        let stacks @ [rights, _] =
+            [Dtype::I64, sum.dtype].map(|dtype| self.b.stack(dtype, DEEPEST));
+        let initial = [start, length, self.b.int(0)];
+        let (block, whole_lanes) = (
+            self.b.int(sum.block() as i64),
+            self.b.int(-(sum.lanes() as i64)),
         );
-        let initial = [sum.start, sum.length, self.b.int(0)];
         self.block(|this, done| {
-            Err(this.repeat(&initial, &[Ty::INT; 3], |this, _, state| {
-                let leaf = this.b.descend(sum.dtype, rights, state[1], state[2])?;
-                let total = this.block_sum(sum, buffer, state[0], leaf[0])?;
-                let rest = this.b.ascend([rights, lefts], leaf[1], &total, done)?;
-                Ok([
-                    this.b.exact(Binary::Add, state[0], leaf[0]),
-                    rest[0],
-                    rest[1],
-                ][..]
-                    .into())
+            Err(this.repeat(&initial, &[Ty::INT; 3], |this, again, state| {
+                let (b, start, length, depth) = (&mut this.b, state[0], state[1], state[2]);
+                let is_long = b.compare(Comparison::Gt, length, block);
+                b.if_else(is_long, |b, is_long| {
+                    if !is_long {
+                        return Ok(Values::new());
+                    }
+                    let half = b.halved(length, 1);
+                    let left = b.binary(Binary::And, half, whole_lanes);
+                    let (right, deeper) = (b.exact(Binary::Sub, length, left), b.offset(depth, 1));
+                    b.store(rights, &[depth], &[right], None);
+                    Err(b.end(End::Next(again, [start, left, deeper][..].into())))
+                })?;
+                let count = b.at_most(length, sum.block());
+                let total = this.block_sum(sum, start, count)?;
+                let rest = this.b.ascend(stacks, depth, &total, done)?;
+                Ok([this.b.exact(Binary::Add, start, count), rest[0], rest[1]][..].into())
             }))
         })
     }
 
-    fn block_sum(&mut self, sum: &Sum, buffer: Value, first: Value, count: Value) -> Step {
-        let zero = self.b.int(0);
-        let long: Vec<Value> = (sum.shape.iter().copied())
-            .filter(|&n| self.b.f.integer(n) != Some(1))
-            .collect();
+    fn block_sum(&mut self, sum: &Sum, first: Value, count: Value) -> Step {
+        match sum.goes_to_lanes {
+            true => self.in_lanes(sum, first, count),
+            false => self.in_buffer(sum, first, count),
+        }
+    }
+
+    fn in_lanes(&mut self, sum: &Sum, first: Value, count: Value) -> Step {
+        let (zero, lanes) = (self.b.int(0), self.b.int(sum.lanes() as i64));
+        let nothing = vec![self.b.number(sum.dtype.part(), Number::Float(-0.0)); LANES];
+        let rounds = self.b.halved(count, sum.lanes().ilog2());
+        let position = |b: &mut Builder, round| {
+            let offset = b.exact(Binary::Mul, round, lanes);
+            b.exact(Binary::Add, first, offset)
+        };
+        let has_rounds = self.b.compare_with(Comparison::Gt, rounds, 0);
+        let total = self.if_else(has_rounds, |this, has_rounds| {
+            if !has_rounds {
+                return Ok(nothing[..sum.dtype.parts()].into());
+            }
+            let (args, types) = (
+                [&[zero, rounds], &nothing[..]].concat(),
+                this.b.f.types(&nothing),
+            );
+            let totals = this.count(Schedule::Ordered, &args, &types, |this, _, params| {
+                let (start, mut next) = (position(&mut this.b, params[0]), Values::new());
+                for (lane, total) in params[1..].chunks(sum.dtype.parts()).enumerate() {
+                    let column = this.b.offset(start, lane as i64);
+                    next.extend(this.accumulate(sum, total, column)?);
+                }
+                Ok(next)
+            });
+            Ok(this.b.sum_of_lanes(sum, &totals))
+        })?;
+        let (rest, last_lane) = (position(&mut self.b, rounds), self.b.offset(lanes, -1));
+        let left_over = if self.b.f.integer(rounds) == Some(0) {
+            count
+        } else {
+            self.b.binary(Binary::And, count, last_lane)
+        };
+        let args = [&[zero, left_over], &total[..]].concat();
+        let is_constant = self.b.f.integer(left_over).is_some();
+        let schedule = if is_constant {
+            Schedule::Ordered
+        } else {
+            Schedule::Fallback
+        };
+        Ok(self.count(
+            schedule,
+            &args,
+            &Ty::element(sum.dtype),
+            |this, _, params| {
+                let column = this.b.exact(Binary::Add, rest, params[0]);
+                this.accumulate(sum, &params[1..], column)
+            },
+        ))
+    }
+
+    fn accumulate(&mut self, sum: &Sum, total: &[Value], column: Value) -> Step {
+        let only_row = self.b.int(0);
+        let index = self.b.row_index(&sum.shape, only_row, column);
+        let element = self.element(sum.inst, &index)?;
+        Ok(self.b.added(total, &element))
+    }
+
+    fn in_buffer(&mut self, sum: &Sum, first: Value, count: Value) -> Step {
+        let (zero, buffer) = (self.b.int(0), self.b.stack(sum.dtype, sum.block()));
+        let long = Vec::from_iter(
+            self.b
+                .long_axes(&sum.shape)
+                .iter()
+                .map(|&axis| sum.shape[axis]),
+        );
         if let [_, .., width] = long[..] {
             let (row, column) = (
                 self.b.binary(Binary::FloorDiv, first, width),
@@ -132,6 +192,7 @@ impl Copier<'_, Nests> {
                             b.exact(Binary::Sub, width, state[2]),
                         );
                         let taken = b.binary(Binary::Min, room, rest);
+                        let taken = b.at_most(taken, sum.block());
                         this.gather(sum, buffer, state, taken);
                         Ok([
                             this.b.exact(Binary::Add, filled, taken),
@@ -188,9 +249,7 @@ impl Builder {
     /// The index of a column of a row. Rows lie along the last axis that may be longer than 1.
     fn row_index(&mut self, shape: &[Value], mut row: Value, column: Value) -> Vec<Value> {
         let mut index = vec![self.int(0); shape.len()];
-        let mut long: Vec<usize> = (0..shape.len())
-            .filter(|&axis| self.f.integer(shape[axis]) != Some(1))
-            .collect();
+        let mut long = self.long_axes(shape);
         long.pop().into_iter().for_each(|last| index[last] = column);
         for &axis in long.iter().skip(1).rev() {
             index[axis] = self.binary(Binary::Mod, row, shape[axis]);
@@ -202,22 +261,39 @@ impl Builder {
         index
     }
 
-    /// Takes left halves until one is a block. Gives its length and the new depth.
-    fn descend(&mut self, dtype: Dtype, rights: Value, length: Value, depth: Value) -> Step {
-        let whole_lanes = self.int(-((LANES / dtype.parts()) as i64));
-        self.block(|b, found| {
-            Err(b.repeat(&[length, depth], &[Ty::INT; 2], |b, _, state| {
-                let is_block =
-                    b.compare_with(Comparison::Le, state[0], (BLOCK / dtype.parts()) as i128);
-                b.exit_if(is_block, found, state)?;
-                let one = b.int(1);
-                let half = b.binary(Binary::Shr, state[0], one);
-                let left = b.binary(Binary::And, half, whole_lanes);
-                let right = b.exact(Binary::Sub, state[0], left);
-                b.store(rights, &state[1..], &[right], None);
-                Ok([left, b.offset(state[1], 1)][..].into())
-            }))
-        })
+    fn long_axes(&self, shape: &[Value]) -> Vec<usize> {
+        (0..shape.len())
+            .filter(|&axis| self.f.integer(shape[axis]) != Some(1))
+            .collect()
+    }
+
+    fn halved(&mut self, number: Value, times: u32) -> Value {
+        let times = self.int(times.into());
+        self.binary(Binary::Shr, number, times)
+    }
+
+    /// A number between 0 and the limit, in a form that tells later passes that it is small.
+    fn at_most(&mut self, number: Value, limit: usize) -> Value {
+        let mask = self.int((limit + 1).next_power_of_two() as i64 - 1);
+        self.binary(Binary::And, number, mask)
+    }
+
+    /// Through memory, from where LLVM sees that the lanes make one vector.
+    fn sum_of_lanes(&mut self, sum: &Sum, totals: &[Value]) -> Values {
+        let (buffer, count) = (
+            self.stack(sum.dtype, sum.lanes()),
+            self.int(sum.lanes() as i64),
+        );
+        for (lane, total) in totals.chunks(sum.dtype.parts()).enumerate() {
+            let lane = self.int(lane as i64);
+            self.store(buffer, &[lane], total, None);
+        }
+        self.emit(
+            Op::BlockSum,
+            &[buffer, count],
+            &Ty::element(sum.dtype),
+            None,
+        )
     }
 
     /// Adds the halves that are complete. Gives the length and depth of the next right half, or
@@ -229,27 +305,28 @@ impl Builder {
         total: &[Value],
         done: Inst,
     ) -> Step {
-        let initial = [&[depth], total].concat();
-        let types = self.f.types(&initial);
+        let started = self.int(0);
+        let (args, types) = (
+            [&[started, self.at_most(depth, DEEPEST - 1)], total].concat(),
+            self.f.types(total),
+        );
         self.block(|b, found| {
-            Err(b.repeat(&initial, &types, |b, _, state| {
-                let (depth, total) = (state[0], &state[1..]);
-                let is_root = b.compare_with(Comparison::Eq, depth, 0);
-                b.exit_if(is_root, done, total)?;
+            let whole = b.count(Schedule::Fallback, &args, &types, |b, _, params| {
+                let (depth, total) = (b.exact(Binary::Sub, depth, params[0]), &params[1..]);
                 let parent = [b.offset(depth, -1)];
                 let right = b.load(rights, &parent)[0];
-                let is_left = b.compare_with(Comparison::Ne, right, 0);
+                let is_left = b.compare(Comparison::Ne, right, started);
                 b.if_else(is_left, |b, is_left| {
                     if !is_left {
                         let left = b.load(lefts, &parent);
-                        return Ok(parent.into_iter().chain(b.added(&left, total)).collect());
+                        return Ok(b.added(&left, total));
                     }
-                    let started = b.int(0);
                     b.store(lefts, &parent, total, None);
                     b.store(rights, &parent, &[started], None);
                     Err(b.end(End::Exit(found, [right, depth][..].into())))
                 })
-            }))
+            });
+            Err(b.end(End::Exit(done, whole)))
         })
     }
 }

@@ -9,6 +9,8 @@
 //! to what the element reads before the last load. It pays when each element is loaded once, or
 //! costs less to compute again than to store.
 
+use std::cell::LazyCell;
+
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -240,9 +242,34 @@ impl<'a> Survey<'a> {
             .writes
             .partition_point(|&(position, _)| position <= start)..];
         let mut writes = later.iter().take_while(|&&(position, _)| position < end);
-        let loads = || body.iter().filter(|&&inst| f[inst].op == Op::Load);
+        let read = LazyCell::new(|| self.sources(map));
         !writes.any(|&(_, target)| {
-            loads().any(|&load| self.aliases.may_overlap(target, f[load].args[0]))
+            read.iter()
+                .any(|&array| self.aliases.may_overlap(target, array))
         })
+    }
+
+    /// The arrays that a map reads, itself or through maps that only it reads. If it went past a
+    /// write to one of the latter, several arrays might have to be made in its place.
+    fn sources(&self, map: Inst) -> Vec<Value> {
+        let (f, mut pending, mut read) = (self.f, vec![map], Vec::new());
+        while let Some(map) = pending.pop() {
+            for load in f
+                .inside(map)
+                .into_iter()
+                .filter(|&inst| f[inst].op == Op::Load)
+            {
+                let array = f[load].args[0];
+                read.push(array);
+                if let Def::Result(producer) = f[array].def
+                    && f[producer].op == Op::Map
+                    && self.loads[&array] == [load]
+                    && !self.needed.contains(&array)
+                {
+                    pending.push(producer);
+                }
+            }
+        }
+        read
     }
 }

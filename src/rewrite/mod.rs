@@ -3,6 +3,7 @@
 mod dead_code;
 mod fusion;
 mod hoist;
+mod in_place;
 mod inline;
 mod main_guard;
 mod overlap;
@@ -25,6 +26,7 @@ pub const ARRAYS: Stage = Stage {
         Pass::of::<inline::Inline>(),
         Pass::of::<overlap::SettleOverlaps>(),
         Pass::of::<fusion::Fuse>(),
+        Pass::of::<in_place::WriteInPlace>(),
         Pass::of::<Hoist>(),
     ],
 };

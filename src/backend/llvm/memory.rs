@@ -8,6 +8,7 @@ use inkwell::values::InstructionValue;
 
 use super::code::{Code, Operand, Type, instruction};
 use super::function::Emitter;
+use super::support::block_sum_name;
 use super::unit::variable_name;
 use crate::ir::{Global, Inst, Op, Ty, Value};
 use crate::types::Dtype;
@@ -70,7 +71,7 @@ impl<'c> Emitter<'_, 'c> {
                 }
             }
             Op::BlockSum => {
-                let name = format!("sum.{}", f.dtype(args[0]));
+                let name = block_sum_name(f, inst);
                 let sum = code.call(&name, &[self.array(args[0]).data, self.scalar(args[1])]);
                 self.bind(results, &code.unpack(sum));
             }

@@ -20,10 +20,12 @@ pub fn passes(goal: Goal) -> String {
         loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),\
         simplifycfg,loop(loop-idiom,indvars,loop-deletion,loop-unroll-full)";
     let memory = format!("sroa,gvn,{COMBINE},dse,loop-mssa(licm),adce,simplifycfg");
-    let vectors = "loop(loop-rotate),loop-vectorize,loop-load-elim";
+    let vectors = format!(
+        "loop(loop-rotate),loop-vectorize,loop-load-elim,{COMBINE},\
+        simplifycfg<hoist-common-insts;sink-common-insts;switch-to-lookup>,slp-vectorizer"
+    );
     let after = format!(
-        "{COMBINE},simplifycfg<hoist-common-insts;sink-common-insts;switch-to-lookup>,slp-vectorizer,\
-        vector-combine,loop-unroll<O2>,{COMBINE},loop-mssa(licm),div-rem-pairs,simplifycfg"
+        "sroa,vector-combine,loop-unroll<O2>,early-cse,{COMBINE},loop-mssa(licm),div-rem-pairs,simplifycfg"
     );
     format!("function({tidy},{loops},{memory},{vectors}),always-inline,globaldce,function({after})")
 }

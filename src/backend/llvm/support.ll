@@ -27,6 +27,6 @@ attributes #0 = { cold nounwind memory(argmem: readwrite, inaccessiblemem: readw
 !3 = distinct !{!3}
 
 !fallback = !{!4}
-!4 = distinct !{!4, !{!"llvm.loop.isvectorized", i32 1}, !5}
+!4 = distinct !{!4, !{!"llvm.loop.isvectorized", i32 1}, !{!"llvm.loop.unroll.disable"}}
 
 !5 = !{!"llvm.loop.unroll.runtime.disable"}

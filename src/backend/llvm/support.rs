@@ -30,7 +30,7 @@ fn needs(f: &Function, inst: Inst) -> Vec<String> {
                 selective(function, &operands, &result[0]),
             ]
         }
-        Op::BlockSum => vec![block_sum(f.dtype(data.args[0]))],
+        Op::BlockSum => vec![block_sum(f, inst)],
         Op::Runtime(routine) => {
             let params = vec!["ptr"; data.args.len()].join(", ");
             vec![format!(
@@ -132,9 +132,24 @@ pub fn variants(function: &str, operands: usize) -> String {
     WIDTHS.map(variant).join(",")
 }
 
-/// `sum.DTYPE(data, count)`. NumPy adds real numbers into eight lanes, adds up the lanes in pairs,
-/// and then adds the elements that are left over. The parts of complex numbers take turns.
-fn block_sum(dtype: Dtype) -> String {
+/// The function for a `BlockSum`. One that only adds up the lanes is inlined.
+pub fn block_sum_name(f: &Function, inst: Inst) -> String {
+    let stem = if fills_lanes_once(f, inst) {
+        "lanes"
+    } else {
+        "sum"
+    };
+    format!("{stem}.{}", f.dtype(f[inst].args[0]))
+}
+
+fn fills_lanes_once(f: &Function, inst: Inst) -> bool {
+    f.integer(f[inst].args[1]) == Some(8 / f[inst].results.len() as i128)
+}
+
+/// NumPy adds real numbers into eight lanes, adds up the lanes in pairs, and then adds the elements
+/// that are left over. The parts of complex numbers take turns.
+fn block_sum(f: &Function, inst: Inst) -> String {
+    let (dtype, function) = (f.dtype(f[inst].args[0]), block_sum_name(f, inst));
     let (real, parts, alignment) = (name(dtype.part()), dtype.parts(), dtype.part().size());
     let (lanes, element) = (format!("<8 x {real}>"), format!("<{parts} x {real}>"));
     let mut halving = String::new();
@@ -164,8 +179,22 @@ fn block_sum(dtype: Dtype) -> String {
             ),
         ),
     };
+    let head = format!(
+        "define internal {result} @{function}(ptr %data, i64 %count) nounwind willreturn memory(argmem: read)"
+    );
+    if fills_lanes_once(f, inst) {
+        return format!(
+            "{head} alwaysinline {{
+                %sum8 = load {lanes}, ptr %data, align {alignment}
+                {halving}
+                %total = bitcast {element} %sum{parts} to {element}
+                {giving}
+                ret {result} %result
+            }}\n"
+        );
+    }
     format!(
-        "define internal {result} @sum.{dtype}(ptr %data, i64 %count) nounwind willreturn memory(argmem: read) {{
+        "{head} {{
         entry:
             %reals = mul i64 %count, {parts}
             %whole = and i64 %reals, -8

@@ -4,11 +4,13 @@
 //! complete by construction: LLVM is given the baseline CPU plus the listed features, and the
 //! CPU's own name only guides instruction scheduling and costs.
 
+use std::ffi::CStr;
 use std::sync::OnceLock;
 
 use inkwell::OptimizationLevel;
 use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
+use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
@@ -22,7 +24,6 @@ use crate::platform::{Cpu, HOST};
 /// Generates position-independent code, and fuses a product with a sum only where the IR asks.
 pub fn machine(cpu: &Cpu, level: OptimizationLevel) -> Result<TargetMachine, Diagnostic> {
     static INITIALIZED: OnceLock<Result<(), String>> = OnceLock::new();
-    let initialize = || Target::initialize_native(&InitializationConfig::default());
     (INITIALIZED.get_or_init(initialize).as_ref()).map_err(failure)?;
 
     let triple = TargetTriple::create(HOST.triple);
@@ -38,6 +39,28 @@ pub fn machine(cpu: &Cpu, level: OptimizationLevel) -> Result<TargetMachine, Dia
             CodeModel::Default,
         );
     machine.ok_or_else(|| failure(format!("there is no target machine for {}", cpu.name)))
+}
+
+fn initialize() -> Result<(), String> {
+    Target::initialize_native(&InitializationConfig::default())?;
+    if cfg!(target_arch = "x86_64") {
+        // LLVM would turn `min` and `max` in loops back into branches, which data seldom lets a
+        // CPU predict.
+        let extra = std::env::var("PYCC_LLVM").unwrap_or_default();
+        let extra: Vec<_> = extra
+            .split_whitespace()
+            .map(|it| std::ffi::CString::new(it).unwrap())
+            .collect();
+        let mut options = [c"pycc", c"-x86-cmov-converter=false"]
+            .map(CStr::as_ptr)
+            .to_vec();
+        options.extend(extra.iter().map(|it| it.as_ptr()));
+        // SAFETY: the count is that of the strings, and no other thread is using LLVM yet.
+        unsafe {
+            LLVMParseCommandLineOptions(options.len() as i32, options.as_ptr(), c"".as_ptr())
+        };
+    }
+    Ok(())
 }
 
 /// Fits a module to its machine. Call it once every function is there, before optimising.
