@@ -152,11 +152,7 @@ impl Converter {
                 self.comprehension(Collection::List, &list.elt, &list.generators, span)
             }
             E::Generator(lazy) => {
-                let collection = match &lazy.generators[..] {
-                    [only] if only.ifs.is_empty() => Collection::Mapping,
-                    _ => Collection::Generator,
-                };
-                self.comprehension(collection, &lazy.elt, &lazy.generators, span)
+                self.comprehension(Collection::Generator, &lazy.elt, &lazy.generators, span)
             }
             E::Dict(_) | E::DictComp(_) => ExprKind::Unsupported("a dict", "use an array"),
             E::Set(_) | E::SetComp(_) => ExprKind::Unsupported("a set", "use a tuple or an array"),

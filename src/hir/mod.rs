@@ -75,6 +75,18 @@ pub struct Function {
 }
 
 impl Function {
+    /// Whether this is a comprehension's clause that gives exactly one result for each item.
+    pub fn gives_one(&self) -> bool {
+        let last = self.body.last().map(|stmt| &stmt.kind);
+        matches!(
+            last,
+            Some(StmtKind::Return(Expr {
+                kind: ExprKind::Tuple(_),
+                ..
+            }))
+        )
+    }
+
     /// Whether another function is written in this one's body.
     pub fn encloses(&self, other: &Self) -> bool {
         let holds = |Stmt { span, .. }: &Stmt| {
@@ -197,8 +209,6 @@ pub enum ExprKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Collection {
     List,
-    /// A generator expression with one `for` and no `if`, which is as long as its iterable.
-    Mapping,
     Generator,
 }
 

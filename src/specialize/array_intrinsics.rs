@@ -303,25 +303,12 @@ impl Specializer<'_> {
         self.elementwise(Op::Map, &shape, &[], &item)
     }
 
-    /// An array of these parts in C order, which is only read.
-    pub(super) fn table(
+    pub(super) fn filled(
         &mut self,
         dtype: Dtype,
         shape: &[usize],
         parts: &[ir::Value],
     ) -> ir::Value {
-        let Some(bits) = parts.iter().map(|&part| self.f().bits(part)).collect() else {
-            return self.filled(dtype, shape, parts);
-        };
-        let lengths: ir::Values = shape.iter().map(|&n| self.b().int(n as i64)).collect();
-        self.b().pure(
-            Op::Table(bits),
-            &lengths,
-            Ty::contiguous(dtype, shape.len()),
-        )
-    }
-
-    fn filled(&mut self, dtype: Dtype, shape: &[usize], parts: &[ir::Value]) -> ir::Value {
         let (site, b) = (self.out_of_memory(), self.b());
         let lengths: ir::Values = shape.iter().map(|&n| b.int(n as i64)).collect();
         let array = b.alloc(dtype, &lengths, false, &site);

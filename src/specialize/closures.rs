@@ -90,17 +90,23 @@ impl Specializer<'_> {
             self.expr(iterable)?,
             self.closure(code, Mark::Clause, Vec::new()),
         ];
-        let tag = match collection {
-            Collection::List => Tag::List,
-            _ if self.in_prelude() => Tag::Tuple,
-            Collection::Mapping if !matches!(parts[0], Value::Compound(Tag::Generator, _)) => {
-                return self.call_prelude("sequences", "mapped", &parts);
-            }
-            Collection::Mapping | Collection::Generator => {
-                return Ok(Value::compound(Tag::Generator, parts));
-            }
-        };
-        Ok(Value::compound(tag, self.generated(&parts[0], &parts[1])?))
+        if self.in_prelude() {
+            let tag = if collection == Collection::List {
+                Tag::List
+            } else {
+                Tag::Tuple
+            };
+            return Ok(Value::compound(tag, self.generated(&parts[0], &parts[1])?));
+        }
+        let items =
+            match code.gives_one() && !matches!(parts[0], Value::Compound(Tag::Generator, _)) {
+                true => self.call_prelude("sequences", "mapped", &parts)?,
+                false => Value::compound(Tag::Generator, parts),
+            };
+        match collection {
+            Collection::List => Ok(Value::compound(Tag::List, self.unrolled(&items)?)),
+            Collection::Generator => Ok(items),
+        }
     }
 
     /// All that a comprehension's clause gives, where the number of items is a constant.

@@ -8,6 +8,7 @@ use cranelift_entity::EntityRef;
 use super::form::Form;
 use super::value::{Binding, Static, Value};
 use super::{Eval, Specializer, Stop};
+use crate::diagnostics::Diagnostic;
 use crate::hir::Local;
 use crate::ir::{self, Diverged, End, Inst, Op, Region, Structured};
 
@@ -161,6 +162,43 @@ impl Specializer<'_> {
         })?;
         self.set_locals(locals);
         Ok(())
+    }
+
+    pub(super) fn has_errors_since(&self, reported: usize) -> bool {
+        self.diagnostics[reported..]
+            .iter()
+            .any(Diagnostic::is_error)
+    }
+
+    /// Builds code, or leaves no trace of it if it has errors or leaves a conflict of types.
+    pub(super) fn attempt(&mut self, build: &mut dyn FnMut(&mut Self) -> Eval) -> Option<Eval> {
+        let (before, pending, reported) =
+            (self.locals(), self.cx.pending.len(), self.diagnostics.len());
+        let conflicts = |locals: &[Binding]| {
+            (locals
+                .iter()
+                .filter(|local| matches!(local.value, Value::Conflict(_))))
+            .count()
+        };
+        let outcome = self.converge(&[], |this, _| match build(this) {
+            _ if this.has_errors_since(reported) => Err(Stop::Reported),
+            Ok(_) if conflicts(&this.locals()) > conflicts(&before) => Err(Stop::Reported),
+            outcome => outcome.map(|value| [this.locals(), vec![this.bound_here(value)]].concat()),
+        });
+        match outcome {
+            Ok(mut locals) => {
+                let result = locals.pop().expect("it was added above").value;
+                self.set_locals(locals);
+                Some(Ok(result))
+            }
+            Err(Stop::Diverged) => Some(Err(Stop::Diverged)),
+            Err(_) => {
+                self.set_locals(before);
+                self.cx.pending.truncate(pending);
+                self.diagnostics.truncate(reported);
+                None
+            }
+        }
     }
 
     /// Evaluates `arm` for each truth that the condition can have, and merges the outcomes.

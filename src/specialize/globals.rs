@@ -17,9 +17,7 @@ use super::{Context, Eval, Specializer, Stop, writes};
 use crate::diagnostics::Diagnostic;
 use crate::hir::Name;
 use crate::ir::{self, End, FunctionId, Global, Op, Origin, Structured, Ty, Walk};
-
-/// A longer tuple or list of numbers that are computed at load time is kept in one array.
-const LONGEST_UNPACKED: usize = 8;
+use crate::types::Scalar;
 
 /// A statement of a module, by its position there.
 pub type Statement = (ModuleId, usize);
@@ -29,8 +27,8 @@ pub struct Stored {
     form: Form,
     /// A variable for each slot, with the lengths of an array's axes where they are constants.
     slots: Vec<(Global, Vec<Option<i64>>)>,
-    /// The one variable is an array whose elements are the slots.
-    is_packed: bool,
+    /// For a sequence that is kept as a table in one variable, the class of its items.
+    packed: Option<Scalar>,
 }
 
 #[derive(Default)]
@@ -47,8 +45,6 @@ struct Evaluation {
 pub struct Globals {
     evaluations: IndexMap<Statement, Evaluation>,
     running: Vec<Statement>,
-    /// The variables that hold the items of a tuple or a list, and so never change.
-    packed: FxHashSet<Global>,
     /// Those that were tried, and found to change no global array.
     harmless: FxHashSet<Statement>,
     pub listed: FxHashMap<ModuleId, Rc<[Name]>>,
@@ -106,28 +102,11 @@ impl Specializer<'_> {
             .iter()
             .map(|(variable, lengths)| self.variable(*variable, lengths));
         let mut slots: ir::Values = slots.collect();
-        if stored.is_packed {
-            let (b, table) = (self.b(), slots[0]);
-            let positions = 0..stored.form.slots().len() as i64;
-            slots = (positions.map(|position| {
-                let position = b.int(position);
-                b.load(table, &[position])[0]
-            }))
-            .collect();
+        if let Some(class) = stored.packed {
+            let items = self.items_of(slots[0], class, stored.form.slots().len());
+            slots = items.iter().flat_map(Value::leaves).collect();
         }
         Ok(self.unflatten(&stored.form, &mut slots.as_slice()))
-    }
-
-    /// The array that these are the elements of, if they are the items of a packed global.
-    pub(super) fn packed_table(&self, items: &[ir::Value]) -> Option<ir::Value> {
-        let f = self.f();
-        let table = *f.expression(*items.first()?)?.1.first()?;
-        let is_packed = matches!(f.expression(table), Some((Op::Global(variable), _)) if self.globals.packed.contains(variable));
-        let is_element = |(item, position): (&ir::Value, i128)| {
-            matches!(f.expression(*item), Some((Op::Load, &[array, index]))
-                if array == table && f.integer(index) == Some(position))
-        };
-        (is_packed && items.iter().zip(0..).all(is_element)).then_some(table)
     }
 
     fn variable(&mut self, variable: Global, lengths: &[Option<i64>]) -> ir::Value {
@@ -269,23 +248,12 @@ impl Specializer<'_> {
     }
 
     fn store_global(&mut self, value: &Value) -> Stored {
-        let items = value
-            .as_sequence()
-            .filter(|items| items.len() > LONGEST_UNPACKED);
-        if let Some(items) = items.filter(|_| !self.is_constant(value))
-            && let Some(Form::Real(class)) = self.common_form(items)
-            && items
-                .iter()
-                .all(|item| self.form(item) == Form::Real(class))
-        {
-            let form = self.form(value);
-            let table = self.table(class.dtype, &[items.len()], &value.leaves());
-            let (variable, _) = self.store_variable(table, self.f()[table].ty);
-            self.globals.packed.insert(variable);
+        if let Some((table, class)) = self.packed(value) {
+            let slots = vec![self.store_variable(table, self.f()[table].ty)];
             return Stored {
-                form,
-                slots: vec![(variable, Vec::new())],
-                is_packed: true,
+                form: self.form(value),
+                slots,
+                packed: Some(class),
             };
         }
         let form = self.form_keeping(value, &|_| true);
@@ -296,7 +264,7 @@ impl Specializer<'_> {
         Stored {
             form,
             slots,
-            is_packed: false,
+            packed: None,
         }
     }
 

@@ -155,14 +155,6 @@ impl Specializer<'_> {
         }
     }
 
-    fn first_items(&mut self, item: &Value, count: i128) -> Eval<Vec<Value>> {
-        let each = (0..count).map(|position| {
-            let position = self.integer(position);
-            self.call(item, &[position], &[])
-        });
-        each.collect()
-    }
-
     /// The items of an iterable whose length is a constant.
     pub(super) fn unrolled(&mut self, iterable: &Value) -> Eval<Vec<Value>> {
         if let Some(items) = iterable.as_sequence() {

@@ -5,7 +5,6 @@ use super::form::Form;
 use super::iteration::Items;
 use super::value::{Binding, Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
-use crate::diagnostics::Diagnostic;
 use crate::hir::{self, Expr, Stmt};
 use crate::ir::{self, End, Op, Schedule, Structured};
 
@@ -254,10 +253,12 @@ impl<'s> Specializer<'s> {
         };
         let count = match count {
             Some(count) if unroll => count,
-            Some(count @ 1..=LONGEST_RESCUED_LOOP) => match self.attempt(&mut rolled) {
-                Some(outcome) => return outcome,
-                None => count,
-            },
+            Some(count @ 1..=LONGEST_RESCUED_LOOP) => {
+                match self.attempt(&mut |this| rolled(this).map(|()| Value::NONE)) {
+                    Some(outcome) => return outcome.map(drop),
+                    None => count,
+                }
+            }
             _ => return rolled(self),
         };
         let reported = self.diagnostics.len();
@@ -272,36 +273,6 @@ impl<'s> Specializer<'s> {
             }
         }
         Ok(())
-    }
-
-    fn has_errors_since(&self, reported: usize) -> bool {
-        self.diagnostics[reported..]
-            .iter()
-            .any(Diagnostic::is_error)
-    }
-
-    /// Builds a loop, or leaves no trace of it if it has errors or leaves a conflict of types.
-    fn attempt(&mut self, build: &mut dyn FnMut(&mut Self) -> Eval<()>) -> Option<Eval<()>> {
-        let (before, pending, reported) =
-            (self.locals(), self.cx.pending.len(), self.diagnostics.len());
-        let conflicts = |locals: &[Binding]| {
-            (locals
-                .iter()
-                .filter(|local| matches!(local.value, Value::Conflict(_))))
-            .count()
-        };
-        let outcome = self.converge_locals(&[], |this, _| match build(this) {
-            _ if this.has_errors_since(reported) => Err(Stop::Reported),
-            Ok(()) if conflicts(&this.frame().locals) > conflicts(&before) => Err(Stop::Reported),
-            outcome => outcome,
-        });
-        if let Ok(()) | Err(Stop::Diverged) = outcome {
-            return Some(outcome);
-        }
-        self.set_locals(before);
-        self.cx.pending.truncate(pending);
-        self.diagnostics.truncate(reported);
-        None
     }
 
     fn nest(

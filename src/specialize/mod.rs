@@ -38,6 +38,7 @@ mod modules;
 mod operators;
 mod statement;
 mod subscript;
+mod tables;
 mod text;
 mod value;
 mod writes;
@@ -107,6 +108,8 @@ struct Context {
     targets: usize,
     /// What each `return` of the user's function gives.
     returns: Returns,
+    /// The table that each list of loads reads from its start to its end.
+    tables: FxHashMap<Vec<ir::Value>, ir::Value>,
     /// The globals of the prelude that have been looked up.
     constants: FxHashMap<(ModuleId, hir::Name), Value>,
 }
@@ -139,6 +142,7 @@ impl Context {
             pending: Vec::new(),
             targets: 0,
             returns: Returns::new(),
+            tables: FxHashMap::default(),
             constants: FxHashMap::default(),
         }
     }

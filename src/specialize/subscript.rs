@@ -1,10 +1,11 @@
 //! Subscripts of sequences, and of arrays by integers. The prelude does the other kinds.
 
-use super::form::Form;
+use rustc_hash::FxHashSet;
+
 use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::ir::{self, Axis, Binary, Op, Site, Structured, Ty, Walk};
-use crate::types::{Dtype, Exception, Piece, Scalar};
+use crate::types::{Comparison, Dtype, Exception, Piece, Scalar};
 
 impl Specializer<'_> {
     pub(super) fn get_item(&mut self, container: Value, index: Value) -> Eval {
@@ -172,39 +173,30 @@ impl Specializer<'_> {
                     .ok_or_else(|| self.raise(Exception::IndexError, &message)),
             );
         }
-        let form = self.common_form(items)?;
+        let form = self.common_form(items);
+        let lengths = items.iter().map(|item| item.as_sequence().map(<[_]>::len));
+        let is_ragged = lengths
+            .collect::<Option<FxHashSet<_>>>()
+            .is_some_and(|lengths| lengths.len() == items.len());
+        if items.is_empty() || (form.is_none() && !is_ragged) {
+            return None;
+        }
         let (length, site) = (
             self.b().int(length as i64),
             self.failure(Exception::IndexError, &message),
         );
         let position = self.wrapped(position, length, &site);
-        Some(Ok(self.look_up(items, &form, position)))
-    }
-
-    /// The one form of all the items, if they have one and hold no array.
-    pub(super) fn common_form(&self, items: &[Value]) -> Option<Form> {
-        let mut forms = items.iter().map(|item| self.form(item));
-        let first = forms.next()?;
-        let form = forms.try_fold(first, |joined, form| joined.join(&form))?;
-        (!form.slots().into_iter().any(Ty::is_array)).then_some(form)
-    }
-
-    /// An item at a valid run-time position, from a table for each of its slots.
-    pub(super) fn look_up(&mut self, items: &[Value], form: &Form, position: ir::Value) -> Value {
-        let rows: Vec<ir::Values> = items.iter().map(|item| self.flatten(item, form)).collect();
-        let slots: ir::Values = (0..rows[0].len())
-            .map(|slot| {
-                let column: Vec<ir::Value> = rows.iter().map(|row| row[slot]).collect();
-                if column.iter().all(|&value| value == column[0]) {
-                    return column[0];
-                }
-                let table = (self.packed_table(&column)).unwrap_or_else(|| {
-                    self.table(self.f().dtype(column[0]), &[column.len()], &column)
-                });
-                self.b().load(table, &[position])[0]
-            })
-            .collect();
-        self.unflatten(form, &mut slots.as_slice())
+        if let Some(form) = form {
+            return Some(Ok(self.look_up(items, &form, position)));
+        }
+        // The rows of a triangle each have a type of their own.
+        let rows = items.iter().zip(0..).map(|(row, k)| {
+            (
+                self.b().compare_with(Comparison::Eq, position, k),
+                row.clone(),
+            )
+        });
+        Some(Ok(Value::Union(rows.collect())))
     }
 
     fn sliced(&self, items: &[Value], bounds: &[Value]) -> Option<Vec<Value>> {

@@ -44,6 +44,9 @@ BITS = make_table(8)
 BITS.flags.writeable = False
 GRID.setflags(write=False)
 WAVE = tuple(math.sqrt(n) + int(BITS[n]) for n in range(20))
+SINES = np.array([math.sqrt(n) * float(GRID[1]) for n in range(1000)])
+MIXED = [BITS[n] if n % 2 else n for n in range(20)]
+PASCAL = [[math.comb(n, k) for k in range(n + 1)] for n in range(6)]
 TOTAL = int(BITS.sum())
 UNUSED = json.loads('{"a": 1}')
 
@@ -69,6 +72,8 @@ test_constants = table(
     Row("WEIGHTS * a, GRID[1:] + a, WEIGHTS.shape", 2.0),
     Row("FACTORIALS[a], BITS[a * 17], TOTAL", 0, 14, 15),
     Row("WAVE[a], WAVE[3], WAVE[1:][a], sum(WAVE[:2])", 0, 18, -1, 20),
+    Row("SINES[a], int(MIXED[a] * 100)", 0, 7, 8),
+    Row("PASCAL[a][b], len(PASCAL[a]), sum(PASCAL[a])", (4, 2), (2, 4), (-1, -2), (6, 0)),
     Row("x = GRID.copy()\nx[0] = a\nreturn x", 3.0, 4.0),
     Row("GRAVITY = a\nreturn GRAVITY", 1),
     Row("BITS[a]", np.array([1, 255, 7], "u1")),
