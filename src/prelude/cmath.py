@@ -100,12 +100,13 @@ def exp(z: Any, /) -> complex:
 
 
 def log(z: Any, base: Any = None, /) -> complex:
-    natural = _log(_complex(z))
     if base is None:
-        return natural
-    unit = _log(_complex(base))
+        math.check_domain(complexes.is_zero(_complex(z)))
+        return _log(_complex(z))
+    # With a base, CPython takes the logarithm of zero to be minus infinity.
+    unit = log(base)
     math.check_domain(complexes.is_zero(unit))
-    return natural / unit
+    return _log(_complex(z)) / unit
 
 
 def log10(z: Any, /) -> complex:
@@ -116,7 +117,6 @@ def log10(z: Any, /) -> complex:
 @outlined
 def _log(z: complex) -> complex:
     x, y = parts(z)
-    math.check_domain(complexes.is_zero(z))
     size = complexes.modulus(z)
     if _is_large(x, y):
         result = _log_of_half(x, y) + LN2

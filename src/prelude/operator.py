@@ -27,7 +27,7 @@ from .intrinsics import (
     type_of,
 )
 from .numpy import indexing, products
-from .numpy.dtypes import False_, float64, kind
+from .numpy.dtypes import False_, bool_, float64, kind
 from .numpy.elementwise import kernels, loops, table
 from .numpy.elementwise.driver import apply, call
 from .numpy.elementwise.ufunc import definition
@@ -265,9 +265,19 @@ def _are_like_sequences(a: Any, b: Any) -> bool:
     return category(a) == category(b) and category(a) in ("tuple", "list")
 
 
+def _is_complex_scalar_order(a: Any, b: Any) -> bool:
+    """Unlike the ufuncs, NumPy's complex scalars overlook a NaN if the real parts decide."""
+    if category(a) not in NUMBERS or category(b) not in NUMBERS or type_of(a) is bool_:
+        return False
+    return any(category(x) == "numpy" and kind(x) == "c" and type_of(x) is promote(a, b) for x in (a, b))
+
+
 def _order(symbol: str, ufunc: Any, a: Any, b: Any, compare: Callable[[Any, Any], Any]) -> Any:
     if _are_like_sequences(a, b):
         return sequences.ordered(a, b, compare)
+    if _is_complex_scalar_order(a, b):
+        z, w = (complexes.parts(construct(promote(a, b), x)) for x in (a, b))
+        return compare(z[1], w[1]) if z[0] == w[0] else compare(z[0], w[0])
     if _is_numpy_operation(a, b):
         return apply(ufunc.core, (a, b))
     if category(a) not in NUMBERS or category(b) not in NUMBERS or "c" in (kind(a), kind(b)):

@@ -103,7 +103,8 @@ def difference(
     exception. `raises` is for a documented deviation: the exception that only compiled code raises.
     """
     arguments = as_parameter(arguments)
-    want, live = observe(reference, arguments), live_allocations()
+    # Where only compiled code raises, CPython may take very long to find its answer.
+    want, live = None if raises else observe(reference, arguments), live_allocations()
     got = observe(compiled, arguments)
     if leaked := live_allocations() - live:
         return f"live allocations changed by {leaked}, with the result {show(got.result)}"

@@ -45,6 +45,7 @@ test_operands = table(
     ),
     Row("np.sum(a, 0), np.any(a, -1), np.argmax(a, 0), np.cumsum(a, 0)", np.array(2, "i1")),
     Row("np.sum([a, b, 2]), np.amax((a, b)), np.amin([[a, 1], [b, 2]], 1)", (1.5, 4)),
+    Row("np.min(a), np.prod(a), np.cumprod(a), np.trace(a)", [[1, 2], [3, 4]] * np.ones(2)),
     Row("np.std([a, b]), np.all((a, b)), np.diff([a, b, a]), np.average([a, b])", (1, 0)),
 )
 

@@ -18,6 +18,11 @@ def worst_error(name, cpu, operands, true):
     got = compiled(name, cpu, *operands)
     assert got.dtype == operands[0].dtype
     errors = ulps(got, true)
+    if name in ("sin", "cos", "tan"):
+        # A huge angle goes to the C library, as in NumPy, and glibc loses digits near the zeros.
+        [x] = operands
+        with np.errstate(invalid="ignore"):
+            errors[(abs(x) > 6.5e6) & (got == getattr(np, name)(x))] = 0
     at = errors.argmax()
     assert errors[at] <= 2, f"{cpu}: {name}{[x[at] for x in operands]} = {got[at]}, not {true[at]}"
     return errors[at]

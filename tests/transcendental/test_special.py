@@ -9,11 +9,11 @@ from harness import build, refusal
 SOURCE = """
 import scipy.special
 from scipy import special
-from scipy.special import erf
+from scipy.special import expit
 
-def of_integers(x): return special.erf(x)
-def of_scalar(x): return erf(x), scipy.special.erfc(x)
-def in_place(x): return special.expit(x, out=x)
+def of_integers(x): return scipy.special.erf(x)
+def of_scalar(x): return special.erf(x), special.erfc(x)
+def in_place(x): return special.expit(x, out=x), expit(0.0)
 """
 
 
@@ -34,7 +34,7 @@ def test_a_scalar(module):
 def test_out(module):
     def expit(x):
         x[:] = 1 / (1 + np.exp(-x.astype("f8")))
-        return x
+        return x, 0.5
 
     module.check("in_place", np.linspace(-30, 30, 99, dtype="f4")[::2], reference=expit, ulps=2)
 

@@ -2,6 +2,7 @@
 
 Each is straight-line code with no tables, so a loop that inlines it can be vectorised. All are
 within 2 ULP of the true value whether or not `mul_add` is fused, and give C99's special values.
+The exception is a huge angle, which goes to the C library and so gives just what NumPy gives.
 
 Most of them reduce the argument to a short interval, where a polynomial from `coefficients` holds.
 The result is then summed from a *head*, which is exact or nearly so, and a small *tail*, in which

@@ -101,4 +101,5 @@ def arctanh(x: Any) -> Any:
     total = (1.0 + twice) + rest
     error = ((1.0 - total) + twice) + rest
     limit = like(x, INF) if size == 1.0 else like(x, NAN)
-    return copysign(0.5 * log_of_sum(total, error, 0.0) if size < 1.0 else limit, x)
+    area = 0.5 * log_of_sum(total, error, 0.0)
+    return copysign(area if size < 1.0 else limit, x)
