@@ -13,7 +13,17 @@ from .intrinsics import (
     static_error,
     strides_of,
 )
-from .numpy import axes, creation, elements, elementwise, iteration, reshaping, taking, views
+from .numpy import (
+    axes,
+    creation,
+    dtypes,
+    elements,
+    elementwise,
+    iteration,
+    reshaping,
+    taking,
+    views,
+)
 from .numpy.axes import squeeze, swapaxes
 from .numpy.diagonals import diagonal
 from .numpy.elements import fill
@@ -37,6 +47,7 @@ from .numpy.reductions import (
 )
 from .numpy.repeating import repeat
 from .numpy.reshaping import flatten, ravel
+from .numpy.searching import searchsorted
 from .numpy.shapes import Shape, rank_of, size_of
 from .numpy.sorting import argsort
 from .numpy.sorting import sort_in_place as sort
@@ -80,6 +91,7 @@ __all__ = [
     "repeat",
     "reshape",
     "round",
+    "searchsorted",
     "setflags",
     "shape",
     "size",
@@ -134,9 +146,14 @@ def strides(a: Any) -> Shape:
 
 @attribute
 def flags(a: Any) -> Any:
-    return record(
-        c_contiguous=views.is_contiguous(a), f_contiguous=views.is_contiguous(views.transposed(a))
-    )
+    by_rows, by_columns = views.is_contiguous(a), views.is_contiguous(views.transposed(a))
+
+    def flag(name: str) -> bool:
+        if name not in ("C", "C_CONTIGUOUS", "F", "F_CONTIGUOUS"):
+            static_error('the supported flags are "C_CONTIGUOUS" and "F_CONTIGUOUS"')
+        return by_rows if "F" not in name else by_columns
+
+    return record(c_contiguous=by_rows, f_contiguous=by_columns, __getitem__=flag)
 
 
 def setflags(a: Any, write: Any) -> None:
@@ -174,8 +191,14 @@ def copy(a: Any, order: str = "C") -> Any:
     return creation.copy(a, order)
 
 
-def astype(a: Any, dtype: Any, *, copy: bool = True) -> Any:
-    return elementwise.astype(a, dtype, copy=copy)
+def astype(
+    a: Any, dtype: Any, order: str = "K", casting: str = "unsafe", *, copy: bool = True
+) -> Any:
+    if not dtypes.can_cast(a, dtype, casting):
+        static_error(
+            f"cannot cast from {dtype_of(a).name} to {dtype_of(dtype).name} by the rule '{casting}'"
+        )
+    return creation.asarray(elementwise.astype(a, dtype, copy=copy), None, order)
 
 
 def view(a: Any, dtype: Any = None) -> Any:

@@ -269,7 +269,9 @@ def _is_complex_scalar_order(a: Any, b: Any) -> bool:
     """Unlike the ufuncs, NumPy's complex scalars overlook a NaN if the real parts decide."""
     if category(a) not in NUMBERS or category(b) not in NUMBERS or type_of(a) is bool_:
         return False
-    return any(category(x) == "numpy" and kind(x) == "c" and type_of(x) is promote(a, b) for x in (a, b))
+    return any(
+        category(x) == "numpy" and kind(x) == "c" and type_of(x) is promote(a, b) for x in (a, b)
+    )
 
 
 def _order(symbol: str, ufunc: Any, a: Any, b: Any, compare: Callable[[Any, Any], Any]) -> Any:

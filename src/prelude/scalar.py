@@ -14,13 +14,14 @@ from .intrinsics import (
     python_type,
     static_error,
 )
+from .numpy import reductions
 from .numpy.dtypes import kind
 from .numpy.elementwise import functions, kernels
 
 __all__ = [
     "all", "any", "astype", "bit_count", "bit_length", "clip", "conj", "conjugate", "copy", "dtype",
-    "imag", "is_integer", "item", "itemsize", "max", "min", "ndim", "real", "round", "shape",
-    "size", "tolist",
+    "imag", "is_integer", "item", "itemsize", "max", "mean", "min", "ndim", "real", "round",
+    "shape", "size", "sum", "tolist",
 ]  # fmt: skip
 
 
@@ -136,3 +137,11 @@ def min(x: Any) -> Any:
 
 def max(x: Any) -> Any:
     return _numpy(x, "max")
+
+
+def sum(x: Any) -> Any:
+    return reductions.sum(_numpy(x, "sum"))
+
+
+def mean(x: Any) -> Any:
+    return reductions.mean(_numpy(x, "mean"))

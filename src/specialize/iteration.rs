@@ -1,7 +1,7 @@
 //! Every iterable as a length and a function from a position to an item.
 
 use super::arithmetic::OVERFLOW;
-use super::value::{Tag, Value};
+use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::ir::{self, Binary, Op, Structured, Ty};
 use crate::types::{Comparison, Dtype, Exception, Scalar};
@@ -70,6 +70,10 @@ impl Specializer<'_> {
     }
 
     pub(super) fn items(&mut self, iterable: &Value) -> Eval<Items> {
+        if let Value::Static(Static::Str(text)) = iterable {
+            let characters = text.chars().map(|it| Value::str(&it.to_string()));
+            return self.items(&Value::compound(Tag::Tuple, characters));
+        }
         let iterable = &self.iterator(iterable)?;
         let mut item = Value::compound(Tag::Item, [iterable.clone()]);
         let (length, unroll) = match iterable {

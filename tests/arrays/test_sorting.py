@@ -1,4 +1,4 @@
-"""Sorting, medians and distinct values."""
+"""Sorting, and what is found by it: quantiles, sets and positions in tables."""
 
 import numpy as np
 from harness import Row, table
@@ -22,11 +22,53 @@ test_sorting = table(
     Row("a[1::2].sort()", SPECIAL),
     Row("np.sort([a, 3, 1.5])", 2),
     Row("np.sort(a, kind='bubble')", SPECIAL, refused="`kind` must be"),
+    Row("np.lexsort((a[0], a[1] > 3)), np.lexsort(a)", BLOCK[0].T, BLOCK[0, :0].T),
+    Row(
+        "np.partition(a, b)[b], np.sort(a[np.argpartition(a, (0, b))[:b]])",
+        *((SPECIAL, k) for k in (0, 5, -1, 24)),
+    ),
 )
 
-test_from_sorted = table(
-    Row("np.median(a)", *VECTORS, SPECIAL, *BLOCKS),
+# Orders that give a partition bad pivots, or many equal items.
+AWKWARD = [np.arange(999.0) % k for k in (1, 2, 250, 999)] + [abs(np.arange(-400.0, 400))]
+SHARES = (0, 0.1, 0.5, 0.77, 1, 1.5, np.nan)
+
+test_quantiles = table(
+    Row("np.median(a)", *VECTORS, SPECIAL, *AWKWARD, *BLOCKS),
     Row("np.median(a, axis=b)", *((block, axis) for block in BLOCKS for axis in (0, 1, -1, 3))),
+    Row("np.median(a, (2, 0), keepdims=True), np.nanmedian(a, 1)", *BLOCKS[:3], BLOCKS[-1]),
+    Row("np.quantile(a, b)", *((a, float(q)) for a in VECTORS[-20:] + AWKWARD for q in SHARES)),
+    Row("np.percentile(a, [5, 50, 99.5], 1), np.nanpercentile(a, 25, keepdims=True)", *BLOCKS),
+    Row("np.percentile(a, b)", *((a, np.arange(0, 101, 5)) for a in VECTORS[10:20] + [SPECIAL])),
+    Row("np.nanquantile(a, (0.2, 0.9), 0)", BLOCKS[-1].astype("f4")),
+    Row("np.quantile(a, 0.5, method='lower')", SPECIAL, refused="only supported `method`"),
+)
+
+FLAGS = "return_index=True, return_inverse=True, return_counts=True"
+PAIRS = [(x, y) for x in (BLOCK[0], BLOCKS[-1][1], BLOCK[0, :0]) for y in (SPECIAL, SPECIAL[:0])]
+
+test_sets = table(
     Row("np.unique(a)", *VECTORS, SPECIAL, *BLOCKS),
-    Row("np.unique(a, return_counts=True)", SPECIAL, refused="return_counts"),
+    Row(f"np.unique(a, {FLAGS})", *VECTORS[-10:], SPECIAL, *BLOCKS),
+    Row("np.isin(a, b), np.isin(a, [1, 4], invert=True), np.isin(2, b)", *PAIRS),
+    Row("np.union1d(a, b), np.intersect1d(a, b), np.setdiff1d(a, b)", *PAIRS),
+    Row("np.unique(a, axis=0)", BLOCK, refused="axis"),
+)
+
+TABLES = [np.sort(a) for a in (*VECTORS[-10:], SPECIAL)]
+POINTS = np.concatenate([SPECIAL, TABLES[-3], np.linspace(-1, 41, 300)])
+EDGES = [np.array(e, float) for e in ([], [2], [0, 2, 2, 9], [9, 2, 1], [1, 1], [0, 3, 1])]
+
+test_searching = table(
+    Row("np.searchsorted(a, b), a.searchsorted(b, 'right')", *((a, POINTS) for a in TABLES)),
+    Row("np.searchsorted(a, 0.1), np.searchsorted([1, 3], a)", np.array([0, 0.1, 3], "f4")),
+    Row("np.searchsorted(a, 2, sorter=b)", (SPECIAL, SPECIAL.argsort()), (SPECIAL, np.arange(3))),
+    Row("np.digitize(a, b), np.digitize(a, b, right=True)", *((POINTS, e) for e in EDGES)),
+    Row("np.interp(a, b, b * b)", *((POINTS, b) for b in TABLES[:1] + TABLES[2:-1])),
+    Row(
+        "np.interp(a, [0, 1, 2, 9], b, -1, right=7)",
+        *((POINTS, SPECIAL[k : k + 4]) for k in range(6)),
+    ),
+    Row("np.interp(a, (0, 3), (1j, 2)), np.interp(a, (0, 3), (1, np.inf))", 1, 3, 7),
+    Row("np.interp(1, a, a[1:])", SPECIAL),
 )

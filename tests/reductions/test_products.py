@@ -122,3 +122,39 @@ def test_small_and_vector_products_do_not_link_the_numerics_library(product):
     module = build(source, {"f": "(f8[:, ::1],)"})
     module.check("f", noise((4, 4)), rtol=DOUBLE)
     assert module.path.stat().st_size < 200_000
+
+
+WHOLE = {
+    shape: noise(shape, "i1").astype(int)
+    for shape in [(4,), (3, 4), (4, 4), (4, 5), (1, 5), (2, 3, 4), (2, 4, 5)]
+}
+
+
+def contraction(subscripts, *shapes, keywords=""):
+    names = ", ".join("abc"[: len(shapes)])
+    return Row(f"np.einsum('{subscripts}', {names}{keywords})", tuple(WHOLE[s] for s in shapes))
+
+
+test_tensors = table(
+    contraction("ij,jk->ik", (3, 4), (4, 5)),
+    contraction("ij,jk", (3, 4), (1, 5)),
+    contraction("ij,jk", (3, 4), (3, 4)),
+    contraction("ij, ij -> i", (3, 4), (3, 4)),
+    contraction("ba", (3, 4)),
+    contraction("ii", (4, 4)),
+    contraction("ii->i", (4, 4)),
+    contraction("ii->", (3, 4)),
+    contraction("i,j", (4,), (4,)),
+    contraction("...ij,...jk->...ki", (2, 3, 4), (4, 5)),
+    contraction("i...->...", (2, 3, 4)),
+    contraction("i,ij,j", (4,), (4, 4), (4,)),
+    contraction("bij,jk,bkl->il", (2, 3, 4), (4, 4), (2, 4, 5), keywords=", optimize=True"),
+    Row(
+        "np.einsum('ij,j->i', a, a[0]), np.vecdot(a, a, axis=0)", noise((3, 40), "c16"), rtol=1e-14
+    ),
+    Row("np.einsum('ij->k', a)", WHOLE[3, 4], refused="only their letters"),
+    Row("np.einsum('ijk', a)", WHOLE[3, 4], refused="3 subscripts"),
+    Row("np.tensordot(a, b, 1), np.tensordot(a, b, ([0], [1]))", (WHOLE[4, 4], WHOLE[4, 4])),
+    Row("np.tensordot(a, b)", (WHOLE[2, 3, 4], WHOLE[3, 4]), (WHOLE[2, 3, 4], WHOLE[4, 4])),
+    Row("np.kron(a, b), np.kron(b, 2)", (WHOLE[3, 4], WHOLE[4, 5]), (WHOLE[3, 4], WHOLE[4,])),
+)

@@ -51,6 +51,9 @@ test_operators = table(
 test_keywords = table(
     Row("np.add(a, b, c)", (V, V, np.zeros(9)), (V, V[::-1], V), (V, V, np.zeros(8))),
     Row("np.sqrt(a, out=b)", (V, np.zeros((2, 9), "f4")), (4, np.zeros(2, "c16"))),
+    Row("np.multiply(a, 0.7, out=a, casting='unsafe')", np.arange(9, dtype="u1")),
+    Row("np.add(a, a, casting='no')", V, refused="`casting` of a ufunc"),
+    Row("with np.errstate(divide='ignore'):\n    return 1 / a", np.arange(3.0)),
     Row("np.less(a, 3, out=(b,))", (V, np.zeros(9, "i1"))),
     Row("np.divide(1, a, out=b, where=a != 0)", (values("f8"), np.full(17, 5.0))),
     Row("np.negative(a, out=a, where=b)", (SQUARE, np.array([True, False, True])), (V, False)),

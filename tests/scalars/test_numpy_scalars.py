@@ -40,6 +40,7 @@ test_methods = table(
         "x = a[0]\nreturn x.ndim, x.shape, x.size, x.itemsize, x.any(), x.all(), x.max(), x.copy()",
         values("f4"),
     ),
+    Row("a[0].sum() * 100, a[0].mean()", values("i1")[2:]),
     Row("a[0].astype(np.int16), a[0].clip(0, 2), a[0].dtype == np.float32", np.array([7.5], "f4")),
     Row("round(a[0], 1), round(a[0], -1), a[0].round()", *each_value("f4", "f8")),
     Row("round(a[0]), round(a[0], -1), a[0].bit_count()", *each_value("i2")[:7]),

@@ -11,6 +11,7 @@ from .shapes import (
     checked_axes,
     checked_axis,
     checked_shape,
+    integer,
     integers,
     is_among,
     is_known,
@@ -33,6 +34,8 @@ __all__ = [
     "flipud",
     "matrix_transpose",
     "moveaxis",
+    "permute_dims",
+    "rot90",
     "squeeze",
     "swapaxes",
     "transpose",
@@ -46,6 +49,9 @@ def transpose(a: Any, axes: Any = None) -> Any:
     if len(integers(axes)) != rank_of(a):
         static_error(f"the axes do not match an array of dimension {rank_of(a)}")
     return permuted(a, checked_axes(axes, rank_of(a)))
+
+
+permute_dims = transpose
 
 
 def swapaxes(a: Any, axis1: int, axis2: int) -> Any:
@@ -146,6 +152,18 @@ def flipud(m: Any) -> Any:
 
 def fliplr(m: Any) -> Any:
     return flip(m, 1)
+
+
+def rot90(m: Any, k: int = 1, axes: Any = (0, 1)) -> Any:
+    m, turns = asarray(m), integer(k) % 4
+    if len(integers(axes)) != 2:
+        static_error("`rot90` turns in the plane of two axes")
+    first, second = checked_axes(axes, rank_of(m))
+    backwards = tuple(
+        (axis == first and turns >= 2) or (axis == second and 1 <= turns <= 2)
+        for axis in axes_of(m)
+    )
+    return swapaxes(flipped(m, backwards), first, second if turns % 2 else first)
 
 
 def broadcast_to(array: Any, shape: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 from ..intrinsics import (
     assign,
     cast,
+    category,
     dtype_of,
     load,
     primitive,
@@ -16,19 +17,21 @@ from ..intrinsics import (
     tabulate,
     view,
 )
-from .creation import asarray, dtype_or, zeros
+from .creation import asarray, dtype_or, overwrite, zeros
 from .shapes import (
     LONGEST_AXIS,
     Shape,
     checked_axes,
     checked_shape,
     integer,
+    is_scalar,
     other_axes,
     rank_of,
 )
+from .taking import store_in_turn
 from .views import permuted, placed
 
-__all__ = ["diag", "diagonal", "eye", "identity", "tri", "tril", "triu"]
+__all__ = ["diag", "diagonal", "eye", "fill_diagonal", "identity", "tri", "tril", "triu"]
 
 
 def _offset(index: Shape) -> int:
@@ -99,6 +102,19 @@ def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
     rows = shape_of(matrices)[-2] - primitive("max", -k, 0)
     columns = shape_of(matrices)[-1] - primitive("max", k, 0)
     return read_only(_diagonal(matrices, k, primitive("max", primitive("min", rows, columns), 0)))
+
+
+def fill_diagonal(a: Any, val: Any) -> None:
+    if category(a) != "array" or rank_of(a) < 2:
+        static_error("a diagonal needs an array of at least two dimensions")
+    shape = shape_of(a)
+    if rank_of(a) > 2 and shape != shape[:1] * rank_of(a):
+        raise ValueError("All dimensions of input must be of equal length")
+    target = placed(a, (primitive("min", shape[0], shape[1]),), (0,) * rank_of(a))
+    if is_scalar(val):
+        overwrite(target, val)
+    else:
+        store_in_turn(target, shape_of(target), lambda index: index[0], asarray(val, dtype_of(a)))
 
 
 def _clamped(k: int) -> int:

@@ -1,5 +1,6 @@
 """Arrays of coordinates."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..intrinsics import (
@@ -17,14 +18,16 @@ from ..intrinsics import (
     tabulate,
 )
 from .creation import asarray, dtype_or
+from .elementwise.driver import operand
 from .indexing import index_array
+from .joining import concatenate
 from .masks import flatnonzero
-from .ranges import arange
+from .ranges import arange, linspace
 from .reshaping import reshape
 from .shapes import Shape, checked_shape, rank_of, replaced
-from .views import copied, placed
+from .views import copied, placed, with_rank
 
-__all__ = ["indices", "ix_", "meshgrid", "mgrid", "ogrid"]
+__all__ = ["c_", "fromfunction", "indices", "ix_", "meshgrid", "mgrid", "ogrid", "r_", "s_"]
 
 
 def _open(vectors: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -73,6 +76,11 @@ def indices(dimensions: Any, dtype: Any = None, sparse: bool = False) -> Any:
     dtype = dtype_or(dtype, int)
     vectors = tuple(arange(length, dtype=dtype) for length in checked_shape(dimensions, dtype))
     return _open(vectors) if sparse else _dense(vectors, dtype)
+
+
+def fromfunction(function: Any, shape: Any, *, dtype: Any = float) -> Any:
+    vectors = tuple(arange(length, dtype=dtype) for length in checked_shape(shape, dtype))
+    return function(*meshgrid(*vectors, indexing="ij"))
 
 
 def ix_(*args: Any) -> tuple[Any, ...]:
@@ -129,3 +137,31 @@ def _grid(key: Any, sparse: bool) -> Any:
 
 mgrid = record(__getitem__=lambda key: _grid(key, False))
 ogrid = record(__getitem__=lambda key: _grid(key, True))
+
+
+def _chained(key: Any, join: Callable[..., Any]) -> Any:
+    """The items of an index, joined. A slice stands for its values, and a Python number is weak."""
+    parts = key if category(key) == "tuple" else (key,)
+    if any(category(part) == "str" for part in parts):
+        static_error("strings in `np.r_` and `np.c_` are not supported", "use `np.concatenate`")
+    items = tuple(_values(part) if category(part) == "slice" else operand(part) for part in parts)
+    dtype = dtype_of(promote(*items))
+    return join(tuple(asarray(item, dtype) for item in items))
+
+
+def _values(part: Any) -> Any:
+    start, stop, step = _bounds(part)
+    return linspace(start, stop, int(abs(step))) if _is_count(step) else arange(start, stop, step)
+
+
+def _side_by_side(arrays: tuple[Any, ...]) -> Any:
+    return concatenate(tuple(a if rank_of(a) > 1 else reshape(a, (-1, 1)) for a in arrays), -1)
+
+
+r_ = record(
+    __getitem__=lambda key: _chained(
+        key, lambda arrays: concatenate(tuple(with_rank(a, 1) for a in arrays))
+    )
+)
+c_ = record(__getitem__=lambda key: _chained(key, _side_by_side))
+s_ = record(__getitem__=lambda key: key)

@@ -21,13 +21,15 @@ from ..intrinsics import (
     strides_of,
     tabulate,
 )
+from .axes import moveaxis
 from .broadcasting import broadcast_shapes, stretch
-from .creation import asarray
+from .creation import asarray, empty, overwrite
 from .indexing import getitem
 from .ranges import arange
 from .shapes import (
     Shape,
     axes_of,
+    checked_axis,
     checked_shape,
     inserted,
     integer,
@@ -43,7 +45,7 @@ from .shapes import (
 from .taking import store_in_turn
 from .views import copied, flipped, linear, permuted, subarray, transposed
 
-__all__ = ["ndenumerate", "ndindex", "nditer"]
+__all__ = ["apply_along_axis", "ndenumerate", "ndindex", "nditer"]
 
 
 def ndindex(*shape: Any) -> Any:
@@ -53,6 +55,24 @@ def ndindex(*shape: Any) -> Any:
 def ndenumerate(arr: Any) -> Any:
     a = asarray(arr)
     return nested(shape_of(a), lambda index: (index, load(a, index)))
+
+
+def apply_along_axis(func1d: Any, axis: int, arr: Any, *args: Any) -> Any:
+    """The first result decides the shape and the dtype of all."""
+    rows = moveaxis(arr, axis, -1)
+    outer = shape_of(rows)[:-1]
+    if product(outer) == 0:
+        raise ValueError("Cannot apply_along_axis when any iteration dimensions are 0")
+    first = asarray(func1d(subarray(rows, (0,) * len(outer)), *args))
+    results = empty(outer + shape_of(first), dtype_of(first))
+    overwrite(subarray(results, (0,) * len(outer)), first)
+    for position in range(1, product(outer)):
+        index = unraveled(position, outer)
+        overwrite(subarray(results, index), asarray(func1d(subarray(rows, index), *args)))
+    along = checked_axis(axis, len(outer) + 1)
+    return moveaxis(
+        results, axes_of(results)[len(outer) :], tuple(along + k for k in axes_of(first))
+    )
 
 
 def flat(a: Any) -> Any:

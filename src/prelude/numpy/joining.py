@@ -16,19 +16,33 @@ from ..intrinsics import (
 from .axes import atleast_1d, atleast_2d, atleast_3d, expand_dims
 from .creation import asarray
 from .dtypes import can_cast
+from .reductions.axes import delivered
 from .reshaping import reshape
 from .shapes import axes_of, checked_axis, checked_shape, is_sequence, pick, rank_of, replaced
 from .views import transposed, window
 
-__all__ = ["append", "column_stack", "concatenate", "dstack", "hstack", "stack", "vstack"]
+__all__ = ["append", "column_stack", "concat", "concatenate", "dstack", "hstack", "stack", "vstack"]
 
 
 def concatenate(
-    arrays: Any, /, axis: int | None = 0, *, dtype: Any = None, casting: str = "same_kind"
+    arrays: Any,
+    /,
+    axis: int | None = 0,
+    out: Any = None,
+    *,
+    dtype: Any = None,
+    casting: str = "same_kind",
 ) -> Any:
+    if out is not None:
+        if dtype is not None:
+            static_error("`concatenate` takes `out` or `dtype`, not both")
+        return delivered(concatenate(arrays, axis, dtype=dtype_of(out), casting=casting), out)
     if axis is None:
         return _joined(_pieces(arrays), lambda a: reshape(a, -1), 0, dtype, casting)
     return _joined(_pieces(arrays), asarray, axis, dtype, casting)
+
+
+concat = concatenate
 
 
 def append(arr: Any, values: Any, axis: int | None = None) -> Any:

@@ -19,7 +19,7 @@ from ..intrinsics import (
 from .broadcasting import broadcast_shapes, stretch
 from .creation import asarray
 from .dtypes import real_class
-from .elementwise import floor
+from .elementwise import floor, log10, sign
 from .shapes import (
     LARGEST_INT,
     Shape,
@@ -34,7 +34,7 @@ from .shapes import (
     removed,
 )
 
-__all__ = ["arange", "linspace", "logspace"]
+__all__ = ["arange", "geomspace", "linspace", "logspace"]
 
 
 def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: Any = None) -> Any:
@@ -156,3 +156,16 @@ def logspace(
     if not is_scalar(base):
         static_error("the `base` of `logspace` must be a scalar")
     return asarray(base ** linspace(start, stop, num, endpoint), dtype)
+
+
+def geomspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any:
+    first, last = (cast(conversion.real(x), dtype_of(float)) for x in (start, stop))
+    if first == 0 or last == 0:
+        raise ValueError("Geometric sequence cannot include zero")
+    direction = sign(first)
+    samples = logspace(log10(first / direction), log10(last / direction), num, endpoint) * direction
+    # The ends are exact.
+    if endpoint:
+        samples[-1:] = last
+    samples[:1] = first
+    return samples

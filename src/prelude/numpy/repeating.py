@@ -36,18 +36,30 @@ from .shapes import (
     is_sequence,
     pick,
     rank_of,
+    raveled,
     replaced,
     wrapped,
 )
 from .views import copied, with_rank
 
-__all__ = ["repeat", "roll", "tile"]
+__all__ = ["repeat", "resize", "roll", "tile"]
 
 
 def tile(A: Any, reps: Any) -> Any:
     counts = integers(reps)
     a = with_rank(asarray(A), len(counts))
     return _multiplied(a, (1,) * (rank_of(a) - len(counts)) + counts, False)
+
+
+def resize(a: Any, new_shape: Any) -> Any:
+    flat = reshape(a, -1)
+    shape, count = checked_shape(new_shape, dtype_of(flat)), len(flat)
+
+    def element(index: Shape) -> Any:
+        position = primitive("mod", raveled(index, shape), count)
+        return load(flat, (position,)) if count > 0 else cast(0, dtype_of(flat))
+
+    return tabulate(shape, element)
 
 
 def repeat(a: Any, repeats: Any, axis: int | None = None) -> Any:

@@ -1,8 +1,9 @@
-"""Sorting, and what is read off sorted values. Every sort is stable, and puts NaN last."""
+"""Sorting and selection. Every sort is stable, and puts NaN last."""
 
+from collections.abc import Callable
 from typing import Any
 
-from ..arithmetic.floats import NAN, is_nan
+from ..arithmetic.floats import is_nan
 from ..intrinsics import (
     allocate,
     assign,
@@ -22,22 +23,18 @@ from ..intrinsics import (
 from .axes import moveaxis
 from .creation import asarray
 from .dtypes import int64, kind
-from .elementwise.kernels import isnan
-from .masks import get_masked
-from .reductions.axes import delivered
-from .reductions.statistics import mean
 from .reductions.walks import for_each
 from .reshaping import flatten
-from .shapes import Shape
-from .views import copied, subarray, window, with_rank
+from .shapes import Shape, integers, is_sequence, rank_of
+from .views import copied, section, subarray, with_rank
 
-__all__ = ["argsort", "median", "sort", "unique"]
+__all__ = ["argpartition", "argsort", "lexsort", "partition", "sort"]
 
 # Runs of this length are sorted by insertion, and then merged.
 _RUN = 8
 
 
-def _precedes(x: Any, y: Any) -> Any:
+def precedes(x: Any, y: Any) -> Any:
     if kind(x) != "c":
         return (x < y) | (is_nan(y) & (not is_nan(x))) if kind(x) == "f" else x < y
     # Numbers whose real part is NaN come after those whose imaginary part alone is.
@@ -50,8 +47,8 @@ def _precedes(x: Any, y: Any) -> Any:
 
 def _goes_first(x: Any, y: Any, keys: Any) -> Any:
     if keys is None:
-        return _precedes(x, y)
-    return _precedes(load(keys, (cast(x, int),)), load(keys, (cast(y, int),)))
+        return precedes(x, y)
+    return precedes(load(keys, (cast(x, int),)), load(keys, (cast(y, int),)))
 
 
 def _insert(items: Any, start: int, stop: int, keys: Any) -> None:
@@ -78,7 +75,7 @@ def _merge(source: Any, target: Any, start: int, middle: int, stop: int, keys: A
 
 
 @outlined
-def _sort_row(items: Any, spare: Any, keys: Any) -> None:
+def sort_row(items: Any, spare: Any, keys: Any) -> None:
     """Sorts values, or positions in `keys`, in place. `spare` is as long as they are."""
     length = shape_of(items)[0]
     for start in range(0, length, _RUN):
@@ -97,10 +94,10 @@ def _sort_row(items: Any, spare: Any, keys: Any) -> None:
 def _sort_rows(rows: Any, keys: Any) -> Any:
     spare = allocate(shape_of(rows)[-1:], dtype_of(rows), False)
 
-    def sort_row(index: Shape) -> None:
-        _sort_row(subarray(rows, index), spare, None if keys is None else subarray(keys, index))
+    def visit(index: Shape) -> None:
+        sort_row(subarray(rows, index), spare, None if keys is None else subarray(keys, index))
 
-    for_each(shape_of(rows)[:-1], sort_row)
+    for_each(shape_of(rows)[:-1], visit)
     return rows
 
 
@@ -136,29 +133,72 @@ def argsort(a: Any, axis: Any = -1, kind: Any = None, *, stable: Any = None) -> 
     return rows if axis is None else moveaxis(rows, -1, axis)
 
 
-def median(a: Any, axis: Any = None) -> Any:
-    if category(axis) in ("tuple", "list"):
-        static_error("a median over several axes is not supported", "reshape them into one")
-    if kind(asarray(a)) == "c":
-        static_error("the median of complex numbers is not supported")
-    rows = _sort_rows(_rows(a, axis), None)
-    outer, length = shape_of(rows)[:-1], shape_of(rows)[-1]
-    first = primitive("max", length - 1, 0) // 2
-    count = primitive("min", 2 - length % 2, length)
-    middles = asarray(mean(window(rows, (*(0,) * len(outer), first), (*outer, count)), -1))
-
-    def element(index: Shape) -> Any:
-        has_nan = length > 0 and isnan(load(rows, (*index, length - 1)))
-        return cast(NAN, dtype_of(middles)) if has_nan else load(middles, index)
-
-    return delivered(tabulate(outer, element), None)
+def lexsort(keys: Any) -> Any:
+    """A stable sort by each key in turn leaves the last key in charge."""
+    columns = tuple(asarray(key) for key in tuple(keys)) if is_sequence(keys) else keys
+    if any(rank_of(key) != 1 for key in (columns if is_sequence(keys) else (keys[0],))):
+        static_error("the keys of `lexsort` must be vectors")
+    order = tabulate(shape_of(columns[0]), lambda index: cast(index[0], int64))
+    for key in columns:
+        if shape_of(key) != shape_of(order):
+            raise ValueError("all keys need to be the same shape")
+        _sort_rows(order, key)
+    return order
 
 
-def unique(ar: Any) -> Any:
-    values = sort(ar, None)
+def partition(a: Any, kth: Any, axis: Any = -1) -> Any:
+    """A sorted array is partitioned at every position."""
+    return _checked_ranks(sort(a, axis), kth, axis)
 
-    def is_new(index: Shape) -> Any:
-        x, before = load(values, index), load(values, (primitive("max", index[0] - 1, 0),))
-        return (index[0] == 0) | ((x != before) & (not isnan(before)))
 
-    return get_masked(values, tabulate(shape_of(values), is_new))
+def argpartition(a: Any, kth: Any, axis: Any = -1) -> Any:
+    return _checked_ranks(argsort(a, axis), kth, axis)
+
+
+def _checked_ranks(result: Any, kth: Any, axis: Any) -> Any:
+    length = shape_of(result)[0 if axis is None else axis]
+    for k in integers(kth):
+        if result.size > 0 and not -length <= k < length:
+            raise ValueError(f"kth(={k}) out of bounds ({length})")
+    return result
+
+
+def move_forward(row: Any, start: int, stop: int, holds: Callable[[Any], Any]) -> int:
+    """Moves the items that pass a test before the others, without a branch. Gives their end."""
+    end = start
+    for k in range(start, stop):
+        x = load(row, (k,))
+        store(row, (k,), load(row, (end,)))
+        store(row, (end,), x)
+        end = primitive("add", end, cast(holds(x), int))
+    return end
+
+
+@outlined
+def select(row: Any, k: int) -> None:
+    """Puts the item of rank k at k, and the lesser ones before it. No item is NaN."""
+    start, stop = 0, shape_of(row)[0]
+    # Once bad pivots have used up this much work, what is left is sorted.
+    budget = 8 * stop
+    while stop - start > _RUN and budget > 0:
+        budget -= stop - start
+        start, stop = _narrowed(row, start, stop, k)
+    rest = section(row, 0, start, stop - start)
+    if stop - start > _RUN:
+        sort_row(rest, allocate(shape_of(rest), dtype_of(row), False), None)
+    else:
+        _insert(row, start, stop, None)
+
+
+def _narrowed(row: Any, start: int, stop: int, k: int) -> tuple[int, int]:
+    """The part that holds k, after a partition around the median of three items."""
+    quarter = (stop - start) // 4
+    x, y, z = (load(row, (start + n * quarter,)) for n in (1, 2, 3))
+    pivot = max(min(x, y), min(max(x, y), z))
+    less = move_forward(row, start, stop, lambda item: item < pivot)
+    if k < less:
+        return start, less
+    if less > start:
+        return less, stop
+    equal = move_forward(row, start, stop, lambda item: item <= pivot)
+    return (equal, stop) if k >= equal else (k, k)

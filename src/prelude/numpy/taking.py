@@ -17,9 +17,10 @@ from ..intrinsics import (
     tabulate,
 )
 from .broadcasting import stretch
-from .creation import asarray
+from .creation import asarray, assignable
 from .gathering import block_shape, check_indices
 from .indexing import index_array
+from .reductions.axes import delivered
 from .reshaping import reshape
 from .shapes import (
     Shape,
@@ -36,17 +37,21 @@ from .shapes import (
 )
 from .views import copied, linear, with_rank
 
-__all__ = ["put", "take", "take_along_axis"]
+__all__ = ["put", "put_along_axis", "take", "take_along_axis"]
 
 
-def take(a: Any, indices: Any, axis: int | None = None, *, mode: str = "raise") -> Any:
+def take(
+    a: Any, indices: Any, axis: int | None = None, out: Any = None, mode: str = "raise"
+) -> Any:
     a, indices = asarray(a), index_array(indices)
     if axis is None:
         result = _take_flat(linear(a), indices, mode)
     else:
         a = with_rank(a, 1)
         result = _take_along(a, indices, checked_axis(axis, rank_of(a)), mode)
-    return load(result, ()) if rank_of(result) == 0 else result
+    if out is not None and dtype_of(out) is not dtype_of(a):
+        static_error(f"`out` must be an array of {dtype_of(a).name}, like the one it takes from")
+    return delivered(result, out)
 
 
 def _take_flat(a: Any, indices: Any, mode: str) -> Any:
@@ -106,6 +111,18 @@ def _positions(
 def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Any:
     if axis is None:
         return take_along_axis(reshape(arr, -1), indices, 0)
+    source, shape, locate = _along_axis(arr, indices, axis)
+    return tabulate(shape, lambda index: load(source, locate(index)))
+
+
+def put_along_axis(arr: Any, indices: Any, values: Any, axis: int) -> None:
+    target, shape, locate = _along_axis(arr, copied(indices), axis)
+    source = assignable(copied(asarray(values, dtype_of(arr))), shape)
+    fold(shape, None, lambda _, index: store(target, locate(index), load(source, index)))
+
+
+def _along_axis(arr: Any, indices: Any, axis: int) -> tuple[Any, Shape, Callable[[Shape], Shape]]:
+    """A view of `arr`, the shape of the selection, and where in the view each of its elements is."""
     if dtype_of(indices).kind not in ("i", "u") or rank_of(indices) != rank_of(arr):
         static_error(
             f"`indices` must be integers with the dimensions of `arr`, not {describe(indices)}"
@@ -117,11 +134,10 @@ def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Any:
         check_indices(indices, length, along)
     source, positions = stretch(arr, replaced(shape, along, length)), stretch(indices, shape)
 
-    def element(index: Shape) -> Any:
-        position = wrapped(cast(load(positions, index), int), length)
-        return load(source, replaced(index, along, position))
+    def locate(index: Shape) -> Shape:
+        return replaced(index, along, wrapped(cast(load(positions, index), int), length))
 
-    return tabulate(shape, element)
+    return source, shape, locate
 
 
 def put(a: Any, ind: Any, v: Any, mode: str = "raise") -> None:

@@ -17,7 +17,7 @@ from ..intrinsics import (
     tabulate,
     view,
 )
-from .shapes import Shape, axes_of, pick, rank_of, size_of
+from .shapes import Shape, axes_of, pick, rank_of, replaced, size_of
 
 
 def copied(a: Any) -> Any:
@@ -38,6 +38,11 @@ def subarray(a: Any, index: Shape) -> Any:
 
 def window(a: Any, starts: Shape, shape: Shape) -> Any:
     return view(a, shape, tuple((starts[k], k, 1) for k in axes_of(a)))
+
+
+def section(a: Any, axis: int, start: int, length: int) -> Any:
+    """A window that cuts one axis only."""
+    return window(a, replaced((0,) * rank_of(a), axis, start), replaced(shape_of(a), axis, length))
 
 
 def with_rank(a: Any, rank: int) -> Any:

@@ -54,10 +54,12 @@ def apply(ufunc: Any, inputs: Operands, dtype: Any = None) -> Any:
     return map_elements(kernel, *operands)
 
 
-def bind(ufunc: Any, inputs: Operands, dtype: Any) -> tuple[Kernel, Operands]:
+def bind(
+    ufunc: Any, inputs: Operands, dtype: Any, casting: str = "same_kind"
+) -> tuple[Kernel, Operands]:
     """The operands, and a function of their elements that includes the casts."""
     given = tuple(operand(x) for x in inputs)
-    classes = ufunc.loop(*given) if dtype is None else _forced_loop(ufunc, given, dtype)
+    classes = ufunc.loop(*given) if dtype is None else _forced_loop(ufunc, given, dtype, casting)
     positions = static_range(length_of(given))
     kernel = ufunc.kernel if category(given[-1]) == "array" else ufunc.uniform_kernel
     operands = tuple(
@@ -75,14 +77,14 @@ def _converted(x: Any, to: Any) -> Any:
     return element(x, to)
 
 
-def _forced_loop(ufunc: Any, operands: Operands, dtype: Any) -> Operands:
+def _forced_loop(ufunc: Any, operands: Operands, dtype: Any, casting: str) -> Operands:
     to, fixed = strong(dtype), ufunc.result is not None
     classes = ufunc.loop(*(x if fixed else to for x in operands))
     if (ufunc.result if fixed else classes[0]) is not to:
         static_error(f"np.{ufunc.__name__} cannot give dtype={dtype_of(to).name}")
     for x in () if fixed else operands:
         weak_integer = category(x) != "array" and category(x) != "numpy" and kind(x) == "i"
-        if not can_cast(strong(x), to, "same_kind") and not (weak_integer and kind(to) == "u"):
+        if not can_cast(strong(x), to, casting) and not (weak_integer and kind(to) == "u"):
             static_error(
                 f"np.{ufunc.__name__} cannot cast an input from {dtype_of(x).name} to "
                 f"{dtype_of(to).name} with casting rule 'same_kind'",
@@ -140,7 +142,12 @@ def _transposed(a: Any) -> Any:
 
 
 def results_for(
-    name: str, function: Kernel, operands: Operands, out: Any, where: Any = True
+    name: str,
+    function: Kernel,
+    operands: Operands,
+    out: Any,
+    where: Any,
+    casting: str = "same_kind",
 ) -> Any:
     """The array to assign to `out`, which keeps its old elements outside `where`."""
     if category(out) != "array":
@@ -148,7 +155,7 @@ def results_for(
 
     def stored(*xs: Any) -> Any:
         value = function(*xs)
-        if not can_cast(value, out, "same_kind"):
+        if not can_cast(value, out, casting):
             static_error(
                 f"cannot cast the {dtype_of(value).name} result of {name} to "
                 f"{dtype_of(out).name} with casting rule 'same_kind'",
@@ -189,21 +196,37 @@ def _fitted(operands: Operands, shape: Shape) -> Operands:
     return _stretched(operands, shape)
 
 
-def deliver(name: str, function: Kernel, operands: Operands, out: Any, where: Any = True) -> Any:
+def deliver(
+    name: str,
+    function: Kernel,
+    operands: Operands,
+    out: Any,
+    where: Any = True,
+    casting: str = "same_kind",
+) -> Any:
     """`function` of the elements, as a new array or written to `out`."""
     if out is None:
         if not selects_all(where):
             static_error("`where` without `out` leaves elements uninitialised", "pass `out` too")
         return map_elements(function, *operands)
     if category(out) == "tuple" and length_of(out) == 1:
-        return deliver(name, function, operands, out[0], where)
-    assign(out, results_for(name, function, operands, out, where))
+        return deliver(name, function, operands, out[0], where, casting)
+    assign(out, results_for(name, function, operands, out, where, casting))
     return out
 
 
-def call(ufunc: Any, inputs: Operands, out: Any, where: Any = True, dtype: Any = None) -> Any:
-    kernel, operands = bind(ufunc, inputs, dtype)
-    return deliver(f"np.{ufunc.__name__}", kernel, operands, out, where)
+def call(
+    ufunc: Any,
+    inputs: Operands,
+    out: Any,
+    where: Any = True,
+    dtype: Any = None,
+    casting: str = "same_kind",
+) -> Any:
+    if casting not in ("same_kind", "unsafe"):
+        static_error('the `casting` of a ufunc must be "same_kind" or "unsafe"')
+    kernel, operands = bind(ufunc, inputs, dtype, casting)
+    return deliver(f"np.{ufunc.__name__}", kernel, operands, out, where, casting)
 
 
 def call_for_pair(ufunc: Any, inputs: Operands, outs: Operands, where: Any, dtype: Any) -> Any:

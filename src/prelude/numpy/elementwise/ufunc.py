@@ -53,8 +53,16 @@ def definition(
 def unary(name: str, rule: Rule, kernel: Kernel, result: Any = None) -> Any:
     core = definition(name, rule, kernel, result)
 
-    def function(x: Any, /, out: Any = None, *, where: Any = True, dtype: Any = None) -> Any:
-        return call(core, (x,), out, where, dtype)
+    def function(
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        where: Any = True,
+        casting: str = "same_kind",
+        dtype: Any = None,
+    ) -> Any:
+        return call(core, (x,), out, where, dtype, casting)
 
     def at(a: Any, indices: Any, /) -> None:
         _update_at(core, a, indices, ())
@@ -74,9 +82,16 @@ def binary(
     core = definition(name, rule, kernel, result, uniform, identity, reorderable)
 
     def function(
-        x1: Any, x2: Any, /, out: Any = None, *, where: Any = True, dtype: Any = None
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        where: Any = True,
+        casting: str = "same_kind",
+        dtype: Any = None,
     ) -> Any:
-        return call(core, (x1, x2), out, where, dtype)
+        return call(core, (x1, x2), out, where, dtype, casting)
 
     def outer(A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
         first, second = strong_operand(A), strong_operand(B)

@@ -4,6 +4,18 @@
 `summation` hold the loops, and `ufuncs` picks among them. The other modules are the functions.
 """
 
+from .missing import (
+    nanargmax,
+    nanargmin,
+    nancumsum,
+    nanmax,
+    nanmean,
+    nanmin,
+    nanprod,
+    nanstd,
+    nansum,
+    nanvar,
+)
 from .positions import argmax, argmin
 from .running import cumprod, cumsum, diff
 from .statistics import average, mean, std, var
@@ -26,6 +38,16 @@ __all__ = [
     "max",
     "mean",
     "min",
+    "nanargmax",
+    "nanargmin",
+    "nancumsum",
+    "nanmax",
+    "nanmean",
+    "nanmin",
+    "nanprod",
+    "nanstd",
+    "nansum",
+    "nanvar",
     "prod",
     "ptp",
     "std",

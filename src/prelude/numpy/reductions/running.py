@@ -15,7 +15,7 @@ from ..dtypes import kind
 from ..elementwise import table
 from ..joining import concatenate
 from ..shapes import checked_axis, integer, pick, rank_of, replaced
-from ..views import linear, window, with_rank
+from ..views import linear, section, with_rank
 from .axes import delivered
 from .ufuncs import accumulate, accumulate_runs, working_class
 
@@ -72,6 +72,5 @@ def _differences(a: Any, n: int, axis: int) -> Any:
 
 def _difference(a: Any, axis: int) -> Any:
     length = primitive("max", pick(shape_of(a), axis) - 1, 0)
-    shape, origin = replaced(shape_of(a), axis, length), (0,) * rank_of(a)
-    later, earlier = window(a, replaced(origin, axis, 1), shape), window(a, origin, shape)
+    later, earlier = section(a, axis, 1, length), section(a, axis, 0, length)
     return table.not_equal(later, earlier) if kind(a) == "b" else table.subtract(later, earlier)

@@ -1,0 +1,142 @@
+"""Cutting an array into views, and copies with parts put in or left out."""
+
+from typing import Any
+
+from ..intrinsics import (
+    allocate,
+    assign,
+    category,
+    describe,
+    dtype_of,
+    is_constant,
+    primitive,
+    shape_of,
+    static_error,
+    static_range,
+)
+from .axes import moveaxis
+from .creation import asarray, ones, overwrite
+from .dtypes import kind
+from .indexing import index_array
+from .masks import flatnonzero
+from .ranges import arange
+from .reshaping import reshape
+from .shapes import (
+    checked_axis,
+    checked_shape,
+    integer,
+    is_scalar,
+    is_sequence,
+    pick,
+    rank_of,
+    replaced,
+    wrapped,
+)
+from .slicing import resolved
+from .sorting import argsort
+from .taking import take
+from .views import section, with_rank
+
+__all__ = ["array_split", "delete", "hsplit", "insert", "split", "unstack", "vsplit"]
+
+
+def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
+    a = asarray(ary)
+    length, along = shape_of(a)[axis], checked_axis(axis, rank_of(a))
+    bounds = (None, *_cuts(indices_or_sections, length), None)
+    spans = tuple(
+        resolved(slice(bounds[k], bounds[k + 1]), length) for k in static_range(len(bounds) - 1)
+    )
+    return [*(section(a, along, start, count) for start, count, _ in spans)]
+
+
+def _cuts(cuts: Any, length: int) -> tuple[Any, ...]:
+    if is_sequence(cuts) or (category(cuts) == "array" and is_constant(len(cuts))):
+        return tuple(cuts)
+    if not is_scalar(cuts) or not is_constant(cuts):
+        static_error(
+            "the number of parts must be known at build time",
+            "give a constant or a tuple of positions, or take slices in a loop",
+        )
+    count = integer(cuts)
+    if count <= 0:
+        static_error("the number of parts must be larger than 0")
+    size, longer = length // count, length % count
+    return tuple(k * size + primitive("min", k, longer) for k in static_range(count)[1:])
+
+
+def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
+    parts = array_split(ary, indices_or_sections, axis)
+    if is_scalar(indices_or_sections) and shape_of(parts[0]) != shape_of(parts[-1]):
+        raise ValueError("array split does not result in an equal division")
+    return parts
+
+
+def hsplit(ary: Any, indices_or_sections: Any) -> Any:
+    return split(ary, indices_or_sections, 1 if rank_of(asarray(ary)) > 1 else 0)
+
+
+def vsplit(ary: Any, indices_or_sections: Any) -> Any:
+    if rank_of(asarray(ary)) < 2:
+        static_error("`vsplit` needs an array of at least two dimensions", "use `np.split`")
+    return split(ary, indices_or_sections, 0)
+
+
+def unstack(x: Any, /, *, axis: int = 0) -> tuple[Any, ...]:
+    return tuple(moveaxis(x, axis, 0))
+
+
+def _with_axis(arr: Any, axis: Any) -> tuple[Any, int, int]:
+    """The array, which is flat if there is no axis, the axis, and its length."""
+    a = reshape(arr, -1) if axis is None else asarray(arr)
+    along = checked_axis(0 if axis is None else axis, rank_of(a))
+    return a, along, pick(shape_of(a), along)
+
+
+def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
+    a, along, length = _with_axis(arr, axis)
+    chosen = obj if category(obj) == "slice" else index_array(obj)
+    is_mask = category(obj) != "slice" and kind(chosen) == "b"
+    if is_mask and shape_of(chosen) != (length,):
+        raise ValueError(f"a mask of shape {shape_of(chosen)} does not fit an axis of {length}")
+    kept = ones(length, bool)
+    kept[chosen] = False
+    return take(a, flatnonzero(kept), along)
+
+
+def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
+    a, along, length = _with_axis(arr, axis)
+    values = with_rank(asarray(values, dtype_of(a)), rank_of(a))
+    if is_scalar(obj):
+        return _with_block(a, along, integer(obj), moveaxis(values, 0, along))
+    places = index_array(obj)
+    if rank_of(places) != 1 or kind(places) == "b":
+        static_error(f"`insert` takes a position or a vector of them, not {describe(obj)}")
+    if len(places) == 1:
+        return _with_block(a, along, integer(places[0]), values)
+    places = asarray(places, int)
+    places = places + (places < 0) * length
+    # Each new item is moved on by those that go in before it.
+    places[argsort(places)] += arange(len(places))
+    result = _longer(a, along, len(places))
+    is_old = ones(length + len(places), bool)
+    is_old[places] = False
+    moveaxis(result, along, 0)[places] = moveaxis(values, along, 0)
+    moveaxis(result, along, 0)[is_old] = moveaxis(a, along, 0)
+    return result
+
+
+def _longer(a: Any, axis: int, extra: int) -> Any:
+    shape = replaced(shape_of(a), axis, pick(shape_of(a), axis) + extra)
+    return allocate(checked_shape(shape, dtype_of(a)), dtype_of(a), False)
+
+
+def _with_block(a: Any, axis: int, position: int, block: Any) -> Any:
+    length, extra = pick(shape_of(a), axis), pick(shape_of(block), axis)
+    if position < -length or position > length:
+        raise IndexError(f"index {position} is out of bounds for axis {axis} with size {length}")
+    cut, result = wrapped(position, length), _longer(a, axis, extra)
+    assign(section(result, axis, 0, cut), section(a, axis, 0, cut))
+    overwrite(section(result, axis, cut, extra), block)
+    assign(section(result, axis, cut + extra, length - cut), section(a, axis, cut, length - cut))
+    return result
