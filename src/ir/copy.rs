@@ -99,6 +99,11 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         (self.source.f[inst].site.as_ref()).map(|site| self.moved(site))
     }
 
+    /// The site of an instruction that may fail.
+    pub fn own_site(&self, inst: Inst) -> Site {
+        self.site(inst).expect("what may fail has a site")
+    }
+
     fn moved(&self, site: &Site) -> Site {
         match &self.source.call {
             Some((_, call)) => site.inlined_at(call),

@@ -93,7 +93,18 @@ impl Builder {
             Binary::Max if a == b || left.low >= right.high => Some(a),
             Binary::Max if right.low >= left.high => Some(b),
             Binary::Mod if left.low >= 0 && (left.high == 0 || left.high < right.low) => Some(a),
-            Binary::FloorDiv => (right.single()? == 1).then_some(a),
+            Binary::FloorDiv | Binary::Mod => {
+                let power = right
+                    .single()
+                    .filter(|&it| it > 0 && it.count_ones() == 1)?;
+                let (op, operand) = match op {
+                    Binary::Mod => (Binary::And, power - 1),
+                    _ => (Binary::Shr, power.ilog2().into()),
+                };
+                let operand = self.number(self.f.dtype(a), Number::Int(operand));
+                Some(self.binary(op, a, operand))
+            }
+            Binary::Shr => (right.single()? == 0).then_some(a),
             Binary::Stretch => self.fold_stretch(a, b),
             _ => None,
         }

@@ -3,6 +3,7 @@
 mod checks;
 mod coalesce;
 mod facts;
+mod flatten;
 mod footprint;
 mod levels;
 mod loops;
@@ -13,6 +14,7 @@ mod prover;
 mod storage;
 mod summation;
 mod unchecked;
+mod work;
 
 use crate::ir::Phase;
 use crate::rewrite::{Hoist, Pass, Stage};
@@ -27,6 +29,7 @@ pub const LOOPS: Stage = Stage {
         Pass::of::<storage::PlaceTemporaries>(),
         Pass::of::<checks::RemoveChecks>(),
         Pass::of::<unchecked::TrustIndices>(),
+        Pass::of::<flatten::FlattenBranches>(),
         Pass::of::<polls::AddPolls>(),
     ],
 };

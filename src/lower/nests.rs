@@ -60,10 +60,6 @@ impl Copier<'_, Nests> {
         self.region(self.source.f[inst].regions[0], index)
     }
 
-    pub fn own_site(&self, inst: Inst) -> Site {
-        self.site(inst).expect("what may allocate has a site")
-    }
-
     fn map(&mut self, inst: Inst) -> Value {
         let (f, shape, site) = (self.source.f, self.args(inst), self.own_site(inst));
         let array = self

@@ -1,41 +1,49 @@
 //! Lets long calls notice Ctrl-C, and deep ones the end of the stack.
 //!
-//! A loop that could vectorise never polls. Its iterations are counted before it starts; and if no
-//! array limits their number, it runs in strips, with a poll before each.
+//! A loop that could vectorise never polls. Its iterations are counted before it starts, or before
+//! its whole nest does; and if no array limits their number, it runs in strips, with a poll before
+//! each.
 
 use super::loops::{is_innermost, is_loop};
+use super::work::{STRIP, limited_nest, most_trips};
 use crate::ir::{
-    Binary, Copier, Def, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value, Values,
+    Binary, Copier, Edit, Function, Inst, Op, Region, Schedule, Site, Step, Structured, Value,
+    Values,
 };
 use crate::rewrite::{Context, Rewrite};
 use crate::types::{Comparison, Exception};
-
-const STRIP: i64 = 1 << 20;
 
 /// An innermost loop of at most this many iterations counts as part of the code around it.
 const NEGLIGIBLE: i128 = 64;
 
 pub struct AddPolls;
 
+/// What is known of the code that is being copied.
 pub struct Polls {
-    recursive: bool,
-    /// Whether the code that is being copied may run many times in one call of the export.
+    /// In a recursive function, the calls before which to look at the stack.
+    deepening: Vec<Inst>,
+    /// It may run many times in one call of the export.
     repeated: bool,
+    /// The iterations of its loops have been counted.
+    counted: bool,
 }
 
 impl Rewrite for AddPolls {
     const NAME: &'static str = "add-polls";
-    const NEEDED_BECAUSE: Option<&'static str> = Some("deep recursion would overflow the stack");
     type Match = Polls;
 
     fn find(f: &Function, context: &Context) -> Option<Polls> {
-        let recursive = context.unit.is_recursive(context.current);
-        let repeated = context.current != context.unit.entry;
-        let takes_time = |&inst: &Inst| f[inst].op.repeats() || is_bulk(&f[inst].op);
-        (recursive || f.all_insts().iter().any(takes_time)).then_some(Polls {
-            recursive,
-            repeated,
-        })
+        let is_recursive = context.unit.is_recursive(context.current);
+        let polls = Polls {
+            deepening: if is_recursive {
+                first_calls(f, f.body)
+            } else {
+                Vec::new()
+            },
+            repeated: context.current != context.unit.entry,
+            counted: false,
+        };
+        (is_recursive || f.all_insts().iter().any(|&inst| f[inst].op.repeats())).then_some(polls)
     }
 
     fn apply(f: &mut Function, polls: Polls, _: &Context) {
@@ -47,92 +55,68 @@ impl Edit<'_> for Polls {
     fn inst(copier: &mut Copier<'_, Self>, inst: Inst) -> Step {
         let f = copier.source.f;
         match f[inst].op {
-            Op::Call(_) if copier.edit.recursive => {
+            Op::Call(_) if copier.edit.deepening.contains(&inst) => {
                 let site = place(f, inst).raising(
                     Exception::RecursionError,
                     "maximum recursion depth exceeded",
                 );
                 copier.b.emit(Op::CheckStack, &[], &[], Some(&site));
-                let one = copier.b.int(1);
-                copier.poll(one, inst);
+                copier.poll_once(inst);
+                copier.copy(inst)
             }
-            ref op if is_bulk(op) => {
-                let (results, mut work) = (copier.copy(inst)?, copier.b.int(0));
-                for &value in copier.args(inst).iter().chain(&results) {
-                    if copier.b.f[value].ty.is_array() {
-                        let shape = copier.b.shape(value);
-                        let size = copier.b.product(&shape);
-                        work = copier.b.binary(Binary::Max, work, size);
-                    }
-                }
-                copier.poll(work, inst);
-                return Ok(results);
+            Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true }
+                if copier.edit.repeated =>
+            {
+                let results = copier.copy(inst)?;
+                let array = results
+                    .first()
+                    .copied()
+                    .unwrap_or_else(|| copier.args(inst)[0]);
+                let shape = copier.b.shape(array);
+                let size = copier.b.product(&shape);
+                copier.poll(size, inst);
+                Ok(results)
             }
-            Op::For(schedule) if is_innermost(f, inst) => return copier.innermost(inst, schedule),
-            _ if is_loop(f, inst) => {
-                let outside = std::mem::replace(&mut copier.edit.repeated, true);
-                let results = copier.copy(inst);
-                copier.edit.repeated = outside;
-                return results;
-            }
-            _ => {}
+            _ if is_loop(f, inst) && !copier.edit.counted => copier.looped(inst),
+            _ => copier.copy(inst),
         }
-        copier.copy(inst)
     }
 
     fn iteration(copier: &mut Copier<'_, Self>, looped: Inst) {
         let f = copier.source.f;
-        let mut body = f[f[looped].regions[0]].insts.iter();
-        let polls_anyway = |&inner: &Inst| {
-            is_innermost(f, inner) && most_trips(f, inner) > NEGLIGIBLE && is_limited(f, inner)
+        let polls = |&inner: &Inst| {
+            is_loop(f, inner) && limited_nest(f, inner).is_some_and(|nest| !is_negligible(f, &nest))
         };
-        let is_counted = f[looped].op != Op::Loop && body.any(polls_anyway);
-        if is_loop(f, looped) && !is_innermost(f, looped) && !is_counted {
-            let one = copier.b.int(1);
-            copier.poll(one, looped);
+        let polls_anyway =
+            || f[looped].op != Op::Loop && f[f[looped].regions[0]].insts.iter().any(polls);
+        if !copier.edit.counted && is_loop(f, looped) && !polls_anyway() {
+            copier.poll_once(looped);
         }
     }
 }
 
-fn most_trips(f: &Function, looped: Inst) -> i128 {
-    f[f[looped].args[1]].range.high - f[f[looped].args[0]].range.low
-}
-
-/// Whether a counted loop is short, or no longer than some array.
-fn is_limited(f: &Function, looped: Inst) -> bool {
-    let (start, stop) = (f[looped].args[0], f[looped].args[1]);
-    most_trips(f, looped) <= STRIP.into()
-        || (f[start].range.low >= -i128::from(STRIP) && is_length(f, stop, 8))
-        || walks_an_array(f, looped)
-}
-
-/// Whether a number is at most the length of an array, give or take a little.
-fn is_length(f: &Function, number: Value, depth: usize) -> bool {
-    let of = |operand| depth > 0 && is_length(f, operand, depth - 1);
-    match (f[number].def, f.expression(number)) {
-        _ if f[number].range.high <= STRIP.into() => true,
-        (Def::Param(looped), _) => {
-            f[looped].op != Op::Loop
-                && !f.carried(looped).contains(&number)
-                && of(f[looped].args[1])
+/// The calls that may be the first on some path through a region.
+fn first_calls(f: &Function, region: Region) -> Vec<Inst> {
+    let mut found = Vec::new();
+    for &inst in &f[region].insts {
+        if let Op::Call(_) = f[inst].op {
+            found.push(inst);
+            break;
         }
-        (_, Some((Op::Dim(_), _))) => true,
-        (_, Some((Op::Binary(Binary::Min), &[a, b]))) => of(a) || of(b),
-        (
-            _,
-            Some((Op::Exact(Binary::Add) | Op::Binary(Binary::Max) | Op::Broadcast, &[a, b, ..])),
-        ) => of(a) && of(b),
-        (_, Some((Op::Exact(Binary::Sub), &[a, b]))) => of(a) && f[b].range.low >= 0,
-        _ => false,
+        found.extend(
+            f[inst]
+                .regions
+                .iter()
+                .flat_map(|&nested| first_calls(f, nested)),
+        );
     }
+    found
 }
 
 /// The first line of the user's that an instruction or its regions name.
 fn place(f: &Function, inst: Inst) -> Site {
-    let mut sites = [inst]
-        .into_iter()
-        .chain(f.inside(inst))
-        .filter_map(|inst| f[inst].site.as_ref());
+    let insts = [inst].into_iter().chain(f.inside(inst));
+    let mut sites = insts.filter_map(|inst| f[inst].site.as_ref());
     let frames = sites
         .find(|site| !site.frames.is_empty())
         .map(|site| site.frames.clone());
@@ -143,34 +127,8 @@ fn place(f: &Function, inst: Inst) -> Site {
     }
 }
 
-/// Whether an operation goes over whole arrays, in no loop of this function's.
-fn is_bulk(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true }
-    )
-}
-
-/// Whether every iteration moves on to another element of some array.
-fn walks_an_array(f: &Function, looped: Inst) -> bool {
-    let body = &f[f[looped].regions[0]];
-    let mut moving = vec![body.params[0]];
-    body.insts.iter().map(|&inst| &f[inst]).any(|inst| {
-        let moves = inst.args.iter().any(|arg| moving.contains(arg));
-        let is_step = matches!(
-            inst.op,
-            Op::Index
-                | Op::RangeItem
-                | Op::Exact(_)
-                | Op::Checked(_)
-                | Op::Binary(Binary::Add | Binary::Sub | Binary::Mul | Binary::Stretch)
-        );
-        moving.extend(inst.results.iter().filter(|_| moves && is_step));
-        let index = || &inst.args[1..=f.array_type(inst.args[0]).rank];
-        moves
-            && matches!(inst.op, Op::Load | Op::Store)
-            && index().iter().any(|it| moving.contains(it))
-    })
+fn is_negligible(f: &Function, nest: &[Inst]) -> bool {
+    matches!(nest, &[only] if most_trips(f, only) <= NEGLIGIBLE)
 }
 
 impl Copier<'_, Polls> {
@@ -179,18 +137,40 @@ impl Copier<'_, Polls> {
             .emit(Op::Poll, &[work], &[], Some(&place(self.source.f, inst)));
     }
 
-    fn innermost(&mut self, inst: Inst, schedule: Schedule) -> Step {
-        let (f, args) = (self.source.f, self.args(inst));
-        if is_limited(f, inst) {
-            if self.edit.repeated && most_trips(f, inst) > NEGLIGIBLE {
-                let end = self.b.binary(Binary::Max, args[0], args[1]);
-                let trips = self.b.binary(Binary::Sub, end, args[0]);
-                let one = self.b.int(1);
-                let work = self.b.binary(Binary::Add, trips, one);
-                self.poll(work, inst);
-            }
-            return self.copy(inst);
+    fn poll_once(&mut self, inst: Inst) {
+        let one = self.b.int(1);
+        self.poll(one, inst);
+    }
+
+    fn looped(&mut self, inst: Inst) -> Step {
+        let (f, repeated) = (self.source.f, self.edit.repeated);
+        let nest = limited_nest(f, inst);
+        if let Some(nest) = nest
+            .as_ref()
+            .filter(|nest| repeated && !is_negligible(f, nest))
+        {
+            let work = nest.iter().rev().fold(self.b.int(1), |body, &looped| {
+                let (bounds, b) = (self.values(&f[looped].args[..2]), &mut self.b);
+                let end = b.binary(Binary::Max, bounds[0], bounds[1]);
+                let (trips, one) = (b.binary(Binary::Sub, end, bounds[0]), b.int(1));
+                let all = b.binary(Binary::Mul, trips, body);
+                b.binary(Binary::Add, all, one)
+            });
+            self.poll(work, inst);
         }
+        (self.edit.repeated, self.edit.counted) = (true, nest.is_some() || is_innermost(f, inst));
+        let results = match f[inst].op {
+            Op::For(schedule) if nest.is_none() && self.edit.counted => {
+                self.in_strips(inst, schedule)
+            }
+            _ => self.copy(inst),
+        };
+        (self.edit.repeated, self.edit.counted) = (repeated, false);
+        results
+    }
+
+    fn in_strips(&mut self, inst: Inst, schedule: Schedule) -> Step {
+        let (f, args) = (self.source.f, self.args(inst));
         let (stop, state) = (args[1], [&args[..1], &args[2..]].concat());
         let types = [f.types(&f[inst].args[..1]), f.types(f.carried(inst))].concat();
         self.block(|this, done| {

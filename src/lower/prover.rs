@@ -201,10 +201,14 @@ impl<'a> Prover<'a> {
             return guard;
         }
         let Interval { low, high } = self.f[goal.variable].range;
-        self.by_bound(
-            goal,
-            Some(Polynomial::constant(if goal.rises { low } else { high })),
-        )
+        let limit = if goal.rises { low } else { high };
+        let by_limit = |this: &mut Self| this.by_bound(goal, Some(Polynomial::constant(limit)));
+        // A guard that left room for any integer at all would hardly ever hold.
+        match limit.abs() < 1 << 62 {
+            true => by_limit(self),
+            false if self.surely(by_limit) => Guard::TRUE,
+            false => Guard::FALSE,
+        }
     }
 
     /// Uses `scale * variable + rest >= 0`, if that bounds the variable on the side that matters.

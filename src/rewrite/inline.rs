@@ -11,6 +11,9 @@ const SMALL: usize = 250;
 /// A caller takes in no further copies once it is this large.
 const LARGE: usize = 4000;
 
+/// A function that calls itself takes in one level of those calls, if that adds no more than this.
+const SMALL_RECURSION: usize = 120;
+
 pub struct Inline;
 
 impl Rewrite for Inline {
@@ -33,7 +36,12 @@ impl Rewrite for Inline {
             let added = callee.all_insts().len();
             let is_only_call = all_calls.iter().filter(|&&other| other == id).count() == 1;
             let is_cheap = added <= SMALL && size + added <= LARGE;
-            let chosen = !callee.outlined && (is_only_call || is_cheap) && !unit.is_recursive(id);
+            let chosen = match unit.is_recursive(id) {
+                true => {
+                    id == context.current && added * callee.callees().count() <= SMALL_RECURSION
+                }
+                false => !callee.outlined && (is_only_call || is_cheap),
+            };
             size += if chosen { added } else { 0 };
             chosen
         });
@@ -58,7 +66,7 @@ impl<'a> Edit<'a> for Inliner<'a> {
             return copier.copy(inst);
         };
         let (callee, args) = (&copier.edit.unit.functions[id], copier.args(inst));
-        let site = copier.site(inst).expect("a call has a site");
+        let site = copier.own_site(inst);
         // The callee's own calls have been considered already, and its numbers mean other things.
         let calls = std::mem::take(&mut copier.edit.calls);
         let results = copier.inline(callee, &args, site);

@@ -5,6 +5,7 @@ mod fusion;
 mod hoist;
 mod in_place;
 mod inline;
+mod loosen;
 mod main_guard;
 mod overlap;
 mod registry;
@@ -27,6 +28,7 @@ pub const ARRAYS: Stage = Stage {
         Pass::of::<overlap::SettleOverlaps>(),
         Pass::of::<fusion::Fuse>(),
         Pass::of::<in_place::WriteInPlace>(),
+        Pass::of::<loosen::LoosenSums>(),
         Pass::of::<Hoist>(),
     ],
 };

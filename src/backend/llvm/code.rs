@@ -370,11 +370,14 @@ impl<'c> Code<'c> {
 
     /// Branches on a condition that hardly ever fails.
     pub fn expect(&self, condition: Operand<'c>, targets: [BasicBlock<'c>; 2]) {
-        self.annotate(
-            self.branch(condition, targets),
-            "prof",
-            self.metadata("likely"),
-        );
+        let branch = self.branch(condition, targets);
+        self.annotate(branch, "prof", self.metadata("likely"));
+        // The parts of an `or` need not be predictable, so LLVM must not branch on each.
+        if (condition.as_instruction_value())
+            .is_some_and(|it| it.get_opcode() == InstructionOpcode::Select)
+        {
+            self.annotate(branch, "unpredictable", self.context.metadata_node(&[]));
+        }
     }
 
     pub fn finish(&self, result: Operand<'c>) {

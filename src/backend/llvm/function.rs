@@ -165,10 +165,15 @@ impl<'a, 'c> Emitter<'a, 'c> {
     fn branch(&mut self, inst: Inst, condition: Operand<'c>) {
         let (f, code) = (self.f, self.code);
         let (arms, regions) = ([code.block(), code.block()], &f[inst].regions);
-        let raises = |arm: usize| matches!(f[regions[arm]].end, End::Raise(..));
-        match (raises(0), raises(1)) {
-            (false, true) => code.expect(condition, arms),
-            (true, false) => code.expect(code.not(condition), [arms[1], arms[0]]),
+        let is_rare = |arm: usize| match (&f[regions[arm]].end, &f[regions[arm]].insts[..]) {
+            (End::Raise(..), _) => true,
+            (End::Yield(values), &[only]) => values.is_empty() && f[only].op == Op::Check,
+            _ => false,
+        };
+        // Such a branch may have been taken out of another, where its condition was defined.
+        match (is_rare(0), is_rare(1)) {
+            (false, true) => code.expect(code.freeze(condition), arms),
+            (true, false) => code.expect(code.not(code.freeze(condition)), [arms[1], arms[0]]),
             _ => drop(code.branch(condition, arms)),
         }
         for (arm, &region) in arms.into_iter().zip(regions) {

@@ -65,19 +65,6 @@ impl<'c> Emitter<'_, 'c> {
         let a = self.scalar(dividend);
         let (zero, one) = (code.like(a, 0), code.like(a, 1));
         let is_signed = f[dividend].range.low < 0;
-        if let Some(power) = f
-            .integer(divisor)
-            .filter(|&it| it > 0 && it.count_ones() == 1)
-        {
-            return match wants_quotient {
-                true => code.binary(
-                    if is_signed { AShr } else { LShr },
-                    a,
-                    code.like(a, power.ilog2().into()),
-                ),
-                false => code.binary(And, a, code.like(a, power - 1)),
-            };
-        }
         let b = code.freeze(self.scalar(divisor));
         if f[divisor].range.low < 0 {
             return self.divide_any_signs(wants_quotient, code.freeze(a), b);

@@ -9,9 +9,6 @@ use crate::rewrite::Goal;
 const COMBINE: &str = "instcombine<no-verify-fixpoint>";
 
 pub fn passes(goal: Goal) -> String {
-    if let Ok(text) = std::env::var(format!("PYCC_PASSES_{goal:?}")) {
-        return text;
-    }
     let tidy = format!("sroa,early-cse<memssa>,simplifycfg,{COMBINE}");
     if goal == Goal::Size {
         return format!("always-inline,globaldce,function({tidy},loop-mssa(licm),simplifycfg)");

@@ -46,15 +46,7 @@ fn initialize() -> Result<(), String> {
     if cfg!(target_arch = "x86_64") {
         // LLVM would turn `min` and `max` in loops back into branches, which data seldom lets a
         // CPU predict.
-        let extra = std::env::var("PYCC_LLVM").unwrap_or_default();
-        let extra: Vec<_> = extra
-            .split_whitespace()
-            .map(|it| std::ffi::CString::new(it).unwrap())
-            .collect();
-        let mut options = [c"pycc", c"-x86-cmov-converter=false"]
-            .map(CStr::as_ptr)
-            .to_vec();
-        options.extend(extra.iter().map(|it| it.as_ptr()));
+        let options = [c"pycc", c"-x86-cmov-converter=false"].map(CStr::as_ptr);
         // SAFETY: the count is that of the strings, and no other thread is using LLVM yet.
         unsafe {
             LLVMParseCommandLineOptions(options.len() as i32, options.as_ptr(), c"".as_ptr())
