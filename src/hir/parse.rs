@@ -34,10 +34,7 @@ pub fn parse_part(part: Span, text: &str) -> Result<Module, Vec<Diagnostic>> {
     }
     let body = parsed.into_syntax().body;
     let doc = docstring(&body);
-    let singles = body
-        .into_iter()
-        .filter(|stmt| !is_main_block(stmt))
-        .flat_map(single_imports);
+    let singles = body.into_iter().flat_map(single_imports);
     let statements = singles.map(|stmt| converter.top_level(&stmt)).collect();
     if !converter.errors.is_empty() {
         return Err(converter.errors);
@@ -83,23 +80,6 @@ fn deferred(name: &str, span: Span) -> TopLevel {
         usage,
         functions: GlobalUse::default(),
         import: None,
-    }
-}
-
-/// `if __name__ == "__main__":`, which does not run when a module is imported.
-fn is_main_block(stmt: &ast::Stmt) -> bool {
-    let choice = stmt
-        .as_if_stmt()
-        .filter(|choice| choice.elif_else_clauses.is_empty());
-    let Some(test) = choice.and_then(|choice| choice.test.as_compare_expr()) else {
-        return false;
-    };
-    match (&*test.left, &*test.ops, &*test.comparators) {
-        (ast::Expr::Name(name), [ast::CmpOp::Eq], [ast::Expr::StringLiteral(text)])
-        | (ast::Expr::StringLiteral(text), [ast::CmpOp::Eq], [ast::Expr::Name(name)]) => {
-            name.id == "__name__" && text.value.to_str() == "__main__"
-        }
-        _ => false,
     }
 }
 

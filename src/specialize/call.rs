@@ -84,7 +84,7 @@ impl Specializer<'_> {
                 }
                 self.cases(&args, &mut |this, args| match function.mark {
                     Mark::Outlined => this.call_instance(function, held, args),
-                    _ => this.inline(function, held, args.to_vec()),
+                    _ => this.call_inline(function, held, args),
                 })
             }
             Value::Compound(Tag::Method, parts) => {

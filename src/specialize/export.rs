@@ -42,6 +42,7 @@ pub fn specialize(
         sources,
         globals: Default::default(),
         instances: Default::default(),
+        answers: Default::default(),
         functions: PrimaryMap::new(),
         variables: PrimaryMap::new(),
         cx: Context::new("", &[], module.source_span),

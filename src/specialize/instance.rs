@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::form::Form;
 use super::globals::Statement;
@@ -45,6 +45,10 @@ enum State {
     Guessed,
     Built,
 }
+
+/// The results of the prelude's calls that took and gave only constants, and left no code.
+#[derive(Default)]
+pub struct Answers(FxHashMap<Key, Form>);
 
 #[derive(Default)]
 pub struct Instances(IndexMap<Key, Instance, FxBuildHasher>);
@@ -101,6 +105,39 @@ impl Specializer<'_> {
             Some(form) => Ok(self.unflatten(form, &mut results.as_slice())),
             None => Err(self.b().end(End::Unreachable).into()),
         }
+    }
+
+    /// Evaluates a function of the prelude in place. Most calls only ask a question about types,
+    /// and the same ones come again and again.
+    pub(super) fn call_inline(
+        &mut self,
+        function: &Callee,
+        held: &Rc<[Value]>,
+        args: &[Value],
+    ) -> Eval {
+        if !(held.iter().chain(args)).all(|value| self.is_constant(value)) {
+            return self.inline(function, held, args.to_vec());
+        }
+        let values = operands(function, held, args);
+        let key = Key {
+            forms: values
+                .iter()
+                .map(|value| self.form_keeping(value, &|_| true))
+                .collect(),
+            horizon: self.globals.horizon(),
+        };
+        if let Some(answer) = self.answers.0.get(&key).cloned() {
+            return Ok(self.unflatten(&answer, &mut [].as_slice()));
+        }
+        let region = self.b().region();
+        let traces = |this: &Self| (this.f()[region].insts.len(), this.diagnostics.len());
+        let (before, result) = (traces(self), self.inline(function, held, args.to_vec())?);
+        if traces(self) == before && self.is_constant(&result) {
+            self.answers
+                .0
+                .insert(key, self.form_keeping(&result, &|_| true));
+        }
+        Ok(result)
     }
 
     /// The `return` statements that a call may reach.
@@ -240,7 +277,6 @@ impl Specializer<'_> {
             Err(Stop::Reported) => return Ok(Form::Poison),
             outcome => outcome?,
         };
-        self.keepable(&result)?;
         let own = self.form_keeping(&result, &|_| guess.is_none());
         let Some(form) = guess.map_or(Some(own.clone()), |guess| guess.join(&own)) else {
             return self.refuse(format!(

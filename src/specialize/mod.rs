@@ -119,6 +119,7 @@ struct Specializer<'s> {
     modules: Modules,
     globals: globals::Globals,
     instances: instance::Instances,
+    answers: instance::Answers,
     /// A function is absent while it is being built.
     functions: PrimaryMap<FunctionId, Option<ir::Function>>,
     variables: PrimaryMap<Global, Ty>,

@@ -130,6 +130,10 @@ impl Specializer<'_> {
             }
             StmtKind::Return(expr) => {
                 let value = self.expr(expr)?;
+                // Deeper frames are a comprehension's, whose inner clauses give iterators.
+                if self.cx.frames.len() == 1 {
+                    self.keepable(&value)?;
+                }
                 Err(self.leave(value, stmt.span))
             }
             StmtKind::Raise(expr) => {
@@ -241,7 +245,7 @@ impl Specializer<'_> {
             return Ok(());
         }
         let error = self.fault("an iterator cannot be kept in a variable, passed on or returned");
-        let error = error.note("a slice of a tuple counts as one unless its bounds are constants");
+        let error = error.note("a slice of a tuple counts as one unless it has constant bounds");
         self.stop(error.help("write it in the `for` statement that uses it"))
     }
 

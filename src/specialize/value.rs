@@ -262,6 +262,7 @@ impl Specializer<'_> {
     pub(super) fn is_constant(&self, value: &Value) -> bool {
         match value {
             Value::Compound(_, items) => items.iter().all(|item| self.is_constant(item)),
+            Value::Union(_) => false,
             _ => (value.leaves().iter()).all(|&leaf| self.f().number(leaf).is_some()),
         }
     }
