@@ -7,7 +7,7 @@ use inkwell::values::InstructionOpcode::{
 
 use super::code::Operand;
 use super::function::Emitter;
-use crate::ir::{Binary, Guard, Inst, Interval, Op, Polynomial, Value};
+use crate::ir::{Binary, Def, Guard, Inst, Interval, Op, Polynomial, Value};
 use crate::types::{Dtype, Kind};
 
 fn opcode(op: Binary) -> InstructionOpcode {
@@ -27,9 +27,14 @@ impl<'c> Emitter<'_, 'c> {
         let (code, data) = (self.code, &self.f[inst]);
         let dtype = self.f.dtype(data.results[0]);
         let (is_signed, width) = (dtype.kind() == Kind::Signed, 8 * dtype.size() as i128);
+        let is_carried = |value: Value| matches!(self.f[value].def, Def::Param(_));
         match (&data.op, args) {
             (Op::Exact(op), &[a, b]) => code.exact(opcode(*op), a, b),
             (Op::Binary(op), &[a, b]) => match op {
+                // The vectoriser knows a running `and` or `or` only in its bitwise form.
+                Binary::And | Binary::Or if dtype == Dtype::Bool && is_carried(data.args[0]) => {
+                    code.binary(opcode(*op), a, code.freeze(b))
+                }
                 Binary::And if dtype == Dtype::Bool => code.and(a, b),
                 Binary::Or if dtype == Dtype::Bool => code.or(a, b),
                 Binary::Min => code.intrinsic(if is_signed { "smin" } else { "umin" }, args),
