@@ -36,7 +36,10 @@ impl Specializer<'_> {
                 let format = Value::Static(Static::Intrinsic(name.clone()));
                 return Ok(Value::compound(Tag::Method, [format, object.clone()]));
             }
-            Value::Compound(Tag::Record(names), _) => (object.field(name).cloned(), names.to_vec()),
+            Value::Compound(Tag::Record(names), _) => {
+                let public = names.iter().filter(|name| !name.starts_with('_'));
+                (object.field(name).cloned(), public.cloned().collect())
+            }
             Value::Compound(Tag::Range | Tag::Slice, bounds) => (
                 position(&["start", "stop", "step"]).map(|position| bounds[position].clone()),
                 Vec::new(),

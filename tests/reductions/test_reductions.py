@@ -23,6 +23,7 @@ def with_special(value, dtype="f8"):
 
 
 SPECIAL = [a for value in (NAN, INF, -INF) for a in with_special(value)]
+LONG = [np.tile(a.ravel(), 4) for a in SPECIAL] + [noise(1400, "i1")]
 COMPLEX_SPECIAL = [
     a
     for value in (complex(NAN, 1), complex(1, NAN), complex(-INF, -INF), complex(INF, 2))
@@ -69,6 +70,7 @@ test_special_values = table(
     Row("a.cumsum(), a.cumprod()", -np.zeros(3), np.array([complex(INF, 0), 1])),
     Row("a.any(), (~a).all()", *(np.arange(9000) == k for k in (-1, 0, 4095, 4096, 8999))),
     Row("a.any()", *((np.arange(15000) == k).reshape(3, -1) for k in (-1, 4999, 5000, 14999))),
+    Row("a.argmax(), a.argmin(1)", *(a.reshape(2, -1) for a in LONG)),
     Row("a.argmax(), a.argmin()", *(np.arange(9000.0) % k for k in (1, 300, 4097, 9000))),
 )
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from ..intrinsics import dtype_of, is_constant, load, read_only, shape_of, static_error, view
-from .broadcasting import broadcast_shapes, fits, stretch
+from . import broadcasting
+from .broadcasting import fits, stretch
 from .creation import asarray
 from .shapes import (
     Shape,
@@ -27,6 +28,7 @@ __all__ = [
     "atleast_2d",
     "atleast_3d",
     "broadcast_arrays",
+    "broadcast_shapes",
     "broadcast_to",
     "expand_dims",
     "flip",
@@ -104,19 +106,24 @@ def _without(a: Any, axes: Shape) -> Any:
 def _unit_axes(a: Any) -> Shape:
     """The axes of length 1, which decide the result's rank and so must be known at build time."""
     shape = shape_of(a)
-    units = tuple(k for k in axes_of(a) if is_known(shape[k], 1))
+    units = tuple(k for k in axes_of(a) if is_known(shape[k], 1) or _is_cut_to_one(shape[k]))
     if len(units) == 0 and not all(is_constant(length) for length in shape):
         static_error(
             "the result of `squeeze` has a number of dimensions that is not known at build time",
             "say which axes to remove, as in `axis=1`",
         )
-    for length in shape:
-        if not is_constant(length) and length == 1:
+    for k in other_axes(units, rank_of(a)):
+        if shape[k] == 1:
             raise ValueError(
                 f"cannot squeeze an array of shape {shape} without `axis`: it was compiled to "
                 f"lose only the axes {units}"
             )
     return units
+
+
+def _is_cut_to_one(length: int) -> bool:
+    """Whether it is the length of a slice such as `2:3`, which is 1 unless the axis is too short."""
+    return not is_constant(length) and is_constant(length <= 1) and length <= 1
 
 
 def _each(arrays: tuple[Any, ...]) -> Any:
@@ -179,7 +186,11 @@ def broadcast_to(array: Any, shape: Any) -> Any:
     return read_only(stretch(a, target))
 
 
+def broadcast_shapes(*args: Any) -> Shape:
+    return broadcasting.broadcast_shapes(*(checked_shape(shape, bool) for shape in args))
+
+
 def broadcast_arrays(*args: Any) -> tuple[Any, ...]:
     arrays = tuple(asarray(a) for a in args)
-    shape = broadcast_shapes(*(shape_of(a) for a in arrays))
+    shape = broadcasting.broadcast_shapes(*(shape_of(a) for a in arrays))
     return tuple(broadcast_to(a, shape) for a in arrays)

@@ -14,6 +14,7 @@ from ..intrinsics import (
     layout_of,
     length_of,
     load,
+    parts_of,
     primitive,
     promote,
     record,
@@ -24,7 +25,7 @@ from ..intrinsics import (
     tabulate,
 )
 from .broadcasting import shape_text
-from .shapes import Shape, checked_shape, is_scalar, is_sequence, rank_of
+from .shapes import Shape, checked_shape, integer, is_scalar, is_sequence, rank_of
 from .views import (
     contiguous,
     copied,
@@ -43,6 +44,7 @@ __all__ = [
     "copy",
     "empty",
     "empty_like",
+    "fromiter",
     "full",
     "full_like",
     "ndarray",
@@ -174,6 +176,18 @@ def array(
     if category(object) != "array" and _order_like(a, order) == "C":
         return with_rank(a, ndmin)
     return with_rank(_copied(a, _order_like(a, order)), ndmin)
+
+
+def fromiter(iter: Any, dtype: Any, count: int = -1) -> Any:
+    length, item, _ = parts_of(iter)
+    if integer(count) > length:
+        raise ValueError(
+            f"iterator too short: Expected {count} but iterator had only {length} items."
+        )
+    result = empty(length if count < 0 else integer(count), dtype)
+    for k in range(len(result)):
+        store(result, (k,), conversion.element(item(k), dtype))
+    return result
 
 
 def asarray(a: Any, dtype: Any = None, order: str | None = None) -> Any:

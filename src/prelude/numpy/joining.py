@@ -14,14 +14,24 @@ from ..intrinsics import (
     static_error,
 )
 from .axes import atleast_1d, atleast_2d, atleast_3d, expand_dims
-from .creation import asarray
+from .creation import array, asarray
 from .dtypes import can_cast
 from .reductions.axes import delivered
 from .reshaping import reshape
 from .shapes import axes_of, checked_axis, checked_shape, is_sequence, pick, rank_of, replaced
-from .views import transposed, window
+from .views import transposed, window, with_rank
 
-__all__ = ["append", "column_stack", "concat", "concatenate", "dstack", "hstack", "stack", "vstack"]
+__all__ = [
+    "append",
+    "block",
+    "column_stack",
+    "concat",
+    "concatenate",
+    "dstack",
+    "hstack",
+    "stack",
+    "vstack",
+]
 
 
 def concatenate(
@@ -78,6 +88,29 @@ def dstack(tup: Any) -> Any:
 
 def column_stack(tup: Any) -> Any:
     return _joined(_pieces(tup), _as_column, 1, None, "same_kind")
+
+
+def block(arrays: Any) -> Any:
+    depth, rank = _extent(arrays)
+    return _assembled(arrays, depth, rank if rank > depth else depth) if depth else array(arrays)
+
+
+def _extent(nested: Any) -> tuple[int, int]:
+    """How deep lists are nested, and the greatest rank in them."""
+    if category(nested) == "tuple" or (category(nested) == "list" and len(nested) == 0):
+        static_error("`block` arranges arrays in lists, none of them empty")
+    if category(nested) != "list":
+        return 0, rank_of(asarray(nested))
+    extents = tuple(_extent(item) for item in tuple(nested))
+    if any(depth != extents[0][0] for depth, _ in extents):
+        static_error("the lists given to `block` must be nested equally deep")
+    return extents[0][0] + 1, max(rank for _, rank in extents)
+
+
+def _assembled(nested: Any, depth: int, rank: int) -> Any:
+    if depth == 0:
+        return with_rank(asarray(nested), rank)
+    return concatenate(tuple(_assembled(item, depth - 1, rank) for item in tuple(nested)), -depth)
 
 
 def _as_column(a: Any) -> Any:

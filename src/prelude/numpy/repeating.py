@@ -131,6 +131,8 @@ def _runs(values: Any, counts: Any) -> Any:
 
 def roll(a: Any, shift: Any, axis: Any = None) -> Any:
     a = asarray(a)
+    if axis is None and rank_of(a) == 1:
+        return roll(a, shift, 0)
     if axis is None:
         return reshape(roll(reshape(a, -1), shift, 0), shape_of(a))
     shifts = tuple(conversion.index(n) for n in (tuple(shift) if is_sequence(shift) else (shift,)))

@@ -75,7 +75,7 @@ def integer(x: Any) -> int:
 
 def integers(x: Any) -> Shape:
     """A shape or some axes, given as one integer or as a sequence of them."""
-    if is_sequence(x):
+    if is_sequence(x) or (category(x) == "range" and is_constant(len(x))):
         return tuple(integer(item) for item in tuple(x))
     if category(x) == "array" and rank_of(x) == 1 and is_constant(shape_of(x)[0]):
         return tuple(integer(load(x, (k,))) for k in static_range(shape_of(x)[0]))
@@ -116,6 +116,8 @@ def _is_too_big(shape: Shape, itemsize: int) -> bool:
 
 def saturating_product(left: int, right: int) -> int:
     """The product of two lengths, or one that `checked_shape` rejects if it is out of range."""
+    if is_known(left, 1) or is_known(right, 1):
+        return primitive("mul", left, right)
     if cast(left, float) * cast(right, float) >= cast(LARGEST_INT, float):
         return LARGEST_INT
     return primitive("mul", left, right)

@@ -66,7 +66,8 @@ def _merge(source: Any, target: Any, start: int, middle: int, stop: int, keys: A
     while (left < middle) & (right < stop):
         x, y = load(source, (left,)), load(source, (right,))
         overtakes = cast(_goes_first(y, x, keys), int)
-        store(target, (place,), y if overtakes else x)
+        # A choice between two floats would be a branch.
+        store(target, (place,), load(source, (right if overtakes else left,)))
         left, right = primitive("add", left, 1 - overtakes), primitive("add", right, overtakes)
         place = primitive("add", place, 1)
     offset = primitive("sub", left if left < middle else right, place)

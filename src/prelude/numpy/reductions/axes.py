@@ -30,7 +30,7 @@ from ...intrinsics import (
     view,
 )
 from ..shapes import Shape, axes_of, checked_axes, integers, is_among, pick, product, rank_of
-from ..views import inverse, permuted, transposed
+from ..views import inverse, permuted, transposed, window
 
 Mask = tuple[bool, ...]
 
@@ -109,7 +109,13 @@ def over_axes(compute: Callable[..., Any], axis: Any, keepdims: Any, *operands: 
     result = in_memory_order(compute, mask, operands)
     if remaining <= 1 and layout_of(result) in ("rows", "strided"):
         result = reinterpret(result, dtype_of(result), shape_of(result), None, 0)
-    return result if keepdims else _dropped(result, mask, remaining)
+    if not keepdims:
+        return _dropped(result, mask, remaining)
+    # An order of the axes that is found at run time hides which lengths are 1.
+    is_plain = layout_of(operands[0]) in ("C", "F")
+    return (
+        result if is_plain else window(result, (0,) * rank, kept_shape(shape_of(operands[0]), mask))
+    )
 
 
 def in_memory_order(compute: Callable[..., Any], mask: Mask, operands: tuple[Any, ...]) -> Any:

@@ -1,18 +1,23 @@
 """`argmin` and `argmax`. The first of equal elements wins, and so does the first NaN."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ...arithmetic.complexes import has_nan
 from ...arithmetic.floats import is_nan
 from ...intrinsics import (
+    allocate,
     cast,
     category,
     dtype_of,
+    fold,
     imag_part,
     load,
+    primitive,
     real_part,
     shape_of,
     static_error,
+    store,
 )
 from ..creation import asarray
 from ..dtypes import can_cast, int64, kind, strong
@@ -23,12 +28,18 @@ from .axes import (
     check_out,
     count_of,
     delivered,
+    is_trailing,
+    kept_shape,
     lenient_axis,
+    merged,
     over_axes,
     reduced_shape,
 )
 from .ufuncs import extreme
-from .walks import filled, fold_axes
+from .walks import State, filled, fold_axes, for_each, stretches_in
+
+# A long row is searched this many elements at a time.
+STRETCH = 256
 
 
 def argmin(a: Any, axis: Any = None, out: Any = None, *, keepdims: bool = False) -> Any:
@@ -56,14 +67,52 @@ def _position(a: Any, axis: Any, out: Any, keepdims: bool, greatest: bool) -> An
 def _search(a: Any, mask: Mask, greatest: bool) -> Any:
     if count_of(a, mask) == 0:
         raise ValueError(f"attempt to get arg{'max' if greatest else 'min'} of an empty sequence")
-    searched = reduced_shape(shape_of(a), mask)
+    searched, start = (
+        reduced_shape(shape_of(a), mask),
+        (cast(0, int64), extreme(strong(a), not greatest)),
+    )
 
-    def step(state: tuple[Any, Any], index: Shape) -> tuple[Any, Any]:
-        x = load(a, index)
+    def step(state: State, x: Any, index: Shape) -> State:
         position = raveled(tuple(index[k] if mask[k] else 0 for k in axes_of(a)), searched)
         return (cast(position, int64), x) if _beats(x, state[1], greatest) else state
 
-    return fold_axes(shape_of(a), mask, (cast(0, int64), extreme(strong(a), not greatest)), step)
+    if kind(a) in "uif" and len(mask) > 0 and is_trailing(mask) and searched[-1] > 2 * STRETCH:
+        positions = _search_stretches(a, mask, start, step, greatest)
+    else:
+        positions = fold_axes(shape_of(a), mask, start, lambda state, i: step(state, load(a, i), i))
+    return positions
+
+
+def _search_stretches(
+    a: Any, mask: Mask, start: State, step: Callable[[State, Any, Shape], State], greatest: bool
+) -> Any:
+    """The best of a stretch is found in vectors. Only a new record is then looked for, in a copy."""
+    *rows, length = reduced_shape(shape_of(a), mask)
+    positions = allocate(kept_shape(shape_of(a), mask), int64, False)
+    copy = allocate((STRETCH,), dtype_of(a), False)
+
+    def visit(state: State, outer: Shape, place: Shape) -> State:
+        first = primitive("mul", place[-1], STRETCH)
+        count = (primitive("min", length - first, STRETCH),)
+
+        def index(j: Shape) -> Shape:
+            return merged(outer, (*place[:-1], primitive("add", first, j[0])), mask)
+
+        def read(best: Any, j: Shape) -> Any:
+            x = load(a, index(j))
+            store(copy, j, x)
+            return primitive("max" if greatest else "min", best, x)
+
+        if not _beats(fold(count, start[1], read), state[1], greatest):
+            return state
+        return fold(count, state, lambda so_far, j: step(so_far, load(copy, j), index(j)))
+
+    def search(outer: Shape) -> None:
+        places = (*rows, stretches_in(length, STRETCH))
+        store(positions, outer, fold(places, start, lambda state, at: visit(state, outer, at))[0])
+
+    for_each(shape_of(positions), search)
+    return positions
 
 
 def _beats(x: Any, best: Any, greatest: bool) -> Any:

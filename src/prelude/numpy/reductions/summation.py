@@ -18,6 +18,7 @@ from ...intrinsics import (
     fold,
     layout_of,
     load,
+    outlined,
     pairwise_sum,
     primitive,
     shape_of,
@@ -26,8 +27,9 @@ from ...intrinsics import (
     type_of,
 )
 from ..shapes import Shape, axes_of, is_known, product
-from .axes import Mask, is_trailing, kept_index, kept_shape, merged, reduced_shape
-from .walks import filled, fold_axes, for_each, for_each_kept, stretches_in
+from ..views import copied
+from .axes import Mask, is_fixed, is_trailing, kept_index, kept_shape, merged, reduced_shape
+from .walks import filled, for_each, for_each_kept, stretches_in
 
 # NumPy's default for `np.setbufsize`, in elements.
 BUFFER = 8192
@@ -39,14 +41,20 @@ def sum_axes(a: Any, mask: Mask, start: Any) -> Any:
     if is_trailing(mask):
         add_run = _run_adder(a, mask, type_of(start))
         return for_each_kept(shape, mask, lambda outer: add_run(start, outer))
-    run = run_of(shape, mask)
-    if any(run):
-        return _sum_runs(a, mask, run, start)
+    run, totals = run_of(shape, mask), filled(kept_shape(shape, mask), start)
 
-    def step(state: tuple[Any], index: Shape) -> tuple[Any]:
-        return (state[0] + cast(load(a, index), type_of(start)),)
+    def add_element(index: Shape) -> None:
+        slot = kept_index(index, (*mask[:-1], False))
+        store(totals, slot, load(totals, slot) + cast(load(a, index), type_of(start)))
 
-    return fold_axes(shape, (*mask[:-1], False), (start,), step)
+    if not any(run):
+        for_each(shape, add_element)
+    elif is_fixed(mask) and layout_of(a) == "C":
+        # Only a last axis of length 1 leads here, which is not worth code of its own.
+        _shared_add_runs(totals, copied(a), mask, run)
+    else:
+        _add_runs(totals, a, mask, run)
+    return totals
 
 
 def run_of(shape: Shape, mask: Mask) -> Mask:
@@ -58,16 +66,19 @@ def run_of(shape: Shape, mask: Mask) -> Mask:
     return (*(in_run and reaches for in_run in earlier), mask[-1])
 
 
-def _sum_runs(a: Any, mask: Mask, run: Mask, start: Any) -> Any:
-    totals = filled(kept_shape(shape_of(a), mask), start)
-    add_run = _run_adder(a, run, type_of(start))
+@outlined
+def _shared_add_runs(totals: Any, a: Any, mask: Mask, run: Mask) -> None:
+    _add_runs(totals, a, mask, run)
+
+
+def _add_runs(totals: Any, a: Any, mask: Mask, run: Mask) -> None:
+    add_run = _run_adder(a, run, type_of(totals))
 
     def visit(outer: Shape) -> None:
         slot = kept_index(outer, mask)
         store(totals, slot, add_run(load(totals, slot), outer))
 
     for_each(kept_shape(shape_of(a), run), visit)
-    return totals
 
 
 def _run_adder(a: Any, run: Mask, cls: Any) -> Any:
