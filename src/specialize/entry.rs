@@ -136,6 +136,10 @@ impl Specializer<'_> {
             let help = "return a number, an array of one dtype or a tuple of them on every path, or None on all";
             return self.blame_returns(error.help(help), function, held, &args);
         };
+        self.cx.converting = Some(ir::Frame {
+            span: code.span,
+            function: (**name).into(),
+        });
         let slots = match self.returned(&value, &ty) {
             Err(Stop::Error(_)) => {
                 let error = Diagnostic::error(format!(

@@ -103,6 +103,8 @@ struct Context {
     /// The user's function, and the expression in it that is being evaluated.
     name: Arc<str>,
     at: Span,
+    /// In an entry point, the `def` whose result is being converted.
+    converting: Option<ir::Frame>,
     /// Jumps whose destination is not complete.
     pending: Vec<(Target, Edge)>,
     targets: usize,
@@ -140,6 +142,7 @@ impl Context {
             frames: Vec::new(),
             name: name.into(),
             at,
+            converting: None,
             pending: Vec::new(),
             targets: 0,
             returns: Returns::new(),
@@ -211,8 +214,9 @@ impl Specializer<'_> {
             function: self.cx.name.clone(),
         };
         let is_users = self.cx.frames.first().is_some_and(|frame| frame.is_users);
+        let frame = is_users.then_some(frame).or(self.cx.converting.clone());
         Site {
-            frames: is_users.then_some(frame).into_iter().collect(),
+            frames: frame.into_iter().collect(),
             exception,
             text: text.into(),
         }

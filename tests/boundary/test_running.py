@@ -66,6 +66,7 @@ def pick(x, i):
 @pytest.fixture(scope="module")
 def module():
     exports = dict.fromkeys(["start", "endless", "spin", "bare", "report"], "(i8)")
+    exports["narrow"] = {"function": "pick", "signature": "i1(f8[:], i8)"}
     exports["outer"] = "(f8[:], i8)"
     exports["show"] = [f"({np.dtype(dtype).name}[::1])" for dtype in DTYPES]
     files = {"parts/__init__.py": "", "parts/pick.py": PICK}
@@ -98,6 +99,12 @@ def test_a_traceback_is_the_one_that_python_gives(module, call):
     want = frames(getattr(module.python, name), *arguments)
     assert frames(getattr(module.native, name), *arguments) == want
     assert module.native._pycc_live_allocations() == 0
+
+
+def test_a_result_that_does_not_fit_its_type_names_the_function(module):
+    error, [(file, *place)] = frames(module.native.narrow, np.array([np.nan]), 0)
+    assert error.startswith("ValueError") and file.endswith("parts/pick.py")
+    assert place == [2, "pick", "def pick(x, i):"]
 
 
 def test_a_deep_traceback_keeps_both_ends(module):
