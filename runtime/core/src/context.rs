@@ -10,7 +10,7 @@ use crate::tables::{Entry, Exception, Frame, Module, Site};
 /// Iterations of a simple loop between two looks for Ctrl-C: some milliseconds.
 const FUEL: i64 = 1 << 21;
 
-/// An error remembers this many sites: the innermost half and the outermost half.
+/// An error remembers this many frames: the innermost half and the outermost half.
 const TRAIL: usize = 64;
 
 #[repr(C)]
@@ -24,7 +24,7 @@ pub struct Context {
     pub exception: Option<&'static Exception>,
     pub message: Message,
     depth: usize,
-    trail: MaybeUninit<[&'static Site; TRAIL]>,
+    trail: MaybeUninit<[&'static Frame; TRAIL]>,
 }
 
 impl Context {
@@ -80,9 +80,23 @@ impl Context {
 
     /// The lines that were running when the error came, innermost first.
     pub fn frames(&self) -> impl Iterator<Item = &'static Frame> {
-        let sites = self.trail.as_ptr().cast::<&'static Site>();
-        // SAFETY: `pycc_unwind` has written the first `depth` sites.
-        (0..self.depth).flat_map(move |index| unsafe { sites.add(index).read() }.frames.iter())
+        let frames = self.trail.as_ptr().cast::<&'static Frame>();
+        // SAFETY: `remember` has written the first `depth` frames.
+        (0..self.depth).map(move |index| unsafe { frames.add(index).read() })
+    }
+
+    fn remember(&mut self, frame: &'static Frame) {
+        let frames = self.trail.as_mut_ptr().cast::<&'static Frame>();
+        // SAFETY: every index is below `TRAIL`.
+        unsafe {
+            if self.depth == TRAIL {
+                let middle = frames.add(TRAIL / 2);
+                middle.copy_from(middle.add(1), TRAIL / 2 - 1);
+                self.depth -= 1;
+            }
+            frames.add(self.depth).write(frame);
+        }
+        self.depth += 1;
     }
 }
 
@@ -101,18 +115,9 @@ pub unsafe extern "C" fn pycc_raise(context: &mut Context, site: i32, values: *c
 
 #[unsafe(no_mangle)]
 pub extern "C" fn pycc_unwind(context: &mut Context, site: i32) {
-    let site = context.site(site);
-    let sites = context.trail.as_mut_ptr().cast::<&'static Site>();
-    // SAFETY: every index is below `TRAIL`.
-    unsafe {
-        if context.depth == TRAIL {
-            let middle = sites.add(TRAIL / 2);
-            middle.copy_from(middle.add(1), TRAIL / 2 - 1);
-            context.depth -= 1;
-        }
-        sites.add(context.depth).write(site);
+    for frame in context.site(site).frames.iter() {
+        context.remember(frame);
     }
-    context.depth += 1;
 }
 
 /// Finds the true limit of the stack, and says whether it has been passed.
