@@ -1,3 +1,4 @@
 //! Code generation.
 
 pub mod llvm;
+pub mod python;

@@ -11,18 +11,22 @@ pub struct Placement {
     /// The last part of the import name.
     stem: String,
     python_folder: PathBuf,
-    c_folder: PathBuf,
+    build_folder: PathBuf,
+    /// The folders of the module's package, as a relative path.
+    package: String,
 }
 
 impl Placement {
     /// `root` is the manifest's folder.
     pub fn new(module: &Module, root: &Path, out_dir: Option<&Path>) -> Self {
         let (package, stem) = module.name.rsplit_once('.').unwrap_or(("", &module.name));
+        let package = package.replace('.', "/");
         let top = out_dir.unwrap_or_else(|| import_root(module, root));
         Self {
             stem: stem.to_owned(),
-            python_folder: top.join(package.replace('.', "/")),
-            c_folder: out_dir.map_or(root.join("build"), Path::to_owned),
+            python_folder: top.join(&package),
+            build_folder: out_dir.map_or(root.join("build"), Path::to_owned),
+            package,
         }
     }
 
@@ -34,16 +38,21 @@ impl Placement {
         self.python_folder.join(format!("{}.pyi", self.stem))
     }
 
+    /// Not beside the source, where `import` would prefer an extension or a `.py` file to it.
+    pub fn bytecode(&self) -> PathBuf {
+        (self.build_folder.join(&self.package)).join(format!("{}.pyc", self.stem))
+    }
+
     pub fn library_name(&self) -> String {
         format!("lib{}{LIBRARY_SUFFIX}", self.stem)
     }
 
     pub fn library(&self) -> PathBuf {
-        self.c_folder.join(self.library_name())
+        self.build_folder.join(self.library_name())
     }
 
     pub fn header(&self) -> PathBuf {
-        self.c_folder.join(format!("{}.h", self.stem))
+        self.build_folder.join(format!("{}.h", self.stem))
     }
 
     /// Warns if `import` would find something else first: a package of the same name, or an

@@ -7,10 +7,11 @@ use super::link;
 use super::outputs::{self, Output};
 use super::placement::Placement;
 use crate::backend::llvm::target;
+use crate::backend::python::Interpreter;
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
 use crate::interface::{self, CApi};
 use crate::manifest::{self, Emit, Module};
-use crate::pipeline::{self, Checked, Listing};
+use crate::pipeline::{self, Checked, Compiled, Listing};
 use crate::platform::Cpu;
 
 /// What the command line puts in place of the manifest's choices.
@@ -34,8 +35,12 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn list(&self, listing: Listing) -> Result<String, Diagnostic> {
-        pipeline::list(&self.checked, &self.cpus, listing)
+    pub fn list(&self, listing: Listing, sources: &Sources) -> Result<String, Diagnostic> {
+        pipeline::list(&self.checked, &self.cpus, listing, sources)
+    }
+
+    fn compile(&self, sources: &Sources) -> Result<Compiled, Diagnostic> {
+        link::prepare_during(|| pipeline::compile(&self.checked, &self.cpus, sources))
     }
 }
 
@@ -51,15 +56,18 @@ pub struct Project {
     pub sources: Sources,
     pub diagnostics: Diagnostics,
     manifest: PathBuf,
+    /// The interpreter that the user has chosen.
+    python: Option<PathBuf>,
 }
 
 impl Project {
     /// `manifest` is an absolute path.
-    pub fn new(manifest: PathBuf) -> Self {
+    pub fn new(manifest: PathBuf, python: Option<PathBuf>) -> Self {
         Self {
             sources: Sources::new(manifest.parent().unwrap_or(Path::new("/"))),
             diagnostics: Diagnostics::default(),
             manifest,
+            python,
         }
     }
 
@@ -93,7 +101,8 @@ impl Project {
         }
         let (mut built, mut files) = (Vec::new(), Vec::new());
         for job in jobs {
-            built.extend(self.build_module(job, &mut files));
+            let outcome = self.build_module(&job, &mut files);
+            built.extend(self.diagnostics.keep(outcome));
         }
         outputs::write(&files, &mut self.diagnostics);
         built
@@ -153,48 +162,45 @@ impl Project {
         }
     }
 
-    fn build_module(&mut self, job: Job, files: &mut Vec<Output>) -> Option<Built> {
-        let Job {
-            module,
-            checked,
-            cpus,
-            placement,
-            check_time,
-        } = job;
-        let diagnostics = &mut self.diagnostics;
+    fn build_module(&self, job: &Job, files: &mut Vec<Output>) -> Result<Built, Diagnostic> {
+        let (module, placement, cpus) = (&job.module, &job.placement, &job.cpus);
+        let wants = |output| module.emit.contains(&output);
+        let mut outputs = Vec::new();
+        let mut add = |path, contents| outputs.push(Output { path, contents });
+
         let start = Instant::now();
-        let compiled = link::prepare_during(|| pipeline::compile(&checked, &cpus, &self.sources));
-        let compiled = diagnostics.keep(compiled)?;
+        if wants(Emit::Bytecode) {
+            let program = pipeline::bytecode(&job.checked, &self.sources);
+            let interpreter = Interpreter::new(self.python.as_deref())?;
+            add(placement.bytecode(), interpreter.assemble(&program)?);
+        }
+        let is_native = wants(Emit::Extension) || wants(Emit::Shared);
+        let compiled = is_native.then(|| job.compile(&self.sources)).transpose()?;
         let compile_time = start.elapsed();
 
-        let mut paths = Vec::new();
-        let mut add = |path: PathBuf, contents| {
-            paths.push(path.clone());
-            files.push(Output { path, contents });
-        };
-        if module.emit.contains(&Emit::Extension) {
-            let extension = diagnostics.keep(link::extension(&compiled, &cpus))?;
-            add(placement.extension(), extension);
+        if let Some(compiled) = compiled.as_ref().filter(|_| wants(Emit::Extension)) {
+            add(placement.extension(), link::extension(compiled, cpus)?);
             add(
                 placement.stub(),
                 interface::stub(&compiled.interface).into(),
             );
         }
-        if module.emit.contains(&Emit::Shared) {
-            let api = CApi::new(&module, &compiled.interface);
-            let library = link::library(&compiled, &api, &cpus, &placement.library_name());
-            add(placement.library(), diagnostics.keep(library)?);
+        if let Some(compiled) = compiled.as_ref().filter(|_| wants(Emit::Shared)) {
+            let api = CApi::new(module, &compiled.interface);
+            let library = link::library(compiled, &api, cpus, &placement.library_name())?;
+            add(placement.library(), library);
             add(placement.header(), api.header().into());
         }
-        let link_time = start.elapsed() - compile_time;
-        Some(Built {
-            name: module.name,
-            cpus,
+        let paths = outputs.iter().map(|output| output.path.clone()).collect();
+        files.extend(outputs);
+        Ok(Built {
+            name: module.name.clone(),
+            cpus: cpus.clone(),
             paths,
             stages: [
-                ("check", check_time),
+                ("check", job.check_time),
                 ("compile", compile_time),
-                ("link", link_time),
+                ("link", start.elapsed() - compile_time),
             ],
         })
     }

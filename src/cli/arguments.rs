@@ -31,6 +31,10 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "OUTPUTS", value_delimiter = ',')]
     pub emit: Vec<Emit>,
 
+    /// The CPython that assembles bytecode [default: the virtual environment's, or python3]
+    #[arg(long, global = true, value_name = "PATH")]
+    pub python: Option<PathBuf>,
+
     /// Leave out these optimisations, separated by commas
     #[arg(long, global = true, value_name = "PASS", value_delimiter = ',', value_parser = passes::optional())]
     pub skip_pass: Vec<String>,

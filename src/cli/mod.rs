@@ -57,7 +57,7 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
         out_dir: arguments.out_dir.as_deref().map(absolute).transpose()?,
     };
 
-    let mut project = Project::new(manifest);
+    let mut project = Project::new(manifest, arguments.python);
     let jobs = project.check(&overrides);
     let names: Vec<_> = jobs.iter().map(|job| job.module.name.clone()).collect();
     let built = match arguments.command {
@@ -65,7 +65,9 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
         Command::Check { print_ir, .. } => {
             for (job, listing) in jobs.iter().filter_map(|job| Some((job, print_ir?))) {
                 // A reader that has seen enough may close the pipe.
-                io::stdout().write_all(job.list(listing)?.as_bytes()).ok();
+                io::stdout()
+                    .write_all(job.list(listing, &project.sources)?.as_bytes())
+                    .ok();
             }
             None
         }

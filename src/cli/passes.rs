@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use crate::pipeline::{self, Listing};
 use crate::rewrite::Pass;
 
-const LISTINGS: [(&str, Listing, &str); 3] = [
+const LISTINGS: [(&str, Listing, &str); 4] = [
     ("final", Listing::Final, "The IR as a back end gets it"),
     (
         "passes",
@@ -17,6 +17,11 @@ const LISTINGS: [(&str, Listing, &str); 3] = [
         "llvm",
         Listing::Llvm,
         "LLVM's IR after optimisation, for the highest CPU level",
+    ),
+    (
+        "python",
+        Listing::Python,
+        "The text that bytecode is assembled from",
     ),
 ];
 

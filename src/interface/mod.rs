@@ -11,7 +11,7 @@ mod text;
 
 pub use c::{CApi, CFunction, Leaf, LeafType, Library, check_c};
 pub use model::{Export, Frame, Module, Overload, Param, Site};
-pub use python::{Extension, stub};
+pub use python::{Extension, declaration, expectation, stub};
 pub use tables::{Block, BlockId, Image, Word};
 
 /// Every file that pycc writes holds this text.

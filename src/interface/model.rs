@@ -1,5 +1,6 @@
 //! One description of a compiled module, from which wrappers, headers and stubs are all made.
 
+use crate::diagnostics::Span;
 use crate::types::{Exception, Literal, Piece, Type};
 
 #[derive(Clone, Debug)]
@@ -17,7 +18,8 @@ pub struct Module {
 #[derive(Clone, Debug)]
 pub struct Export {
     pub symbol: String,
-    /// Where the manifest lists it.
+    /// Where its function is.
+    pub defined: Span,
     pub doc: Option<String>,
     pub params: Vec<Param>,
     pub overloads: Vec<Overload>,

@@ -58,6 +58,8 @@ pub enum Emit {
     Extension,
     /// A shared C library and its header
     Shared,
+    /// A Python module that runs the optimised code as bytecode, with every access checked
+    Bytecode,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,8 +7,8 @@ use crate::diagnostics::{Diagnostic, Diagnostics, Span};
 /// The options that cannot differ between the exports of one module.
 const MODULE_OPTIONS: [&str; 4] = ["emit", "cpu", "c-prefix", "globals"];
 
-const UNSUPPORTED_OUTPUTS: [&str; 9] = [
-    "static", "object", "bitcode", "llvm-ir", "asm", "bytecode", "spirv", "ptx", "hsaco",
+const UNSUPPORTED_OUTPUTS: [&str; 8] = [
+    "static", "object", "bitcode", "llvm-ir", "asm", "spirv", "ptx", "hsaco",
 ];
 
 #[derive(Clone)]
@@ -95,7 +95,11 @@ impl Reader<'_, '_> {
 }
 
 fn emit(entry: Entry) -> Result<Vec<Emit>, Diagnostic> {
-    let outputs = [("extension", Emit::Extension), ("shared", Emit::Shared)];
+    let outputs = [
+        ("extension", Emit::Extension),
+        ("shared", Emit::Shared),
+        ("bytecode", Emit::Bytecode),
+    ];
     let output = |item: &Entry| item.choice(&outputs, &UNSUPPORTED_OUTPUTS);
     entry.items()?.iter().map(output).collect()
 }

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use super::passes::{Body, FRONT_END};
-use super::{Checked, sites};
-use crate::diagnostics::Diagnostic;
+use super::{Checked, bytecode, sites};
+use crate::diagnostics::{Diagnostic, Sources};
 use crate::platform::Cpu;
 
 #[derive(Clone, Copy)]
@@ -17,9 +17,16 @@ pub enum Listing {
     Around(&'static str),
     /// LLVM's IR after optimisation, for the highest CPU level.
     Llvm,
+    /// The text that bytecode is assembled from.
+    Python,
 }
 
-pub fn list(checked: &Checked, cpus: &[Cpu], listing: Listing) -> Result<String, Diagnostic> {
+pub fn list(
+    checked: &Checked,
+    cpus: &[Cpu],
+    listing: Listing,
+    sources: &Sources,
+) -> Result<String, Diagnostic> {
     let mut text = String::new();
     for mut body in checked.bodies() {
         let name = body.name.clone();
@@ -49,6 +56,7 @@ pub fn list(checked: &Checked, cpus: &[Cpu], listing: Listing) -> Result<String,
                 }
             }
             Listing::Llvm => show("", &llvm(checked, body, cpus)?),
+            Listing::Python => return Ok(bytecode(checked, sources).to_string()),
         }
     }
     Ok(text)

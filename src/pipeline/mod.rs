@@ -1,7 +1,10 @@
 //! The compiler's stages, from a module of the manifest to object code.
 
+mod bytecode;
 mod listing;
 mod passes;
+#[cfg(debug_assertions)]
+mod planted;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -16,6 +19,7 @@ use crate::specialize::{Program, specialize};
 use crate::{interface, lower, manifest, rewrite};
 use passes::{Body, Step};
 
+pub use bytecode::bytecode;
 pub use listing::{Listing, list};
 pub use passes::steps;
 
@@ -43,10 +47,13 @@ pub fn check(
 ) -> (Option<Checked>, Vec<Diagnostic>) {
     let (program, diagnostics) = specialize(module, sources, rewrite::before_inference);
     let is_wanted = |(pass, _): &Step| skipped.iter().all(|name| name != pass.name);
+    let steps = Vec::from_iter(steps().filter(is_wanted));
+    #[cfg(debug_assertions)]
+    let steps = planted::added_to(steps);
     let checked = program.map(|program| Checked {
         program,
         options: module.exports.iter().map(|export| export.options).collect(),
-        steps: steps().filter(is_wanted).collect(),
+        steps,
     });
     (checked, diagnostics)
 }
@@ -63,20 +70,10 @@ pub fn compile(checked: &Checked, cpus: &[Cpu], sources: &Sources) -> Result<Com
         .map(|body| checked.translations(body, cpus, &sites))
         .collect();
 
-    let mut interface = checked.program.interface.clone();
-    let mut symbols = translations.iter().map(|levels| {
+    let mut interface = checked.with_entries(translations.iter().map(|levels| {
         let highest_usable = |level: usize| levels[level.min(levels.len() - 1)].symbol.clone();
-        (0..cpus.len()).map(highest_usable).collect::<Vec<_>>()
-    });
-    let overloads = interface
-        .exports
-        .iter_mut()
-        .flat_map(|export| &mut export.overloads);
-    for (overload, bodies) in overloads.zip(checked.program.bodies.iter().flatten()) {
-        overload.contiguous = symbols.next().unwrap_or_default();
-        overload.strided = bodies.strided.as_ref().and_then(|_| symbols.next()?.pop());
-    }
-    interface.initializer = symbols.next().and_then(|mut levels| levels.pop());
+        (0..cpus.len()).map(highest_usable).collect()
+    }));
     interface.sites = sites.iter().map(|site| located(site, sources)).collect();
 
     let translations = Vec::from_iter(translations.iter().flatten());
@@ -97,6 +94,18 @@ impl Checked {
         &self.program.interface
     }
 
+    /// The interface, given the entry points of each body for each CPU level.
+    fn with_entries(&self, mut entries: impl Iterator<Item = Vec<String>>) -> interface::Module {
+        let mut interface = self.program.interface.clone();
+        let overloads = (interface.exports.iter_mut()).flat_map(|export| &mut export.overloads);
+        for (overload, bodies) in overloads.zip(self.program.bodies.iter().flatten()) {
+            overload.contiguous = entries.next().unwrap_or_default();
+            overload.strided = bodies.strided.as_ref().and_then(|_| entries.next()?.pop());
+        }
+        interface.initializer = entries.next().and_then(|mut levels| levels.pop());
+        interface
+    }
+
     /// Those of each overload, the contiguous one first, and then the initializer.
     fn bodies(&self) -> Vec<Body> {
         let Program {
@@ -106,15 +115,17 @@ impl Checked {
             ..
         } = &self.program;
         let mut bodies = Vec::new();
-        let mut add = |name, unit, options, goal| bodies.push(Body::new(name, unit, options, goal));
         for ((export, overloads), &options) in
             interface.exports.iter().zip(exports).zip(&self.options)
         {
+            let mut add = |name, unit, goal| {
+                bodies.push(Body::new(name, Some(export.defined), unit, options, goal))
+            };
             for (number, overload) in overloads.iter().enumerate() {
                 let name = format!("{}.{number}", export.symbol);
-                add(name.clone(), &overload.contiguous, options, Goal::Speed);
+                add(name.clone(), &overload.contiguous, Goal::Speed);
                 if let Some(strided) = &overload.strided {
-                    add(name + ".strided", strided, options, Goal::Size);
+                    add(name + ".strided", strided, Goal::Size);
                 }
             }
         }
@@ -123,7 +134,8 @@ impl Checked {
                 bounds_check: true,
                 fast_math: false,
             };
-            add("module.initializer".to_owned(), unit, options, Goal::Size);
+            let name = "module.initializer".to_owned();
+            bodies.push(Body::new(name, None, unit, options, Goal::Size));
         }
         bodies
     }

@@ -1,5 +1,6 @@
 //! The passes over the IR, and the code that goes through them.
 
+use crate::diagnostics::Span;
 use crate::ir::{self, Phase, Unit};
 use crate::lower;
 use crate::manifest::Options;
@@ -21,14 +22,26 @@ pub fn steps() -> impl Iterator<Item = Step> {
 /// A unit on its way through the passes.
 pub struct Body {
     pub name: String,
+    /// Where the exported function is.
+    pub defined: Option<Span>,
     context: Context,
 }
 
 impl Body {
-    pub fn new(name: String, unit: &Unit, options: Options, goal: Goal) -> Self {
+    pub fn new(
+        name: String,
+        defined: Option<Span>,
+        unit: &Unit,
+        options: Options,
+        goal: Goal,
+    ) -> Self {
         ir::assert_valid(unit, Phase::Array, FRONT_END);
         let context = Context::new(unit.clone(), options, goal);
-        Self { name, context }
+        Self {
+            name,
+            defined,
+            context,
+        }
     }
 
     pub fn unit(&self) -> &Unit {

@@ -197,6 +197,7 @@ impl Specializer<'_> {
             .unzip();
         let described = interface::Export {
             symbol: export.symbol.clone(),
+            defined: code.span,
             doc: code.doc.clone(),
             params,
             overloads,

@@ -64,7 +64,7 @@ FAULTS = [
     (with_option('c-abi = "fortran"'), "`status` or `plain`", '"fortran"'),
     *[
         (with_option(f'emit = ["{output}"]'), "is not supported", f'"{output}"')
-        for output in ["static", "object", "bitcode", "llvm-ir", "asm", "bytecode", "spirv", "ptx"]
+        for output in ["static", "object", "bitcode", "llvm-ir", "asm", "spirv", "ptx"]
     ],
     (with_option('arithmetic = "numba"'), "is not supported", '"numba"'),
     (with_option('globals = "import"'), "is not supported", '"import"'),

@@ -152,7 +152,7 @@ fn typed(image: &mut Image, ty: &Type, writes: &mut dyn Iterator<Item = bool>) -
 }
 
 /// Completes "the argument must be ...".
-fn expectation(ty: &Type, written: bool) -> String {
+pub fn expectation(ty: &Type, written: bool) -> String {
     let words = match ty {
         Type::None => return "None".to_owned(),
         Type::Scalar(scalar) => match scalar.dtype.kind() {

@@ -4,5 +4,6 @@ mod declaration;
 mod extension;
 mod stub;
 
-pub use extension::Extension;
+pub use declaration::declaration;
+pub use extension::{Extension, expectation};
 pub use stub::stub;
