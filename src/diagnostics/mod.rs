@@ -72,7 +72,9 @@ impl Diagnostic {
         let nearest = known
             .into_iter()
             .map(|candidate| (strsim::damerau_levenshtein(name, candidate), candidate))
-            .filter(|(distance, _)| *distance <= name.len().div_ceil(3))
+            .filter(|(distance, _)| {
+                (1..=name.len().div_ceil(3).min(name.len().saturating_sub(1))).contains(distance)
+            })
             .min();
         match nearest {
             Some((_, candidate)) => self.help(format!("did you mean `{candidate}`?")),

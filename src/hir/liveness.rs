@@ -4,8 +4,27 @@ use std::collections::BTreeSet;
 
 use super::{Expr, ExprKind, Function, Local, Loop, Stmt, StmtKind};
 
-/// The locals that may be read before they are next assigned.
-type Live = BTreeSet<Local>;
+/// What the code after some point does with locals.
+#[derive(Clone, Default)]
+struct Live {
+    /// Those that may be read before they are next assigned.
+    needed: BTreeSet<Local>,
+    /// Those of which one value may be read twice.
+    reread: BTreeSet<Local>,
+}
+
+impl Live {
+    fn read(&mut self, local: Local) {
+        if !self.needed.insert(local) {
+            self.reread.insert(local);
+        }
+    }
+
+    fn extend(&mut self, other: Self) {
+        self.needed.extend(other.needed);
+        self.reread.extend(other.reread);
+    }
+}
 
 /// What is live where `break` and `continue` go.
 #[derive(Clone, Copy)]
@@ -14,14 +33,19 @@ struct Jumps<'a> {
     next: &'a Live,
 }
 
-/// Fills in the `dead` lists of a function's statements. `at_end` is what outlives its body.
-pub(super) fn mark_dead(body: &mut [Stmt], at_end: Live) {
-    let nothing = &Live::new();
+/// Fills in the `dead` lists of a function's statements, and gives the locals of which one value
+/// may be read twice. `lasting` is what outlives its body.
+pub(super) fn analyse(body: &mut [Stmt], lasting: BTreeSet<Local>) -> BTreeSet<Local> {
+    let at_end = Live {
+        needed: lasting.clone(),
+        reread: lasting,
+    };
+    let nothing = &Live::default();
     let jumps = Jumps {
         leave: nothing,
         next: nothing,
     };
-    block(body, at_end, jumps, true);
+    block(body, at_end, jumps, true).reread
 }
 
 /// Gives what is live before the statements. With `mark`, `live` and `jumps` are final.
@@ -30,7 +54,11 @@ fn block(body: &mut [Stmt], live: Live, jumps: Jumps, mark: bool) -> Live {
 }
 
 fn not_live(locals: &[Local], live: &Live) -> Vec<Local> {
-    (locals.iter().copied().filter(|local| !live.contains(local))).collect()
+    (locals
+        .iter()
+        .copied()
+        .filter(|local| !live.needed.contains(local)))
+    .collect()
 }
 
 fn statement(stmt: &mut Stmt, mut live: Live, jumps: Jumps, mark: bool) -> Live {
@@ -50,7 +78,7 @@ fn statement(stmt: &mut Stmt, mut live: Live, jumps: Jumps, mark: bool) -> Live 
             read(target, &mut live);
             read(value, &mut live);
         }
-        StmtKind::Delete(local) => drop(live.insert(*local)),
+        StmtKind::Delete(local) => live.read(*local),
         StmtKind::If(test, then, otherwise) => {
             let taken = block(then, live.clone(), jumps, mark);
             live = block(otherwise, live, jumps, mark);
@@ -69,7 +97,7 @@ fn statement(stmt: &mut Stmt, mut live: Live, jumps: Jumps, mark: bool) -> Live 
         StmtKind::Break => live.clone_from(jumps.leave),
         StmtKind::Continue => live.clone_from(jumps.next),
         StmtKind::Return(expr) | StmtKind::Raise(expr) => {
-            live.clear();
+            live.needed.clear();
             read(expr, &mut live);
         }
     }
@@ -85,35 +113,22 @@ fn around(
     enter: &dyn Fn(&mut Live),
 ) -> Live {
     let mut head = block(&mut looped.otherwise, after.clone(), outer, mark);
-    let mut entering = block(
-        &mut looped.body,
-        head.clone(),
-        Jumps {
+    // Going round again reads nothing more, so one pass finds the fixed point. A second one marks.
+    for marks in [false, true].into_iter().take(1 + usize::from(mark)) {
+        let jumps = Jumps {
             leave: after,
             next: &head,
-        },
-        false,
-    );
-    enter(&mut entering);
-    // Going round again reads nothing more, so one pass finds the fixed point.
-    head.extend(entering);
-    if mark {
-        block(
-            &mut looped.body,
-            head.clone(),
-            Jumps {
-                leave: after,
-                next: &head,
-            },
-            true,
-        );
+        };
+        let mut entering = block(&mut looped.body, head.clone(), jumps, marks);
+        enter(&mut entering);
+        head.extend(entering);
     }
     head
 }
 
 fn write(target: &Expr, live: &mut Live) {
     match &target.kind {
-        ExprKind::Local(local) => drop(live.remove(local)),
+        ExprKind::Local(local) => drop(live.needed.remove(local)),
         ExprKind::Starred(inner) => write(inner, live),
         ExprKind::Tuple(items) | ExprKind::List(items) => {
             items.iter().rev().for_each(|item| write(item, live));
@@ -123,7 +138,10 @@ fn write(target: &Expr, live: &mut Live) {
 }
 
 fn capture(function: &Function, live: &mut Live) {
-    live.extend(function.captures.iter().map(|capture| capture.outer));
+    for capture in &function.captures {
+        live.needed.insert(capture.outer);
+        live.reread.insert(capture.outer);
+    }
 }
 
 fn read_all<'e>(exprs: impl IntoIterator<Item = &'e Expr>, live: &mut Live) {
@@ -134,7 +152,7 @@ fn read(expr: &Expr, live: &mut Live) {
     use ExprKind as E;
     match &expr.kind {
         E::Constant(_) | E::Global(_) | E::Module(_) | E::Unsupported(..) => {}
-        E::Local(local) => drop(live.insert(*local)),
+        E::Local(local) => live.read(*local),
         E::Starred(inner)
         | E::Str(inner)
         | E::Repr(inner)

@@ -11,6 +11,7 @@ mod scope;
 mod statement;
 mod usage;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -54,6 +55,7 @@ pub struct GlobalUse {
     pub exist: bool,
     pub reads: FxHashSet<Name>,
     pub writes: FxHashSet<Name>,
+    pub write_arguments: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +73,8 @@ pub struct Function {
     pub locals: PrimaryMap<Local, Name>,
     /// The enclosing function's locals that this one reads.
     pub captures: Vec<Capture>,
+    /// The locals of which one value may be read twice.
+    pub reread: BTreeSet<Local>,
     pub body: Vec<Stmt>,
 }
 

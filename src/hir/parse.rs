@@ -1,5 +1,6 @@
 //! From the text of a file to a module.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::slice;
 
@@ -27,9 +28,20 @@ pub fn parse_part(part: Span, text: &str) -> Result<Module, Vec<Diagnostic>> {
         functions: GlobalUse::default(),
         errors: Vec::new(),
     };
-    // Later errors are mostly the parser's attempts to recover from the first.
-    if let Some(first) = parsed.errors().first() {
-        converter.syntax_error(&first.error.to_string(), converter.span(&first.location));
+    // A function's later errors are mostly the parser's attempts to recover from its first.
+    let mut reported = None;
+    for error in parsed.errors() {
+        let span = converter.span(&error.location);
+        let is_elsewhere = |last| {
+            (text.get(last..span.range().start))
+                .is_some_and(|between: &str| between.contains("\ndef "))
+        };
+        if reported.is_none_or(is_elsewhere) {
+            converter.syntax_error(&error.error.to_string(), span);
+            reported = Some(span.range().start);
+        }
+    }
+    if reported.is_some() {
         return Err(converter.errors);
     }
     let body = parsed.into_syntax().body;
@@ -74,6 +86,7 @@ fn deferred(name: &str, span: Span) -> TopLevel {
             params: Vec::new(),
             locals: PrimaryMap::new(),
             captures: Vec::new(),
+            reread: BTreeSet::new(),
             body: Vec::new(),
         }),
         is_deferred: true,

@@ -7,7 +7,7 @@ use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 
-use super::liveness::mark_dead;
+use super::liveness;
 use super::{
     Capture, Expr, ExprKind, Function, GlobalUse, Local, Name, Param, ParamKind, Stmt, Usage,
 };
@@ -134,11 +134,17 @@ impl Converter {
         let (params, mut body) = convert(self);
         let scope = self.scopes.pop().expect("pushed above");
         let globals = scope.locals.keys().filter(|_| kind == ScopeKind::TopLevel);
-        mark_dead(&mut body, globals.collect());
+        let reread = liveness::analyse(&mut body, globals.collect());
         if kind == ScopeKind::Function {
             let global = |name: &&Name| !scope.by_name.contains_key(*name);
             let written = usage.stores_into.iter().chain(&usage.lends);
+            let is_param = |name: &Name| {
+                params
+                    .iter()
+                    .any(|param| scope.locals[param.local] == *name)
+            };
             self.functions.exist = true;
+            self.functions.write_arguments |= written.clone().any(is_param);
             (self.functions.reads).extend(usage.reads.iter().filter(global).cloned());
             self.functions
                 .writes
@@ -151,6 +157,7 @@ impl Converter {
             params,
             locals: scope.locals,
             captures: scope.captures,
+            reread,
             body,
         }
     }

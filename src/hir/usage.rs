@@ -13,7 +13,7 @@ pub struct Usage {
     pub binds: IndexSet<Name>,
     pub reads: FxHashSet<Name>,
     pub loop_targets: FxHashSet<Name>,
-    /// `x[i] = ...`, `x.a = ...` or `x += ...`.
+    /// `x[i] = ...`, `x.a = ...`, `x.pop()` or `x += ...`.
     pub stores_into: FxHashSet<Name>,
     /// Given to a call that is made for its effect, as in `x.sort()` or `fill(x)`, or as `out=`.
     pub lends: FxHashSet<Name>,
@@ -102,6 +102,7 @@ impl Visitor<'_> for Usage {
             {
                 self.store_into(expr);
             }
+            ast::Expr::Attribute(method) if method.attr.as_str() == "pop" => self.store_into(expr),
             ast::Expr::Yield(_) | ast::Expr::YieldFrom(_) => self.yields = true,
             ast::Expr::Lambda(_) => return,
             _ => {}

@@ -146,7 +146,7 @@ def all(iterable: Any, /) -> bool:
 
 
 def next(iterator: Any, default: Any = ..., /) -> Any:
-    """A program cannot keep an iterator, so this one is new."""
+    """No iterator is used twice, so this one is new."""
     if category(iterator) not in ("iterator", "generator"):
         static_error(f"{describe(iterator)} is not an iterator")
     for x in iterator:

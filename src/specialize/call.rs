@@ -79,7 +79,10 @@ impl Specializer<'_> {
                     return self.clause(function, held, args);
                 }
                 if !self.modules[function.module].is_prelude() {
-                    args.iter().try_for_each(|arg| self.keepable(arg))?;
+                    let hir::Function { params, reread, .. } = &*function.code;
+                    (params.iter().zip(&args))
+                        .filter(|(param, _)| reread.contains(&param.local))
+                        .try_for_each(|(_, arg)| self.require_reusable(arg))?;
                     return self.call_instance(function, held, &args);
                 }
                 self.cases(&args, &mut |this, args| match function.mark {

@@ -1,7 +1,7 @@
 //! The statements that change a global array after it is made, and so must run at load time too.
 //!
 //! Syntax tells which statements matter. One that stores into the array, or calls a function that
-//! does, must compile. One that only lets the project's code see the array is tried: it runs at
+//! may, must compile. One that only lets the project's code see the array is tried: it runs at
 //! load time if it compiles to a write.
 
 use indexmap::IndexSet;
@@ -54,7 +54,12 @@ impl Specializer<'_> {
                 related.extend(usage.binds.iter().map(|name| &**name));
             }
             let reached = reached(&self.modules[module], usage);
-            let stores = usage.lends.contains(name)
+            let is_given = usage.reads.contains(name)
+                && reached
+                    .iter()
+                    .any(|binder| binder.functions.write_arguments);
+            let stores = is_given
+                || usage.lends.contains(name)
                 || usage
                     .stores_into
                     .iter()

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::form::Form;
+use super::iteration::SLICES_ARE_ITERATORS;
 use super::value::{Callee, Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Diagnostic;
@@ -131,8 +132,13 @@ impl Specializer<'_> {
         let value = self.call_instance(function, held, &args)?;
         let (name, form) = (&code.name, self.form(&value));
         let Some(ty) = result.clone().or_else(|| inferred(&form)) else {
-            let error =
+            let mut error =
                 Diagnostic::error(format!("`{name}` returns `{form}`, which an export cannot"));
+            (error.notes).extend(
+                value
+                    .holds_iterator()
+                    .then(|| SLICES_ARE_ITERATORS.to_owned()),
+            );
             let help = "return a number, an array of one dtype or a tuple of them on every path, or None on all";
             return self.blame_returns(error.help(help), function, held, &args);
         };

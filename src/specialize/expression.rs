@@ -91,11 +91,13 @@ impl Specializer<'_> {
             }
             ExprKind::Named(parts) => {
                 let value = self.expr(&parts[1])?;
+                self.require_reusable(&value)?;
                 self.assign(&parts[0], value.clone(), parts[1].span)?;
                 Ok(value)
             }
             ExprKind::Function(code, defaults) => {
                 let defaults = self.exprs(defaults)?;
+                self.require_reusable(&Value::tuple(defaults.clone()))?;
                 Ok(self.closure(code, Mark::None, defaults))
             }
             ExprKind::Comprehension(collection, code, iterable) => {

@@ -115,7 +115,8 @@ impl Specializer<'_> {
         held: &Rc<[Value]>,
         args: &[Value],
     ) -> Eval {
-        if !(held.iter().chain(args)).all(|value| self.is_constant(value)) {
+        let is_constant = |value| self.is_constant(value);
+        if !function.code.captures.is_empty() || !held.iter().chain(args).all(is_constant) {
             return self.inline(function, held, args.to_vec());
         }
         let values = operands(function, held, args);

@@ -12,6 +12,9 @@ const LONGEST_UNROLLED_LOOP: usize = 8;
 /// The most items that are ever listed one by one.
 const LONGEST_LISTING: i128 = 1 << 16;
 
+pub const SLICES_ARE_ITERATORS: &str =
+    "a slice of a tuple is an iterator unless it has constant bounds";
+
 pub struct Items {
     pub length: ir::Value,
     pub item: Value,
@@ -155,7 +158,7 @@ impl Specializer<'_> {
                 }
                 self.call(&parts[1], &[Value::ints(&index)], &[])
             }
-            _ => self.get_item(iterable.clone(), Value::int(position)),
+            _ => self.subscript(iterable, &Value::int(position)),
         }
     }
 
@@ -168,15 +171,21 @@ impl Specializer<'_> {
             return self.generated(&parts[0], &parts[1]);
         }
         let Items { length, item, .. } = self.items(iterable)?;
-        match self.f().integer(length) {
-            Some(count) if count <= LONGEST_LISTING => self.first_items(&item, count),
-            _ => {
-                let error = self.fault(
-                    "a tuple or a list must have a small length that is known at build time",
-                );
-                self.stop(error.help("fill an array in a loop"))
-            }
-        }
+        let count = self.require_listable(self.f().integer(length))?;
+        self.first_items(&item, count)
+    }
+
+    /// Refuses to make a tuple, a list or a string whose length is unknown or great.
+    pub(super) fn require_listable(&self, length: Option<i128>) -> Eval<usize> {
+        let message = match length {
+            Some(length @ ..=LONGEST_LISTING) => return Ok(length as usize),
+            Some(_) => format!("this would have more than {LONGEST_LISTING} items"),
+            None => "the length of this must be known at build time".to_owned(),
+        };
+        self.stop(
+            self.fault(message)
+                .help("use an array, such as `np.empty(n)`, and fill it"),
+        )
     }
 
     /// The items of `*iterable` in a call that has room for `count` of them, if that is known.
@@ -191,7 +200,7 @@ impl Specializer<'_> {
             Exception::TypeError,
             &format!("the starred argument must have {count} items"),
         );
-        self.first_items(&item, count as i128)
+        self.first_items(&item, count)
     }
 
     /// The items that an unpacking assignment to `count` targets takes.
@@ -231,6 +240,6 @@ impl Specializer<'_> {
             )?;
             self.b().check(holds, &site, &values);
         }
-        self.first_items(&item, count as i128)
+        self.first_items(&item, count)
     }
 }

@@ -7,9 +7,6 @@ use crate::hir::{Operator, Relation, Unary};
 use crate::ir::{self, Binary, Structured};
 use crate::types::{Comparison, Dtype, Kind};
 
-/// The most items in a tuple or list that `*` makes.
-const LONGEST_REPETITION: usize = 1 << 16;
-
 impl Specializer<'_> {
     fn operator(&mut self, name: &str, operands: &[Value]) -> Eval {
         self.call_prelude("operator", name, operands)
@@ -86,59 +83,58 @@ impl Specializer<'_> {
     }
 
     fn on_sequences(&mut self, op: Operator, left: &Value, right: &Value) -> Option<Eval> {
+        use Value::{Compound, Real};
         let is_text = |value: &Value| {
             matches!(
                 value,
-                Value::Static(Static::Str(_)) | Value::Compound(Tag::Text, _)
+                Value::Static(Static::Str(_)) | Compound(Tag::Text, _)
             )
         };
         Some(match (op, left, right) {
             (Operator::Modulo, Value::Static(Static::Str(template)), _) => {
                 self.interpolate(template, right)
             }
-            (Operator::Multiply, Value::Static(Static::Str(text)), count)
-            | (Operator::Multiply, count, Value::Static(Static::Str(text))) => {
-                let count = usize::try_from(self.known_integer(count)?.max(0)).ok()?;
-                (count.saturating_mul(text.len()) <= LONGEST_REPETITION)
-                    .then(|| Ok(Value::str(&text.repeat(count))))?
-            }
             (Operator::Add, ..) if is_text(left) && is_text(right) => {
                 self.f_string(vec![left.clone(), right.clone()])
             }
-            (
-                Operator::Add,
-                Value::Compound(tag @ (Tag::Tuple | Tag::List), a),
-                Value::Compound(other, b),
-            ) if tag == other => Ok(Value::compound(
-                tag.clone(),
-                a.iter().chain(b.iter()).cloned(),
-            )),
-            (
-                Operator::Multiply,
-                Value::Compound(tag @ (Tag::Tuple | Tag::List), items),
-                count @ Value::Real(scalar, _),
-            )
-            | (
-                Operator::Multiply,
-                count @ Value::Real(scalar, _),
-                Value::Compound(tag @ (Tag::Tuple | Tag::List), items),
-            ) if scalar.dtype.kind() < Kind::Float => {
-                let length = self
-                    .known_integer(count)
-                    .map(|count| count.max(0) * items.len() as i128);
-                match length.filter(|&length| length <= LONGEST_REPETITION as i128) {
-                    Some(length) => Ok(Value::compound(
-                        tag.clone(),
-                        items.iter().cycle().take(length as usize).cloned(),
-                    )),
-                    None => {
-                        let error = self.fault("a tuple or list can be repeated only a small, constant number of times");
-                        self.stop(error.help("use an array, such as `np.full(n, value)`"))
-                    }
-                }
+            (Operator::Add, Compound(tag @ (Tag::Tuple | Tag::List), a), Compound(other, b))
+                if tag == other =>
+            {
+                self.require_listable(Some((a.len() + b.len()) as i128))
+                    .map(|_| Value::compound(tag.clone(), a.iter().chain(b.iter()).cloned()))
+            }
+            (Operator::Multiply, sequence, count @ Real(class, _))
+            | (Operator::Multiply, count @ Real(class, _), sequence)
+                if class.dtype.kind() < Kind::Float
+                    && (sequence.as_sequence().is_some() || sequence.as_str().is_some()) =>
+            {
+                self.repeated(
+                    sequence,
+                    self.known_integer(count).map(|count| count.max(0)),
+                )
             }
             _ => return None,
         })
+    }
+
+    /// `sequence * count`, for a string, a tuple or a list.
+    fn repeated(&self, sequence: &Value, count: Option<i128>) -> Eval {
+        let times =
+            |length: usize| self.require_listable(count.map(|count| count * length as i128));
+        self.require_reusable(sequence)?;
+        match sequence {
+            Value::Compound(tag, items) => Ok(Value::compound(
+                tag.clone(),
+                items.iter().cycle().take(times(items.len())?).cloned(),
+            )),
+            text => {
+                let letters = self.str_operand(text)?.chars();
+                let length = times(letters.clone().count())?;
+                Ok(Value::str(
+                    &letters.cycle().take(length).collect::<String>(),
+                ))
+            }
+        }
     }
 
     pub(super) fn relate(&mut self, relation: Relation, left: Value, right: Value) -> Eval {

@@ -4,6 +4,7 @@ use cranelift_entity::EntityRef;
 
 use super::control::forget;
 use super::form::Form;
+use super::iteration::SLICES_ARE_ITERATORS;
 use super::value::{Binding, Class, Static, Tag, Value};
 use super::{Eval, Frame, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Span};
@@ -89,6 +90,9 @@ impl Specializer<'_> {
             StmtKind::Expr(expr) => self.expr(expr).map(drop),
             StmtKind::Assign(targets, expr) => {
                 let value = self.expr(expr)?;
+                if targets.len() > 1 {
+                    self.require_reusable(&value)?;
+                }
                 if let (ExprKind::Local(target), ExprKind::Binary(op, operands)) =
                     (&targets[0].kind, &expr.kind)
                     && operands.iter().any(
@@ -130,10 +134,6 @@ impl Specializer<'_> {
             }
             StmtKind::Return(expr) => {
                 let value = self.expr(expr)?;
-                // Deeper frames are a comprehension's, whose inner clauses give iterators.
-                if self.cx.frames.len() == 1 {
-                    self.keepable(&value)?;
-                }
                 Err(self.leave(value, stmt.span))
             }
             StmtKind::Raise(expr) => {
@@ -223,7 +223,9 @@ impl Specializer<'_> {
     pub(super) fn assign(&mut self, target: &Expr, value: Value, span: Span) -> Eval<()> {
         self.at(target.span, |this| match &target.kind {
             ExprKind::Local(local) => {
-                this.keepable(&value)?;
+                if this.frame().code.reread.contains(local) {
+                    this.require_reusable(&value)?;
+                }
                 this.require_settled(&value)?;
                 *this.frame().local(*local) = Binding { value, span };
                 Ok(())
@@ -239,14 +241,17 @@ impl Specializer<'_> {
         })
     }
 
-    /// Compiled iterators have no state, so each must be used where it is made.
-    pub(super) fn keepable(&self, value: &Value) -> Eval<()> {
+    /// Compiled iterators have no state, so a value that may be used twice cannot hold one.
+    pub(super) fn require_reusable(&self, value: &Value) -> Eval<()> {
         if self.in_prelude() || !value.holds_iterator() {
             return Ok(());
         }
-        let error = self.fault("an iterator cannot be kept in a variable, passed on or returned");
-        let error = error.note("a slice of a tuple counts as one unless it has constant bounds");
-        self.stop(error.help("write it in the `for` statement that uses it"))
+        let error = self.fault("an iterator cannot be kept where it may be used twice");
+        self.stop(
+            error
+                .note(SLICES_ARE_ITERATORS)
+                .help("write it in each `for` statement that uses it"),
+        )
     }
 
     fn unpack(&mut self, targets: &[Expr], value: Value, span: Span) -> Eval<()> {

@@ -9,14 +9,18 @@ use crate::types::{Comparison, Dtype, Exception, Piece, Scalar};
 
 impl Specializer<'_> {
     pub(super) fn get_item(&mut self, container: Value, index: Value) -> Eval {
-        self.cases(&[container], &mut |this, container| {
+        let of = |this: &mut Self, container: &Value| {
             this.cases(std::slice::from_ref(&index), &mut |this, index| {
-                this.subscript(&container[0], &index[0])
+                this.subscript(container, &index[0])
             })
-        })
+        };
+        match container {
+            Value::Union(_) => self.cases(&[container], &mut |this, only| of(this, &only[0])),
+            _ => of(self, &container),
+        }
     }
 
-    fn subscript(&mut self, container: &Value, index: &Value) -> Eval {
+    pub(super) fn subscript(&mut self, container: &Value, index: &Value) -> Eval {
         let direct = match container {
             Value::Array(array) => (self.leading_index(*array, index, false))
                 .map(|index| Ok(self.element(*array, &index))),

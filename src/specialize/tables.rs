@@ -15,27 +15,27 @@ const LONGEST_LOOSE: usize = 16;
 
 impl Specializer<'_> {
     /// What `item` gives for the first `count` positions.
-    pub(super) fn first_items(&mut self, item: &Value, count: i128) -> Eval<Vec<Value>> {
+    pub(super) fn first_items(&mut self, item: &Value, count: usize) -> Eval<Vec<Value>> {
         let (mut items, mut may_loop) = (Vec::new(), !self.in_prelude());
         for position in 0..count {
-            let position = self.integer(position);
+            let position = self.integer(position as i128);
             let next = self.call(item, &[position], &[])?;
             let is_computed = !self.is_constant(&next);
             items.push(next);
             if is_computed
-                && count as usize > LONGEST_LOOSE
+                && count > LONGEST_LOOSE
                 && std::mem::take(&mut may_loop)
                 && let Some(class) = self.common_class(&items)
             {
                 let args = [
                     Value::tuple(items.clone()),
-                    self.integer(count),
+                    self.integer(count as i128),
                     item.clone(),
                 ];
                 let fill =
                     &mut |this: &mut Self| this.call_prelude("sequences", "completed", &args);
                 if let Some(table) = self.attempt(fill) {
-                    return Ok(self.items_of(table?.leaves()[0], class, count as usize));
+                    return Ok(self.items_of(table?.leaves()[0], class, count));
                 }
             }
         }

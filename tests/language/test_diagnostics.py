@@ -59,7 +59,10 @@ FAULTS = [
     ("if n:\n    return a > 0\nreturn a  # !", ["`b1[:, :] | f8[:, :]`", "return a > 0"]),
     ("return 'text'  # !", ["returns `str`"]),
     ("g = lambda: n  # !\nn += 1\nreturn g()", ["uses `n`, which may be assigned after"]),
-    ("pairs = zip(a, a)  # !", ["an iterator cannot be kept"]),
+    ("rows = reversed(a)  # !\nreturn next(rows) + next(rows)", ["may be used twice"]),
+    ("rows = reversed(a)  # !\nwhile next(rows)[0]:\n    pass", ["may be used twice"]),
+    ("rows = reversed(a)  # !\nfor i in range(n):\n    x, y = rows", ["may be used twice"]),
+    ("for x, y in zip(*[reversed(a)] * 2):  # !\n    pass", ["may be used twice"]),
     ("return f(a[None], n)  # !", ["at most 32 axes"]),
 ]
 
@@ -73,6 +76,20 @@ def test_a_fault_is_shown_once_at_its_line(body, phrases):
     assert [phrase for phrase in phrases if phrase not in error["rendered"]] == []
     assert "prelude" not in error["rendered"]
     assert len(error["rendered"].splitlines()) < 25
+
+
+def test_each_function_reports_its_first_syntax_error():
+    source = "def f(x):\n    return x +\n\ndef g(x):\n    return x\ndef h(x)\n    x = = 1"
+    assert [error["line"] for error in diagnostics(source, {"g": "(f8)"})] == [2, 6]
+
+
+@pytest.mark.parametrize(
+    "change", ["last = TABLE.pop()", "count = fill(TABLE)", "fill(TABLE)", "TABLE[0] = os.getpid()"]
+)
+def test_a_change_to_a_global_is_never_skipped(change):
+    fill = "def fill(table):\n    table[0] = os.getpid()"
+    source = f"import os\n{fill}\nTABLE = [1, 2]\n{change}\ndef f():\n    return sum(TABLE)"
+    assert "needed by `f`" in refusal(source, {"f": "()"})
 
 
 def test_a_conflict_shows_both_places():

@@ -50,6 +50,19 @@ test_adapters = table(
     visiting("di, dj", "((-1, 0), (1, 0), (0, -1), (0, 1))", "a[1 + di, dj]", *MATRICES),
     visiting("x", "()", "x", ()),
     Row("for x in (1, 2, 3):\n    if x == a:\n        break\nelse:\n    x = 0\nreturn x", 2, 5),
+    Row(
+        """
+        def horner(digits):
+            n = 0
+            for i, x in digits:
+                n = 10 * n + i * x
+            return n
+        order = reversed(a) if b else range(3)
+        digits = enumerate(order)
+        return horner(digits)
+        """,
+        *((vector, flag) for vector in VECTORS for flag in (True, False)),
+    ),
     Row("for i, row in enumerate(a):\n    row *= i", *MATRICES),
 )
 
