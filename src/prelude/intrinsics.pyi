@@ -175,6 +175,11 @@ def assign(target: Any, source: Any, /) -> None:
 def array_of(values: tuple[Any, ...], shape: tuple[int, ...], dtype: Any, /) -> Any:
     """A new array of constant shape, from scalars of its dtype in C order."""
 
+def table_of(x: Any, /) -> tuple[Any, Any] | None:
+    """For many real numbers of one class in evenly nested tuples and lists: an array of them, which
+    must not be written, and that class. None for anything else.
+    """
+
 def call_runtime(name: str, target: Any, /, *operands: Any) -> None:
     """A routine of the numerics library that writes `target` and reads the other arrays.
 

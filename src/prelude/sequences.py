@@ -5,7 +5,6 @@ from typing import Any
 
 from .conversion import index
 from .intrinsics import (
-    allocate,
     array_of,
     cast,
     category,
@@ -17,7 +16,6 @@ from .intrinsics import (
     primitive,
     static_error,
     static_range,
-    store,
     type_of,
 )
 from .numpy.dtypes import kind, strong
@@ -79,19 +77,6 @@ def mapped(iterable: Any, clause: Callable[[Any], tuple[Any]]) -> Any:
     """A comprehension with one `for` and no `if`."""
     length, nth, unroll = parts_of(iterable)
     return counted(length, lambda i: clause(nth(i))[0], unroll)
-
-
-def completed(first: tuple[Any, ...], length: int, nth: Callable[[int], Any]) -> Any:
-    """An array of the first items of a sequence, and then of the others, which must be like them."""
-    table = allocate((length,), strong(first[0]), False)
-    for k in range(length_of(first)):
-        store(table, (k,), cast(first[k], strong(table)))
-    for k in range(length_of(first), length):
-        x = nth(k)
-        if not _all_like((x,), first[0]):
-            static_error("the items differ in type")
-        store(table, (k,), cast(x, strong(table)))
-    return table
 
 
 def range_item(numbers: range, key: Any) -> Any:

@@ -146,7 +146,7 @@ impl Specializer<'_> {
         }))
     }
 
-    fn out_of_memory(&self) -> Site {
+    pub(super) fn out_of_memory(&self) -> Site {
         self.failure(
             Exception::MemoryError,
             "cannot allocate memory for an array",
@@ -265,7 +265,7 @@ impl Specializer<'_> {
         Ok(Value::number(Scalar::numpy(dtype), &sum))
     }
 
-    fn copy_into(&mut self, target: ir::Value, source: ir::Value) {
+    pub(super) fn copy_into(&mut self, target: ir::Value, source: ir::Value) {
         let (site, b) = (self.out_of_memory(), self.b());
         let (shape, inst) = (b.shape(target), b.reserve());
         let index = b.open_elementwise(inst, &shape);
@@ -301,24 +301,5 @@ impl Specializer<'_> {
         );
         let shape = self.b().shape(table);
         self.elementwise(Op::Map, &shape, &[], &item)
-    }
-
-    pub(super) fn filled(
-        &mut self,
-        dtype: Dtype,
-        shape: &[usize],
-        parts: &[ir::Value],
-    ) -> ir::Value {
-        let (site, b) = (self.out_of_memory(), self.b());
-        let lengths: ir::Values = shape.iter().map(|&n| b.int(n as i64)).collect();
-        let array = b.alloc(dtype, &lengths, false, &site);
-        for (mut position, element) in parts.chunks(dtype.parts()).enumerate() {
-            let mut index = lengths.clone();
-            for (slot, length) in index.iter_mut().zip(shape).rev() {
-                (*slot, position) = (b.int((position % length) as i64), position / length);
-            }
-            b.store(array, &index, element, None);
-        }
-        array
     }
 }

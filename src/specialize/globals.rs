@@ -17,7 +17,6 @@ use super::{Context, Eval, Specializer, Stop, writes};
 use crate::diagnostics::Diagnostic;
 use crate::hir::Name;
 use crate::ir::{self, End, FunctionId, Global, Op, Origin, Structured, Ty, Walk};
-use crate::types::Scalar;
 
 /// A statement of a module, by its position there.
 pub type Statement = (ModuleId, usize);
@@ -27,8 +26,8 @@ pub struct Stored {
     form: Form,
     /// A variable for each slot, with the lengths of an array's axes where they are constants.
     slots: Vec<(Global, Vec<Option<i64>>)>,
-    /// For a sequence that is kept as a table in one variable, the class of its items.
-    packed: Option<Scalar>,
+    /// It is a grid, and its one variable is the table that holds it.
+    is_table: bool,
 }
 
 #[derive(Default)]
@@ -101,12 +100,11 @@ impl Specializer<'_> {
             .slots
             .iter()
             .map(|(variable, lengths)| self.variable(*variable, lengths));
-        let mut slots: ir::Values = slots.collect();
-        if let Some(class) = stored.packed {
-            let items = self.items_of(slots[0], class, stored.form.slots().len());
-            slots = items.iter().flat_map(Value::leaves).collect();
-        }
-        Ok(self.unflatten(&stored.form, &mut slots.as_slice()))
+        let slots: ir::Values = slots.collect();
+        Ok(match stored.is_table {
+            true => self.grid_in(slots[0], &[], &stored.form),
+            false => self.unflatten(&stored.form, &mut slots.as_slice()),
+        })
     }
 
     fn variable(&mut self, variable: Global, lengths: &[Option<i64>]) -> ir::Value {
@@ -248,12 +246,14 @@ impl Specializer<'_> {
     }
 
     fn store_global(&mut self, value: &Value) -> Stored {
-        if let Some((table, class)) = self.packed(value) {
+        if !self.is_constant(value)
+            && let Some((table, _)) = self.table_of(value)
+        {
             let slots = vec![self.store_variable(table, self.f()[table].ty)];
             return Stored {
                 form: self.form(value),
                 slots,
-                packed: Some(class),
+                is_table: true,
             };
         }
         let form = self.form_keeping(value, &|_| true);
@@ -264,7 +264,7 @@ impl Specializer<'_> {
         Stored {
             form,
             slots,
-            packed: None,
+            is_table: false,
         }
     }
 

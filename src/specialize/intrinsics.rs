@@ -154,6 +154,10 @@ impl Specializer<'_> {
                 Value::tuple((0..self.constant_operand(n)?).map(|k| self.integer(k)))
             }
             ("type_of", [x]) => Value::class(self.class_of(x)?),
+            ("table_of", [x]) => match self.table_of(x) {
+                Some((table, class)) => Value::tuple([Value::Array(table), Value::class(class)]),
+                None => Value::NONE,
+            },
             ("dtype_of", [x]) => Value::Static(Static::Dtype(self.class_of(x)?.dtype)),
             ("python_type", [x]) => Value::class(Scalar::python(self.class_of(x)?.dtype.kind())),
             ("promote", [_, ..]) => {

@@ -4,10 +4,11 @@ use super::arithmetic::OVERFLOW;
 use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::ir::{self, Binary, Op, Structured, Ty};
-use crate::types::{Comparison, Dtype, Exception, Scalar};
+use crate::types::{Comparison, Dtype, Exception, MAX_RANK, Scalar};
 
-/// A longer tuple of like items is visited by a real loop.
-const LONGEST_UNROLLED_LOOP: usize = 8;
+/// A longer tuple of like items is visited by a real loop: in the user's code, and in the prelude,
+/// whose loops over axes must unroll.
+const LONGEST_UNROLLED_LOOP: [usize; 2] = [8, 2 * MAX_RANK];
 
 /// The most items that are ever listed one by one.
 const LONGEST_LISTING: i128 = 1 << 16;
@@ -85,7 +86,7 @@ impl Specializer<'_> {
                 (parts[0].leaves()[0], *unroll)
             }
             Value::Compound(Tag::Tuple | Tag::List, items) => {
-                let is_long = items.len() > LONGEST_UNROLLED_LOOP && self.cx.frames.len() == 1;
+                let is_long = items.len() > LONGEST_UNROLLED_LOOP[usize::from(self.in_prelude())];
                 let unroll = !is_long || self.common_form(items).is_none();
                 (self.b().int(items.len() as i64), unroll)
             }

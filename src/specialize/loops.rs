@@ -23,7 +23,7 @@ type Iteration<'a, 's> =
 
 impl<'s> Specializer<'s> {
     /// Builds a loop that carries `entry`, starting the search for its forms from `forms`.
-    fn settle(
+    pub(super) fn settle(
         &mut self,
         bounds: Bounds,
         entry: &[Binding],
@@ -253,7 +253,9 @@ impl<'s> Specializer<'s> {
         };
         let count = match count {
             Some(count) if unroll => count,
-            Some(count @ 1..=LONGEST_RESCUED_LOOP) => {
+            Some(count @ 1..)
+                if count <= LONGEST_RESCUED_LOOP || iterable.as_sequence().is_some() =>
+            {
                 match self.attempt(&mut |this| rolled(this).map(|()| Value::NONE)) {
                     Some(outcome) => return outcome.map(drop),
                     None => count,

@@ -110,8 +110,8 @@ struct Context {
     targets: usize,
     /// What each `return` of the user's function gives.
     returns: Returns,
-    /// The table that each list of loads reads from its start to its end.
-    tables: FxHashMap<Vec<ir::Value>, ir::Value>,
+    /// The table that holds a grid, by the grid's shape and numbers.
+    tables: FxHashMap<(Vec<usize>, Vec<ir::Value>), ir::Value>,
     /// The globals of the prelude that have been looked up.
     constants: FxHashMap<(ModuleId, hir::Name), Value>,
 }

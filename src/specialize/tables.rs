@@ -1,17 +1,35 @@
 //! Tuples and lists whose items are also held in an array.
 //!
-//! A long comprehension runs as a loop that fills a *table*, an array that nothing else can write,
-//! and the list is then made of one load for each item. The loads that go unused cost nothing, and
-//! indexing the list at run time finds the table behind them.
+//! A *grid* is a sequence of numbers of one class, or of equal grids. A long comprehension that
+//! makes one runs as a loop that fills a *table*, an array that nothing else can write, and the list
+//! is then made of one load for each number. The loads that go unused cost nothing, and indexing
+//! the list at run time finds the table behind them.
 
 use super::form::Form;
-use super::value::Value;
-use super::{Eval, Specializer};
+use super::value::{Tag, Value};
+use super::{Eval, Specializer, Stop};
 use crate::ir::{self, Op, Structured, Ty};
-use crate::types::{Dtype, Scalar};
+use crate::types::{Dtype, MAX_RANK, Scalar};
 
-/// A longer sequence of numbers that are not constants is computed by a loop, and kept as a table.
-const LONGEST_LOOSE: usize = 16;
+/// A grid with more numbers than this is handled by loops over a table.
+const LARGEST_LOOSE: usize = 16;
+
+/// The class and the shape of a grid, or of a number.
+fn grid(form: &Form) -> Option<(Scalar, Vec<usize>)> {
+    match form {
+        Form::Real(class) => Some((*class, Vec::new())),
+        Form::Compound(Tag::Tuple | Tag::List, items) => {
+            let (class, inner) = grid(items.first()?)?;
+            let is_regular = inner.len() < MAX_RANK && items.iter().all(|item| *item == items[0]);
+            is_regular.then(|| (class, [&[items.len()], &inner[..]].concat()))
+        }
+        _ => None,
+    }
+}
+
+fn large_grid(form: &Form) -> Option<(Scalar, Vec<usize>)> {
+    grid(form).filter(|(_, shape)| shape.iter().product::<usize>() > LARGEST_LOOSE)
+}
 
 impl Specializer<'_> {
     /// What `item` gives for the first `count` positions.
@@ -23,55 +41,75 @@ impl Specializer<'_> {
             let is_computed = !self.is_constant(&next);
             items.push(next);
             if is_computed
-                && count > LONGEST_LOOSE
                 && std::mem::take(&mut may_loop)
-                && let Some(class) = self.common_class(&items)
+                && let Some(all) = self.attempt(&mut |this| this.completed(&items, item, count))
             {
-                let args = [
-                    Value::tuple(items.clone()),
-                    self.integer(count as i128),
-                    item.clone(),
-                ];
-                let fill =
-                    &mut |this: &mut Self| this.call_prelude("sequences", "completed", &args);
-                if let Some(table) = self.attempt(fill) {
-                    return Ok(self.items_of(table?.leaves()[0], class, count));
-                }
+                return self.unrolled(&all?);
             }
         }
         Ok(items)
     }
 
-    fn common_class(&self, items: &[Value]) -> Option<Scalar> {
-        let &Value::Real(class, _) = items.first()? else {
-            return None;
+    /// Computes the items after the `first` in a loop. It fails unless they make a large grid.
+    fn completed(&mut self, first: &[Value], item: &Value, count: usize) -> Eval {
+        let row = self.form(&first[0]);
+        let form = Form::Compound(Tag::Tuple, vec![row.clone(); count]);
+        let (class, shape) = large_grid(&form).ok_or(Stop::Reported)?;
+        let table = self.allocated(class.dtype, &shape);
+        let store = |this: &mut Self, position: ir::Value, value: &Value| {
+            if this.form(value) != row {
+                return Err(Stop::Reported);
+            }
+            if let Value::Real(_, number) = *value {
+                this.b().store(table, &[position], &[number], None);
+            } else {
+                let source = this.table(class.dtype, &shape[1..], &value.leaves());
+                let target = this.element(table, &[position]).leaves()[0];
+                this.copy_into(target, source);
+            }
+            Ok(Vec::new())
         };
-        (items
-            .iter()
-            .all(|item| self.form(item) == Form::Real(class)))
-        .then_some(class)
+        for (value, position) in first.iter().zip(0..) {
+            let position = self.b().int(position);
+            store(self, position, value)?;
+        }
+        let bounds = [first.len(), count].map(|bound| self.b().int(bound as i64));
+        self.settle(
+            Some(bounds),
+            &[],
+            &mut Vec::new(),
+            &mut |this, position, _| {
+                let value = this.call(item, &[Value::int(position)], &[])?;
+                store(this, position, &value)
+            },
+        )?;
+        Ok(self.grid_in(table, &[], &form))
     }
 
-    /// The table and the class of a long sequence that is not a constant.
-    pub(super) fn packed(&mut self, sequence: &Value) -> Option<(ir::Value, Scalar)> {
-        let items = sequence.as_sequence()?;
-        let is_worthwhile = items.len() > LONGEST_LOOSE && !self.is_constant(sequence);
-        let class = self.common_class(items).filter(|_| is_worthwhile)?;
-        Some((
-            self.table(class.dtype, &[items.len()], &sequence.leaves()),
-            class,
-        ))
+    /// The table of a large grid, and the class of its numbers.
+    pub(super) fn table_of(&mut self, value: &Value) -> Option<(ir::Value, Scalar)> {
+        let (class, shape) = large_grid(&self.form(value))?;
+        Some((self.table(class.dtype, &shape, &value.leaves()), class))
     }
 
-    pub(super) fn items_of(&mut self, table: ir::Value, class: Scalar, count: usize) -> Vec<Value> {
-        let b = self.b();
-        let loads = (0..count as i64).map(|position| {
-            let position = b.int(position);
-            b.load(table, &[position])[0]
+    /// The grid of a form that a table holds at an index.
+    pub(super) fn grid_in(&mut self, table: ir::Value, index: &[ir::Value], form: &Form) -> Value {
+        let (Form::Compound(tag, items), Some((_, shape))) = (form, grid(form)) else {
+            let number = self.b().load(table, index);
+            return self.unflatten(form, &mut number.as_slice());
+        };
+        let items = items.iter().zip(0..).map(|(item, position)| {
+            let position = self.b().int(position);
+            self.grid_in(table, &[index, &[position]].concat(), item)
         });
-        let loads: Vec<ir::Value> = loads.collect();
-        self.cx.tables.insert(loads.clone(), table);
-        (loads.into_iter().map(|load| Value::Real(class, load))).collect()
+        let value = Value::compound(tag.clone(), items);
+        if !self.is_constant(&value) {
+            let part = self.element(table, index).leaves()[0];
+            self.cx
+                .tables
+                .insert((shape, value.leaves().to_vec()), part);
+        }
+        value
     }
 
     /// An array of these parts in C order, which is only read.
@@ -81,11 +119,13 @@ impl Specializer<'_> {
         shape: &[usize],
         parts: &[ir::Value],
     ) -> ir::Value {
-        if let Some(&table) = self.cx.tables.get(parts).filter(|_| shape == [parts.len()]) {
-            return table;
-        }
         let Some(bits) = parts.iter().map(|&part| self.f().bits(part)).collect() else {
-            return self.filled(dtype, shape, parts);
+            let known = self
+                .cx
+                .tables
+                .get(&(shape.to_vec(), parts.to_vec()))
+                .copied();
+            return known.unwrap_or_else(|| self.filled(dtype, shape, parts));
         };
         let lengths: ir::Values = shape.iter().map(|&n| self.b().int(n as i64)).collect();
         (self.b()).pure(
@@ -93,6 +133,29 @@ impl Specializer<'_> {
             &lengths,
             Ty::contiguous(dtype, shape.len()),
         )
+    }
+
+    fn allocated(&mut self, dtype: Dtype, shape: &[usize]) -> ir::Value {
+        let (site, b) = (self.out_of_memory(), self.b());
+        let lengths: ir::Values = shape.iter().map(|&n| b.int(n as i64)).collect();
+        b.alloc(dtype, &lengths, false, &site)
+    }
+
+    pub(super) fn filled(
+        &mut self,
+        dtype: Dtype,
+        shape: &[usize],
+        parts: &[ir::Value],
+    ) -> ir::Value {
+        let (array, b) = (self.allocated(dtype, shape), self.b());
+        for (mut position, element) in parts.chunks(dtype.parts()).enumerate() {
+            let mut index = b.shape(array);
+            for (slot, length) in index.iter_mut().zip(shape).rev() {
+                (*slot, position) = (b.int((position % length) as i64), position / length);
+            }
+            b.store(array, &index, element, None);
+        }
+        array
     }
 
     /// The one form of all the items, if they have one and hold no array.
@@ -103,8 +166,11 @@ impl Specializer<'_> {
         (!form.slots().into_iter().any(Ty::is_array)).then_some(form)
     }
 
-    /// An item at a valid run-time position, from a table for each of its slots.
+    /// An item at a valid run-time position, from one table, or from one for each of its slots.
     pub(super) fn look_up(&mut self, items: &[Value], form: &Form, position: ir::Value) -> Value {
+        if let Some((table, _)) = self.table_of(&Value::tuple(items.to_vec())) {
+            return self.grid_in(table, &[position], form);
+        }
         let rows: Vec<ir::Values> = items.iter().map(|item| self.flatten(item, form)).collect();
         let slots: ir::Values = (0..rows[0].len())
             .map(|slot| {

@@ -158,6 +158,7 @@ test_changing_types = table(
     Row("s = 0.0\nfor x in a:\n    s += x\nreturn float(1.0 / s)", *FLOATS, np.zeros(2)),
     Row("s = 0\nfor x in a:\n    s += x\nreturn int(s + 200)", np.zeros(0, "u1"), np.full(3, 99, "u1")),
     Row("z = 0\nfor _ in range(a):\n    z = z * z + 0.25j\nreturn complex(z)", *COUNTS),
+    Row("s = 0.0\nfor k in range(a):\n    s += 2 ** -k + 10 ** (-1 - k)\nreturn s", *COUNTS, ulps=2),
     Row("x = False\nfor _ in range(a):\n    x += True\nreturn int(x)", *COUNTS),
     Row("x = 1 if a > 1 else 0.5\nreturn x", -1, 0),
     Row("x = 1 if a > 1 else 0.5\nreturn x * 2.0", *COUNTS),

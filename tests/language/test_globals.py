@@ -47,6 +47,9 @@ WAVE = tuple(math.sqrt(n) + int(BITS[n]) for n in range(20))
 SINES = np.array([math.sqrt(n) * float(GRID[1]) for n in range(1000)])
 MIXED = [BITS[n] if n % 2 else n for n in range(20)]
 PASCAL = [[math.comb(n, k) for k in range(n + 1)] for n in range(6)]
+LONG = tuple(n * n for n in range(100))
+ROOTS = [[float(GRID[1]) * i + j for j in range(30)] for i in range(30)]
+TIMES = [[i * j for j in range(30)] for i in range(30)]
 TOTAL = int(BITS.sum())
 UNUSED = json.loads('{"a": 1}')
 
@@ -74,6 +77,17 @@ test_constants = table(
     Row("WAVE[a], WAVE[3], WAVE[1:][a], sum(WAVE[:2])", 0, 18, -1, 20),
     Row("SINES[a], int(MIXED[a] * 100)", 0, 7, 8),
     Row("PASCAL[a][b], len(PASCAL[a]), sum(PASCAL[a])", (4, 2), (2, 4), (-1, -2), (6, 0)),
+    Row("sum(n * x for n, x in enumerate(LONG)), a in LONG, max(LONG), LONG.index(a)", 81, 82),
+    Row("np.array(LONG), np.array(LONG, 'f4'), np.array([LONG, LONG]), np.array(LONG + (0.5,))"),
+    Row("np.array(LONG, np.uint8)"),
+    Row(
+        "ROOTS[a][b], ROOTS[2][b], ROOTS[a][3], TIMES[a][b], np.array(ROOTS[a]), np.array(TIMES)",
+        (1, 2),
+        (-1, 29),
+        (30, 0),
+        (0, 30),
+    ),
+    Row("np.array([(a * k, a + k) for k in range(12)]), [a / k for k in range(20, -1, -1)][0]", 2),
     Row("x = GRID.copy()\nx[0] = a\nreturn x", 3.0, 4.0),
     Row("GRAVITY = a\nreturn GRAVITY", 1),
     Row("BITS[a]", np.array([1, 255, 7], "u1")),

@@ -30,7 +30,9 @@ def float_power(x: float, y: float) -> float:
 
 
 def int_power(base: int, exponent: int) -> Any:
-    if is_constant(exponent) and exponent < 0:
+    # As in `2 ** -k` for a loop's counter, which is a float for every `k` but 0.
+    is_inverse = exponent < 0 if is_constant(exponent) else exponent <= 0
+    if is_constant(is_inverse) and is_inverse:
         return float_power(cast(base, float), cast(exponent, float))
     return integers.power(base, exponent)
 

@@ -22,6 +22,7 @@ from ..intrinsics import (
     static_error,
     static_range,
     store,
+    table_of,
     tabulate,
 )
 from .broadcasting import shape_text
@@ -191,7 +192,10 @@ def fromiter(iter: Any, dtype: Any, count: int = -1) -> Any:
 
 
 def asarray(a: Any, dtype: Any = None, order: str | None = None) -> Any:
-    if category(a) != "array":
+    table = table_of(a)
+    if table is not None:
+        a = _from_table(table[0], table[1], dtype_or(dtype, table[0]))
+    elif category(a) != "array":
         a = _from_nested(a, _common_dtype(_leaves(a)) if dtype is None else dtype_of(dtype))
     elif dtype is not None and dtype_of(dtype) is not dtype_of(a):
         a = _converted(a, dtype_of(dtype))
@@ -290,6 +294,12 @@ def _from_nested(nested: Any, dtype: Any) -> Any:
     result = allocate(shape, dtype, False)
     _fill_nested(result, nested)
     return result
+
+
+def _from_table(table: Any, cls: Any, dtype: Any) -> Any:
+    return tabulate(
+        shape_of(table), lambda at: conversion.element(cast(load(table, at), cls), dtype)
+    )
 
 
 def _fill_nested(target: Any, nested: Any) -> None:
