@@ -13,9 +13,13 @@ COMPLEX = np.array([complex(x, y) for x in PARTS for y in PARTS] * 2)
 BLOCK = RANDOM.integers(0, 9, (3, 11, 4)).astype("f8")
 BLOCKS = (BLOCK, BLOCK.T, BLOCK[::-1, ::2], BLOCK[:, :0], np.where(BLOCK == 8, np.nan, BLOCK))
 ALONG_AXES = [(block, axis) for block in BLOCKS for axis in range(-4, 4)]
+# Orders that give a partition bad pivots, or many equal items.
+AWKWARD = [np.arange(999.0) % k for k in (1, 2, 250, 999)] + [abs(np.arange(-400.0, 400))]
 
 test_sorting = table(
     Row("np.sort(a), np.argsort(a, kind='stable')", *VECTORS, SPECIAL, SPECIAL[::-3], COMPLEX),
+    Row("np.sort(a, stable=True)", np.concatenate([SPECIAL, -SPECIAL])),
+    Row("np.sort(a)", *AWKWARD),
     Row("np.sort(a, b), a.argsort(b, stable=True)", *ALONG_AXES),
     Row("np.sort(a, axis=None), np.argsort(a, None, 'stable')", *BLOCKS),
     Row("a.sort(axis=0)", *BLOCKS),
@@ -29,8 +33,6 @@ test_sorting = table(
     ),
 )
 
-# Orders that give a partition bad pivots, or many equal items.
-AWKWARD = [np.arange(999.0) % k for k in (1, 2, 250, 999)] + [abs(np.arange(-400.0, 400))]
 SHARES = (0, 0.1, 0.5, 0.77, 1, 1.5, np.nan)
 
 test_quantiles = table(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..arithmetic.floats import NAN, is_nan
+from ..arithmetic.floats import NAN
 from ..intrinsics import (
     allocate,
     cast,
@@ -22,7 +22,7 @@ from .dtypes import float64, kind, result_class, strong
 from .reductions.axes import check_keepdims, delivered
 from .reductions.walks import for_each
 from .shapes import Shape, axes_of, checked_axes, is_among, other_axes, product, rank_of, size_of
-from .sorting import move_forward, select, sort_row
+from .sorts import numbers_first, select, sort_values
 from .views import copied, permuted, section, subarray
 
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
@@ -130,10 +130,10 @@ def _read_rows(
 
     def visit(place: Shape) -> None:
         row = subarray(rows, place)
-        count = move_forward(row, 0, length, lambda x: not is_nan(x)) if kind(a) == "f" else length
+        count = numbers_first(row)
         numbers = section(row, 0, 0, count if skips_nan or count == length else 0)
         if is_sorted:
-            sort_row(numbers, allocate(shape_of(numbers), dtype_of(a), False), None)
+            sort_values(numbers)
 
         def read(index: Shape) -> None:
             value = cast(NAN, cls)

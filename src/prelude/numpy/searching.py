@@ -24,7 +24,7 @@ from .dtypes import complex128, float64, int64, kind, result_class
 from .elementwise.driver import map_elements, strong_operand
 from .reductions.axes import delivered
 from .shapes import Shape, rank_of
-from .sorting import precedes
+from .sorts import precedes
 from .views import flipped
 
 __all__ = ["digitize", "interp", "searchsorted"]
