@@ -51,13 +51,18 @@ def test_broadcasts_views_and_axes_need_no_temporary(body):
         "d = np.abs(a - b)\nreturn d.max()",
         "return np.mean(a * b + c)",
         "return np.count_nonzero((a > b) & (b > c))",
-        "return np.argmin(a * a - b)",
         "return np.dot(a - b, c)",
     ],
 )
 def test_a_reduction_of_an_expression_allocates_nothing(body):
     code = ir(VECTORS, body)
     assert (len(code.innermost), code.allocations) == (1, 0), code
+
+
+def test_a_search_of_an_expression_allocates_nothing():
+    """There are loops for short rows and for long ones, so the expression is in two of them."""
+    code = ir(VECTORS, "return np.argmin(np.exp(a * a - b))")
+    assert code.allocations == 0, code
 
 
 def test_fusion_reaches_into_a_helper():

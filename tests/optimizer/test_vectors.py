@@ -32,6 +32,8 @@ STENCIL = """
         ("return (k * k + 1).max()", "smax"),
         ("return ((a - b) ** 2).sum()", "fmul"),
         ("return (m * m).sum(axis=0)", "fadd"),
+        ("return (a > b).any()", "fcmp"),
+        ("return np.argmax(a - b)", "maximum"),
         ("return a @ b", "fmul"),
     ],
 )

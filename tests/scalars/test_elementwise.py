@@ -102,7 +102,9 @@ test_functions = table(
         "np.clip(a, b, c)", (BYTES, -1, 300), (BYTES, 300, 400), (BYTES, 1.5, 3), id="clip of ints"
     ),
     Row("np.clip(a, a[::-1], 7), np.clip(a, None, 2), np.clip(a, min=3), a.clip(2, 4, out=a)", V),
-    Row("np.round(a, b)", *pairs([*KINDS[1:], np.array([15, 25, -35, 1234])], [0, 2, -1, 25])),
+    Row(
+        "np.round(a, b)", *pairs([*KINDS[1:], np.array([15, 25, -35, 1234])], [0, 2, -1, 25, 2**31])
+    ),
     Row("np.round(a), np.around(a, 1), a.round(-1), np.fix(a)", values("f8")),
     Row(
         "a.astype(np.int32), a.astype('u1'), a.astype(bool), np.astype(a, np.complex64)", V * -33.3

@@ -23,6 +23,15 @@ def _scaled(z: Any, factor: float) -> Any:
     return make_complex(*(part * factor for part in parts(z)))
 
 
+def exp(z: Any) -> Any:
+    if kind(z) != "c":
+        return transcendental.exp(z)
+    x, y = parts(z)
+    if x == 0:  # a phase factor, which is the usual case
+        return make_complex(transcendental.cos(y), transcendental.sin(y))
+    return c_function("cexp", z)
+
+
 def exp2(x: Any) -> Any:
     return c_function("cexp", _scaled(x, LN2)) if kind(x) == "c" else transcendental.exp2(x)
 

@@ -28,7 +28,7 @@ from ...intrinsics import (
 )
 from .. import creation, masks
 from ..broadcasting import shape_of_any
-from ..dtypes import bool_, finfo, greatest, kind, least, real_class, result_class, strong
+from ..dtypes import bool_, finfo, greatest, int32, kind, least, real_class, result_class, strong
 from . import kernels, loops, table
 from .driver import call, deliver, map_elements, operand, strong_operand
 from .ufunc import definition
@@ -108,6 +108,7 @@ def round(a: Any, decimals: Any = 0, out: Any = None) -> Any:
     a, decimals = strong_operand(a), index(decimals)
     if kind(a) == "b":
         static_error("np.round of bool gives float16, which is not supported")
+    element(decimals, int32)  # NumPy takes a C int.
     scale = power_of_ten(primitive("abs", primitive("max", decimals, -400)))
     return deliver("np.round", lambda x: kernels.round_to(x, scale, decimals >= 0), (a,), out)
 

@@ -38,8 +38,8 @@ from .axes import (
 from .ufuncs import extreme
 from .walks import State, filled, fold_axes, for_each, stretches_in
 
-# A long row is searched this many elements at a time.
-STRETCH = 256
+# A long row is searched this many elements at a time, which fit on the stack.
+STRETCH = 128
 
 
 def argmin(a: Any, axis: Any = None, out: Any = None, *, keepdims: bool = False) -> Any:
