@@ -71,6 +71,11 @@ impl Edit<'_> for Branches {
         if copier.edit.chosen.contains(&inst) {
             return copier.both_arms(inst);
         }
+        // It was shown not to overflow only in its own arm, and a test may now read it anywhere.
+        if let (Some(_), &Op::Exact(op)) = (copier.edit.skipped, &f[inst].op) {
+            let args = copier.args(inst);
+            return Ok([copier.b.binary(op, args[0], args[1])][..].into());
+        }
         let (Some(skipped), true) = (copier.edit.skipped, f[inst].op.is_check()) else {
             return copier.copy(inst);
         };
