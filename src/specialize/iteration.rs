@@ -29,7 +29,7 @@ impl Specializer<'_> {
         for arg in args {
             let bound = match *arg {
                 Value::Real(Scalar::BOOL, truth) => Some(self.b().cast(truth, Dtype::I64)),
-                _ => self.as_index(arg),
+                _ => self.as_int(arg),
             };
             let Some(bound) = bound else {
                 let error = self.fault(format!(

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::arithmetic::OVERFLOW;
 use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::ir::{self, Axis, Binary, Op, Site, Structured, Ty, Walk};
@@ -94,6 +95,22 @@ impl Specializer<'_> {
         dtype.is_integer().then(|| self.b().cast(index, Dtype::I64))
     }
 
+    /// An integer of any class as an `i8`. Raises if it is too large for that.
+    pub(super) fn as_int(&mut self, value: &Value) -> Option<ir::Value> {
+        let &Value::Real(Scalar { dtype, .. }, number) = value else {
+            return None;
+        };
+        if dtype == Dtype::U64 {
+            let fits = self
+                .b()
+                .compare_with(Comparison::Le, number, i64::MAX.into());
+            self.require(fits, Exception::OverflowError, OVERFLOW);
+        }
+        dtype
+            .is_integer()
+            .then(|| self.b().cast(number, Dtype::I64))
+    }
+
     /// Checks integer indices for the first axes of an array, or for all of them.
     fn leading_index(&mut self, array: ir::Value, index: &Value, all: bool) -> Option<ir::Values> {
         let items = match index {
@@ -106,7 +123,7 @@ impl Specializer<'_> {
         }
         let index: ir::Values = items
             .iter()
-            .map(|item| self.as_index(item))
+            .map(|item| self.as_int(item))
             .collect::<Option<_>>()?;
         let checked = index.into_iter().enumerate().map(|(axis, position)| {
             let length = self.b().dim(array, axis);

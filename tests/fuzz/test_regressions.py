@@ -42,6 +42,17 @@ test_memory = table(
     ),
 )
 
+UNSIGNED = [np.uint64(2), np.uint64(2**63 - 1), np.uint64(2**63), np.uint64(2**64 - 1)]
+
+test_large_unsigned = table(
+    *(
+        Row(code, *((np.eye(3), index) for index in UNSIGNED))
+        for code in ("a[b]", "a[5, b]", "a[b, :]", "a[b, [0]]", "a[b:]", "(1, 2, 3)[b]")
+    ),
+    Row("a[b, 0] = 2.0", *((np.eye(3), index) for index in UNSIGNED)),
+    Row("len(range(a - 3, a))", *UNSIGNED[2:], raises=OverflowError),
+)
+
 test_merges = table(
     Row(
         """

@@ -16,7 +16,7 @@ from ..intrinsics import (
 from . import gathering
 from .creation import asarray, overwrite
 from .masks import get_masked, set_masked
-from .shapes import Shape, axes_of, integer, is_known, is_sequence, rank_of
+from .shapes import Shape, axes_of, is_known, is_sequence, rank_of, subscript
 from .slicing import is_mask, sliced
 
 
@@ -97,7 +97,7 @@ def _names_element(a: Any, entries: tuple[Any, ...]) -> bool:
 
 
 def _element_index(a: Any, entries: tuple[Any, ...]) -> Shape:
-    return tuple(checked_index(integer(entries[k]), shape_of(a)[k], k) for k in axes_of(a))
+    return tuple(checked_index(subscript(entries[k]), shape_of(a)[k], k) for k in axes_of(a))
 
 
 def _is_whole_mask(a: Any, entries: tuple[Any, ...]) -> bool:

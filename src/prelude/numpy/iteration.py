@@ -32,13 +32,13 @@ from .shapes import (
     checked_axis,
     checked_shape,
     inserted,
-    integer,
     is_scalar,
     is_sequence,
     pick,
     product,
     removed,
     size_of,
+    subscript,
     unraveled,
     wrapped,
 )
@@ -107,7 +107,7 @@ def _flat_entry(index: Any) -> Any:
 
 def flat_index(a: Any, position: Any) -> Shape:
     """The index of the element at a position in C order, which may count from the end."""
-    k, size = integer(position), size_of(a)
+    k, size = subscript(position), size_of(a)
     if k < -size or k >= size:
         raise IndexError(f"index {k} is out of bounds for size {size}")
     return unraveled(wrapped(k, size), shape_of(a))

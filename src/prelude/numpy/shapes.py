@@ -73,6 +73,11 @@ def integer(x: Any) -> int:
     return conversion.index(x)
 
 
+def subscript(x: Any) -> int:
+    """An integer index. NumPy raises OverflowError for a uint64 that is no int64."""
+    return conversion.index(x) if category(x) == "numpy" else integer(x)
+
+
 def integers(x: Any) -> Shape:
     """A shape or some axes, given as one integer or as a sequence of them."""
     if is_sequence(x) or (category(x) == "range" and is_constant(len(x))):

@@ -13,7 +13,7 @@ from ..intrinsics import (
     static_range,
     view,
 )
-from .shapes import LONGEST_AXIS, Shape, integer, is_known, rank_of
+from .shapes import LONGEST_AXIS, Shape, integer, is_known, rank_of, subscript
 
 
 def is_mask(entry: Any) -> bool:
@@ -64,7 +64,7 @@ def sliced(a: Any, entries: tuple[Any, ...]) -> Any:
             axes = (*axes, (start, len(shape), step))
             shape = (*shape, count)
         else:
-            axes = (*axes, checked_index(integer(entry), lengths[span[0]], span[0]))
+            axes = (*axes, checked_index(subscript(entry), lengths[span[0]], span[0]))
     return view(a, shape, axes)
 
 
