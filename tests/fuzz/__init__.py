@@ -1,0 +1,1 @@
+"""Random programs, run natively and in CPython. See "Fuzzing" in docs/development.md."""

@@ -1,0 +1,20 @@
+"""A fixed sample of the random programs. `python -m fuzz SEED --count 1 --shrink` repeats one."""
+
+import pytest
+
+from fuzz.faults import faults
+from fuzz.programs import Program
+
+BATCHES, BATCH = 5, 12
+
+
+@pytest.mark.parametrize("first", range(0, BATCHES * BATCH, BATCH))
+def test_programs_agree_with_cpython(first):
+    programs = [Program(seed) for seed in range(first, first + BATCH)]
+    found = faults([(program, program.function()) for program in programs])
+    for program, fault in zip(programs, found, strict=True):
+        assert not fault, f"seed {program.seed}\n{program.source}{fault}"
+
+
+def test_a_seed_gives_one_program():
+    assert Program(5).source == Program(5).source != Program(6).source
