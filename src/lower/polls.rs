@@ -30,6 +30,7 @@ pub struct Polls {
 
 impl Rewrite for AddPolls {
     const NAME: &'static str = "add-polls";
+    const NEEDED_BECAUSE: Option<&'static str> = Some("deep recursion would overflow the stack");
     type Match = Polls;
 
     fn find(f: &Function, context: &Context) -> Option<Polls> {
@@ -43,7 +44,8 @@ impl Rewrite for AddPolls {
             repeated: context.current != context.unit.entry,
             counted: false,
         };
-        (is_recursive || f.all_insts().iter().any(|&inst| f[inst].op.repeats())).then_some(polls)
+        let takes_time = |&inst: &Inst| f[inst].op.repeats() || is_bulk(&f[inst].op);
+        (is_recursive || f.all_insts().iter().any(takes_time)).then_some(polls)
     }
 
     fn apply(f: &mut Function, polls: Polls, _: &Context) {
@@ -64,17 +66,16 @@ impl Edit<'_> for Polls {
                 copier.poll_once(inst);
                 copier.copy(inst)
             }
-            Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true }
-                if copier.edit.repeated =>
-            {
-                let results = copier.copy(inst)?;
-                let array = results
-                    .first()
-                    .copied()
-                    .unwrap_or_else(|| copier.args(inst)[0]);
-                let shape = copier.b.shape(array);
-                let size = copier.b.product(&shape);
-                copier.poll(size, inst);
+            ref op if is_bulk(op) => {
+                let (results, mut work) = (copier.copy(inst)?, copier.b.int(0));
+                for &value in copier.args(inst).iter().chain(&results) {
+                    if copier.b.f[value].ty.is_array() {
+                        let shape = copier.b.shape(value);
+                        let size = copier.b.product(&shape);
+                        work = copier.b.binary(Binary::Max, work, size);
+                    }
+                }
+                copier.poll(work, inst);
                 Ok(results)
             }
             _ if is_loop(f, inst) && !copier.edit.counted => copier.looped(inst),
@@ -93,6 +94,14 @@ impl Edit<'_> for Polls {
             copier.poll_once(looped);
         }
     }
+}
+
+/// Whether an operation goes over whole arrays, in no loop of this function's.
+fn is_bulk(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true }
+    )
 }
 
 /// The calls that may be the first on some path through a region.
