@@ -23,7 +23,7 @@ def with_special(value, dtype="f8"):
 
 
 SPECIAL = [a for value in (NAN, INF, -INF) for a in with_special(value)]
-LONG = [np.tile(a.ravel(), 4) for a in SPECIAL] + [noise(1400, "i1")]
+LONG = [np.tile(a.ravel(), 10) for a in SPECIAL] + [noise(4200, "i1")]
 COMPLEX_SPECIAL = [
     a
     for value in (complex(NAN, 1), complex(1, NAN), complex(-INF, -INF), complex(INF, 2))

@@ -40,6 +40,8 @@ from .walks import State, filled, fold_axes, for_each, stretches_in
 
 # A long row is searched this many elements at a time, which fit on the stack.
 STRETCH = 128
+# In a row up to this length, too many stretches hold a new record for that to pay.
+LONG = 2048
 
 
 def argmin(a: Any, axis: Any = None, out: Any = None, *, keepdims: bool = False) -> Any:
@@ -76,7 +78,7 @@ def _search(a: Any, mask: Mask, greatest: bool) -> Any:
         position = raveled(tuple(index[k] if mask[k] else 0 for k in axes_of(a)), searched)
         return (cast(position, int64), x) if _beats(x, state[1], greatest) else state
 
-    if kind(a) in "uif" and len(mask) > 0 and is_trailing(mask) and searched[-1] > 2 * STRETCH:
+    if kind(a) in "uif" and len(mask) > 0 and is_trailing(mask) and searched[-1] > LONG:
         positions = _search_stretches(a, mask, start, step, greatest)
     else:
         positions = fold_axes(shape_of(a), mask, start, lambda state, i: step(state, load(a, i), i))
