@@ -42,6 +42,8 @@ test_quantiles = table(
     Row("np.quantile(a, b)", *((a, float(q)) for a in VECTORS[-20:] + AWKWARD for q in SHARES)),
     Row("np.percentile(a, [5, 50, 99.5], 1), np.nanpercentile(a, 25, keepdims=True)", *BLOCKS),
     Row("np.percentile(a, b)", *((a, np.arange(0, 101, 5)) for a in VECTORS[10:20] + [SPECIAL])),
+    Row("np.percentile(a, [0, 50, 100])", -np.zeros(1), np.array([np.inf, 1, 2, -np.inf])),
+    Row("np.quantile(a, 1)", SPECIAL, refused="must be floats"),
     Row("np.nanquantile(a, (0.2, 0.9), 0)", BLOCKS[-1].astype("f4")),
     Row("np.quantile(a, 0.5, method='lower')", SPECIAL, refused="only supported `method`"),
 )

@@ -153,6 +153,7 @@ test_tensors = table(
         "np.einsum('ij,j->i', a, a[0]), np.vecdot(a, a, axis=0)", noise((3, 40), "c16"), rtol=1e-14
     ),
     Row("np.einsum('ij->k', a)", WHOLE[3, 4], refused="only their letters"),
+    Row("np.einsum('ij>j', a)", WHOLE[3, 4], refused="do not fit"),
     Row("np.einsum('ijk', a)", WHOLE[3, 4], refused="3 subscripts"),
     Row("np.tensordot(a, b, 1), np.tensordot(a, b, ([0], [1]))", (WHOLE[4, 4], WHOLE[4, 4])),
     Row("np.tensordot(a, b)", (WHOLE[2, 3, 4], WHOLE[3, 4]), (WHOLE[2, 3, 4], WHOLE[4, 4])),

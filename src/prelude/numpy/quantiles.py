@@ -80,8 +80,8 @@ def nanquantile(
 def _fractions(q: Any, whole: int) -> Any:
     """An array, or a Python float, which stays weak."""
     given = asarray(q)
-    if whole == 1 and kind(given) != "f" and category(q) != "python":
-        static_error("quantiles must be floats")
+    if whole == 1 and kind(given) != "f":
+        static_error("quantiles must be floats", "write 0.0 and 1.0, or use `min` and `max`")
     if not ((given >= 0) & (given <= whole)).all():
         raise ValueError(f"{'Quantiles' if whole == 1 else 'Percentiles'} must be in [0, {whole}]")
     return q / whole if category(q) == "python" else asarray(given / whole)
@@ -99,7 +99,8 @@ def _quantiles(a: Any, q: Any, axis: Any, method: str, keepdims: bool, skips_nan
         position = (length - 1) * (load(q, index) if category(q) == "array" else q)
         rank = primitive("min", cast(position, int), length - 1)
         low, high = ranked(rank)
-        share = position - cast(rank, type_of(position))
+        # NumPy counts the last rank from the end, which keeps the sign of a zero.
+        share = position - cast(rank if rank < length - 1 else -1, type_of(position))
         return high - (high - low) * (1 - share) if share >= 0.5 else low + (high - low) * share
 
     return _read_rows(

@@ -88,7 +88,7 @@ def einsum(subscripts: str, /, *operands: Any, out: Any = None, optimize: Any = 
         static_error(f"the subscripts of `einsum` must be a constant, not {describe(subscripts)}")
     inputs, *outputs = _split(tuple(c for c in subscripts if c not in " -"), ">")
     groups = _split(inputs, ",")
-    if len(groups) != len(operands) or len(outputs) > 1:
+    if len(groups) != len(operands) or len(outputs) != ("->" in subscripts):
         static_error(f"the subscripts '{subscripts}' do not fit {len(operands)} operands")
     terms = tuple(_term(asarray(a), group) for a, group in zip(operands, groups, strict=True))
     kept = _result_labels(_all_labels(terms), outputs[0] if len(outputs) > 0 else None)
