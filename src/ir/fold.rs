@@ -198,6 +198,11 @@ impl Builder {
         match (self.f.expression(a), to) {
             _ if self.f[a].ty == to => Some(a),
             (_, Ty::Real(Dtype::Bool)) => Some(self.compare_with(Comparison::Ne, a, 0)),
+            (Some((Op::Cast, &[inner])), Ty::Real(Dtype::F32))
+                if self.f[inner].ty == to && self.is_float(a) =>
+            {
+                Some(inner)
+            }
             (Some((Op::Cast, &[inner])), Ty::Real(to)) if self.f.keeps_value(a, inner) => {
                 Some(self.cast(inner, to))
             }

@@ -10,7 +10,7 @@ use super::value::{Binding, Static, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Diagnostic;
 use crate::hir::Local;
-use crate::ir::{self, Diverged, End, Inst, Op, Region, Structured};
+use crate::ir::{self, Def, Diverged, End, Inst, Op, Region, Structured};
 
 /// A place that jumps go to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Specializer<'_> {
     /// The form of each thing that the edges carry, or none for one that they all leave unchanged.
     fn meeting_forms(&self, construct: Inst, edges: &[Edge]) -> Vec<Option<Form>> {
         let column = |(position, first): (usize, &Binding)| {
-            let mut others = edges[1..].iter().map(|edge| &edge.carried[position]);
+            let others = edges[1..].iter().map(|edge| &edge.carried[position]);
             let outside = |leaf: &ir::Value| self.f().precedes(*leaf, construct);
             if others.clone().all(|other| other.value == first.value)
                 && first.value.leaves().iter().all(outside)
@@ -69,30 +69,63 @@ impl Specializer<'_> {
                 return None;
             }
             let start = self.form(&first.value);
-            Some(
-                others
-                    .by_ref()
-                    .fold(start, |form, next| self.widen(&form, first, next, false)),
-            )
+            let form = others.fold(start, |form, next| self.widen(&form, first, next, false));
+            let values = || edges.iter().map(|edge| &edge.carried[position].value);
+            // In a slot of its own, a constant stays one.
+            let is_constant =
+                |variant: &Value| matches!(variant, Value::Real(..)) && self.is_constant(variant);
+            Some(match values().flat_map(Value::variants).any(is_constant) {
+                true => form,
+                false => self.tightened(&form, values()),
+            })
         };
         edges[0].carried.iter().enumerate().map(column).collect()
     }
 
-    /// Ends an edge's region with the conversions that its slots need.
+    /// Ends an edge's region with the conversions that its slots need. `rivals` are what else
+    /// reaches the same place, which is `construct`.
     pub(super) fn complete<'a>(
         &mut self,
         edge: &Edge,
+        (construct, rivals): (Inst, &[&[Binding]]),
         forms: impl Iterator<Item = Option<&'a Form>>,
         end: impl FnOnce(ir::Values) -> End,
     ) -> ir::Values {
         self.b().reopen(edge.region);
-        let slots: ir::Values = (edge.carried.iter().zip(forms))
-            .flat_map(|(binding, form)| form.map(|form| self.flatten(&binding.value, form)))
-            .flatten()
-            .collect();
+        let mut slots = ir::Values::new();
+        for (position, form) in forms.enumerate() {
+            let Some(form) = form else { continue };
+            let mut value = edge.carried[position].value.clone();
+            if let Form::Union(_) = form {
+                let others = rivals.iter().map(|carried| &carried[position].value);
+                value = self.padded(value, others, construct);
+            }
+            slots.extend(self.flatten(&value, form));
+        }
         self.b().set_end(end(slots.clone()));
         self.b().close();
         slots
+    }
+
+    /// Adds the numbers of other values as variants that are never taken. A slot that one path does
+    /// not use then gets what the other paths put there, and so needs no merge.
+    fn padded<'v>(
+        &mut self,
+        value: Value,
+        others: impl Iterator<Item = &'v Value>,
+        construct: Inst,
+    ) -> Value {
+        let [never, always] = [false, true].map(|truth| self.b().boolean(truth));
+        let mut variants = match value {
+            Value::Union(variants) => variants.to_vec(),
+            Value::Poison => return value,
+            single => vec![(always, single)],
+        };
+        let f = self.f();
+        let is_at_hand = |variant: &&Value| matches!(variant, &&Value::Real(_, number) if f.precedes(number, construct) || f[number].def == Def::Param(construct));
+        let numbers = others.flat_map(Value::variants).filter(is_at_hand);
+        variants.extend(numbers.map(|number| (never, number.clone())));
+        Value::Union(variants.into())
     }
 
     fn arrive(
@@ -142,10 +175,14 @@ impl Specializer<'_> {
             true => Vec::new(),
             false => self.meeting_forms(block, &edges),
         };
+        let rivals: Vec<_> = edges.iter().map(|edge| &edge.carried[..]).collect();
         for edge in &edges {
-            self.complete(edge, forms.iter().map(Option::as_ref), |slots| {
-                End::Exit(block, slots)
-            });
+            self.complete(
+                edge,
+                (block, &rivals),
+                forms.iter().map(Option::as_ref),
+                |slots| End::Exit(block, slots),
+            );
         }
         let slots = self.b().finish_block(block, region)?;
         Ok(self.arrive(&edges, &forms, &slots))
@@ -235,6 +272,7 @@ impl Specializer<'_> {
             [only] => vec![None; only.carried.len()],
             both => self.meeting_forms(inst, both),
         };
+        let rivals: Vec<_> = edges.iter().map(|edge| &edge.carried[..]).collect();
         let arms = [regions[0], regions[1]].map(|region| {
             let edge = edges
                 .iter()
@@ -243,7 +281,7 @@ impl Specializer<'_> {
             let forms = forms.iter().map(Option::as_ref);
             (
                 region,
-                edge.map(|edge| self.complete(edge, forms, End::Yield)),
+                edge.map(|edge| self.complete(edge, (inst, &rivals), forms, End::Yield)),
             )
         });
         let slots = self.b().finish_if(inst, condition, arms)?;

@@ -10,12 +10,14 @@ use std::rc::Rc;
 use super::Specializer;
 use super::conflict::Conflict;
 use super::value::{Class, Static, Tag, Value};
-use crate::ir::{self, Binary, Structured, Ty};
-use crate::types::{ArrayType, Kind, Layout, Scalar};
+use crate::ir::{self, Binary, Interval, Number, Op, Structured, Ty};
+use crate::types::{ArrayType, Dtype, Kind, Layout, Scalar};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Form {
     Real(Scalar),
+    /// A Python number whose slot has a narrower dtype, which holds it exactly.
+    Narrow(Scalar, Dtype),
     Constant(Scalar, u64),
     Array(ArrayType),
     Static(Static),
@@ -37,6 +39,7 @@ impl Form {
     pub fn scalar(&self) -> Option<Scalar> {
         match self {
             Self::Real(scalar)
+            | Self::Narrow(scalar, _)
             | Self::Constant(scalar, _)
             | Self::Compound(Tag::Complex(scalar), _) => Some(*scalar),
             _ => None,
@@ -112,6 +115,7 @@ impl Form {
     pub fn slots(&self) -> Vec<Ty> {
         match self {
             Self::Real(scalar) => vec![Ty::Real(scalar.dtype)],
+            Self::Narrow(_, dtype) => vec![Ty::Real(*dtype)],
             Self::Array(array) => vec![Ty::Array(*array)],
             Self::Compound(_, items) => items.iter().flat_map(Self::slots).collect(),
             Self::Union(variants) => [vec![Ty::BOOL; variants.len()], share(variants).0].concat(),
@@ -165,6 +169,48 @@ impl Specializer<'_> {
         }
     }
 
+    /// Lets a Python number share the slot of a narrower NumPy variant, if that can hold it in each
+    /// of the values. In `m = 0; for x in a: m = max(m, x)`, both cases are then the same code.
+    pub(super) fn tightened<'v>(
+        &self,
+        form: &Form,
+        values: impl IntoIterator<Item = &'v Value>,
+    ) -> Form {
+        let (&[
+            Form::Real(weak @ Scalar { python: true, .. }),
+            Form::Real(strong),
+        ]
+        | &[
+            Form::Real(strong),
+            Form::Real(weak @ Scalar { python: true, .. }),
+        ]) = form.variants()
+        else {
+            return form.clone();
+        };
+        let is_narrower =
+            strong.dtype.size() < weak.dtype.size() && Scalar::python(strong.dtype.kind()) == weak;
+        let fits = |variant: &Value| match *variant {
+            Value::Real(class, number) => {
+                class == strong || self.holds_exactly(strong.dtype, number)
+            }
+            _ => false,
+        };
+        match is_narrower && values.into_iter().flat_map(Value::variants).all(fits) {
+            true => Form::Union(vec![Form::Narrow(weak, strong.dtype), Form::Real(strong)]),
+            false => form.clone(),
+        }
+    }
+
+    fn holds_exactly(&self, dtype: Dtype, number: ir::Value) -> bool {
+        let f = self.f();
+        match (dtype, f.number(number), f.expression(number)) {
+            (Dtype::F32, Some(Number::Float(x)), _) => f64::from(x as f32) == x,
+            (Dtype::F32, _, Some((Op::Cast, &[inner]))) if f.dtype(inner) == dtype => true,
+            (Dtype::F32, ..) => f[number].range.magnitude() <= 1 << f32::MANTISSA_DIGITS,
+            _ => f[number].range.within(Interval::of(Ty::Real(dtype))),
+        }
+    }
+
     /// The type of a value, for a message.
     pub(super) fn describe(&self, value: &Value) -> String {
         self.form(value).to_string()
@@ -186,7 +232,9 @@ impl Specializer<'_> {
                 let certain = self.b().boolean(true);
                 self.flatten_variants(&[(certain, value.clone())], form)
             }
-            (Value::Real(_, value), Form::Real(to)) => [self.b().cast(*value, to.dtype)][..].into(),
+            (Value::Real(_, value), Form::Real(Scalar { dtype, .. }) | Form::Narrow(_, dtype)) => {
+                [self.b().cast(*value, *dtype)][..].into()
+            }
             (Value::Compound(_, items), Form::Compound(_, forms)) => (items.iter().zip(forms))
                 .flat_map(|(item, form)| self.flatten(item, form))
                 .collect(),
@@ -224,6 +272,9 @@ impl Specializer<'_> {
         let mut take = |count| slots.split_off(..count).expect("the form gave the slots");
         match form {
             Form::Real(scalar) => Value::Real(*scalar, take(1)[0]),
+            Form::Narrow(scalar, _) => {
+                Value::Real(*scalar, self.b().cast(take(1)[0], scalar.dtype))
+            }
             Form::Array(_) => Value::Array(take(1)[0]),
             Form::Constant(scalar, bits) => {
                 Value::Real(*scalar, self.b().constant(Ty::Real(scalar.dtype), *bits))
@@ -256,6 +307,7 @@ impl fmt::Display for Form {
         };
         let word = match self {
             Self::Real(scalar)
+            | Self::Narrow(scalar, _)
             | Self::Constant(scalar, _)
             | Self::Compound(Tag::Complex(scalar), _) => {
                 return scalar.fmt(f);

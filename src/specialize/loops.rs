@@ -31,11 +31,18 @@ impl<'s> Specializer<'s> {
         iteration: &mut Iteration<'_, 's>,
     ) -> Eval<Vec<Binding>> {
         let (pending, reported) = (self.cx.pending.len(), self.diagnostics.len());
+        // The variables that an iteration has shown to need their full width.
+        let mut loose = vec![false; entry.len()];
         for _ in 0..MOST_PASSES {
-            let initial = entry.iter().zip(&*forms);
+            let tight = |k: usize| match loose[k] {
+                true => forms[k].clone(),
+                false => self.tightened(&forms[k], [&entry[k].value]),
+            };
+            let kept: Vec<Form> = (0..entry.len()).map(tight).collect();
+            let initial = entry.iter().zip(&kept);
             let initial = initial.flat_map(|(binding, form)| self.flatten(&binding.value, form));
             let args: ir::Values = bounds.into_iter().flatten().chain(initial).collect();
-            let types: Vec<_> = forms.iter().flat_map(Form::slots).collect();
+            let types: Vec<_> = kept.iter().flat_map(Form::slots).collect();
             let inst = self.b().reserve();
             self.b().loop_site = Some(self.here());
             let mut params = match bounds {
@@ -43,8 +50,8 @@ impl<'s> Specializer<'s> {
                 None => self.b().open_repeated(inst, &types),
             };
             let counter = bounds.map(|_| params.remove(0)).unwrap_or(self.b().int(0));
-            let carried = self.rebound(entry, forms, &params);
-            let outcome = iteration(self, counter, carried);
+            let carried = self.rebound(entry, &kept, &params);
+            let outcome = iteration(self, counter, carried.clone());
             let region = self.b().close();
             let edge = match outcome {
                 Ok(carried) => Some(Edge { region, carried }),
@@ -55,7 +62,14 @@ impl<'s> Specializer<'s> {
                 let widened: Vec<Form> = (forms.iter().zip(entry).zip(&edge.carried))
                     .map(|((form, first), next)| self.widen(form, first, next, true))
                     .collect();
-                if widened != *forms {
+                let outgrown: Vec<usize> = (0..entry.len())
+                    .filter(|&k| {
+                        kept[k] != forms[k]
+                            && kept[k] != self.tightened(&forms[k], [&edge.carried[k].value])
+                    })
+                    .collect();
+                if widened != *forms || !outgrown.is_empty() {
+                    outgrown.into_iter().for_each(|k| loose[k] = true);
                     *forms = widened;
                     self.cx.pending.truncate(pending);
                     self.diagnostics.truncate(reported);
@@ -63,7 +77,9 @@ impl<'s> Specializer<'s> {
                 }
             }
             let next = edge.as_ref().map(|edge| {
-                self.complete(edge, forms.iter().map(Some), |slots| End::Next(inst, slots))
+                self.complete(edge, (inst, &[&carried]), kept.iter().map(Some), |slots| {
+                    End::Next(inst, slots)
+                })
             });
             let Some([start, stop]) = bounds else {
                 self.b().place(inst, Op::Loop, &args, &[region], &[]);
@@ -78,7 +94,7 @@ impl<'s> Specializer<'s> {
                 }
             }
             let last = edge.as_ref().map_or(entry, |edge| &edge.carried);
-            return Ok(self.rebound(last, forms, &results));
+            return Ok(self.rebound(last, &kept, &results));
         }
         self.refuse("the types of this loop's variables keep changing")
     }

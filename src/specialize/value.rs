@@ -210,6 +210,12 @@ impl Value {
         (items.iter()).chain(variants.iter().map(|(_, variant)| variant))
     }
 
+    /// The variants of a union, or else the value itself.
+    pub fn variants(&self) -> impl Iterator<Item = &Self> {
+        let is_union = matches!(self, Self::Union(_));
+        (self.parts().take_while(move |_| is_union)).chain((!is_union).then_some(self))
+    }
+
     /// Every IR value that it holds.
     pub fn leaves(&self) -> ir::Values {
         match self {
