@@ -14,5 +14,6 @@ mod platform;
 mod rewrite;
 mod specialize;
 mod types;
+mod verify;
 
 pub use cli::main;

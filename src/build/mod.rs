@@ -6,4 +6,4 @@ mod outputs;
 mod placement;
 mod project;
 
-pub use project::{Built, Overrides, Project};
+pub use project::{Built, Job, Overrides, Project};

@@ -18,6 +18,8 @@ use crate::platform::Cpu;
 pub struct Overrides {
     /// The modules to work on; all of them if this is empty.
     pub modules: Vec<String>,
+    /// The exports to work on, as `symbol` or `module.symbol`; all of them if this is empty.
+    pub symbols: Vec<String>,
     pub cpu: Option<String>,
     pub emit: Vec<Emit>,
     pub skipped_passes: Vec<String>,
@@ -28,7 +30,7 @@ pub struct Overrides {
 /// A module with no faults, ready to compile.
 pub struct Job {
     pub module: Module,
-    checked: Checked,
+    pub checked: Checked,
     cpus: Vec<Cpu>,
     placement: Placement,
     check_time: Duration,
@@ -37,6 +39,11 @@ pub struct Job {
 impl Job {
     pub fn list(&self, listing: Listing, sources: &Sources) -> Result<String, Diagnostic> {
         pipeline::list(&self.checked, &self.cpus, listing, sources)
+    }
+
+    /// The contents of an extension module, whatever outputs the manifest asks for.
+    pub fn extension(&self, sources: &Sources) -> Result<Vec<u8>, Diagnostic> {
+        link::extension(&self.compile(sources)?, &self.cpus)
     }
 
     fn compile(&self, sources: &Sources) -> Result<Compiled, Diagnostic> {
@@ -71,12 +78,20 @@ impl Project {
         }
     }
 
+    pub fn interpreter(&self) -> Result<Interpreter, Diagnostic> {
+        Interpreter::new(self.python.as_deref())
+    }
+
     /// Finds every fault that can be found without generating code.
     pub fn check(&mut self, overrides: &Overrides) -> Vec<Job> {
         let mut modules = manifest::load(&self.manifest, &mut self.sources, &mut self.diagnostics);
         if !overrides.modules.is_empty() {
-            self.check_names(&overrides.modules, &modules);
+            let known = Vec::from_iter(modules.iter().map(|module| [module.name.clone()]));
+            self.check_names("module", &overrides.modules, &known);
             modules.retain(|module| overrides.modules.contains(&module.name));
+        }
+        if !overrides.symbols.is_empty() {
+            self.keep_symbols(&overrides.symbols, &mut modules);
         }
         for module in &mut modules {
             if let Some(cpu) = &overrides.cpu {
@@ -108,16 +123,39 @@ impl Project {
         built
     }
 
-    fn check_names(&mut self, wanted: &[String], modules: &[Module]) {
-        // A module with a fault is missing from the list, though its name may be right.
+    fn keep_symbols(&mut self, wanted: &[String], modules: &mut Vec<Module>) {
+        let mut known = Vec::new();
+        modules.retain_mut(|module| {
+            module.exports.retain(|export| {
+                let names = [
+                    export.symbol.clone(),
+                    format!("{}.{}", module.name, export.symbol),
+                ];
+                known.push(names.clone());
+                names.iter().any(|name| wanted.contains(name))
+            });
+            !module.exports.is_empty()
+        });
+        self.check_names("export", wanted, &known);
+    }
+
+    /// Each known thing has `N` names, the usual one first.
+    fn check_names<const N: usize>(
+        &mut self,
+        noun: &str,
+        wanted: &[String],
+        known: &[[String; N]],
+    ) {
+        // Whatever has a fault is missing from the list, though its name may be right.
         if self.diagnostics.has_errors() {
             return;
         }
-        let known: Vec<_> = modules.iter().map(|module| module.name.as_str()).collect();
-        for name in wanted.iter().filter(|it| !known.contains(&it.as_str())) {
-            let error = Diagnostic::error(format!("the manifest has no module `{name}`"))
-                .help(format!("its modules are {}", known.join(", ")))
-                .suggest(name, known.iter().copied());
+        let usual = Vec::from_iter(known.iter().map(|names| names[0].as_str())).join(", ");
+        let known = known.as_flattened();
+        for name in wanted.iter().filter(|it| !known.contains(it)) {
+            let error = Diagnostic::error(format!("the manifest has no {noun} `{name}`"))
+                .help(format!("its {noun}s are {usual}"))
+                .suggest(name, known.iter().map(String::as_str));
             self.diagnostics.push(error);
         }
     }
@@ -171,8 +209,10 @@ impl Project {
         let start = Instant::now();
         if wants(Emit::Bytecode) {
             let program = pipeline::bytecode(&job.checked, &self.sources);
-            let interpreter = Interpreter::new(self.python.as_deref())?;
-            add(placement.bytecode(), interpreter.assemble(&program)?);
+            add(
+                placement.bytecode(),
+                self.interpreter()?.assemble(&program)?,
+            );
         }
         let is_native = wants(Emit::Extension) || wants(Emit::Shared);
         let compiled = is_native.then(|| job.compile(&self.sources)).transpose()?;

@@ -8,6 +8,7 @@ use super::passes;
 use crate::backend::llvm::target;
 use crate::manifest::Emit;
 use crate::pipeline::Listing;
+use crate::verify::Effort;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -31,7 +32,7 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "OUTPUTS", value_delimiter = ',')]
     pub emit: Vec<Emit>,
 
-    /// The CPython that assembles bytecode [default: the virtual environment's, or python3]
+    /// The CPython that runs `verify` and assembles bytecode [default: the virtual environment's, or python3]
     #[arg(long, global = true, value_name = "PATH")]
     pub python: Option<PathBuf>,
 
@@ -73,6 +74,15 @@ pub enum Command {
         /// Write the compiler's intermediate code to standard output; with a pass, before and after it
         #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "final", value_parser = passes::listing())]
         print_ir: Option<Listing>,
+    },
+    /// Run compiled code and its source on the same inputs, and report any difference
+    Verify {
+        /// The exports, as `symbol` or `module.symbol` [default: all]
+        #[arg(value_name = "SYMBOL")]
+        symbols: Vec<String>,
+
+        #[command(flatten)]
+        effort: Effort,
     },
 }
 

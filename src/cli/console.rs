@@ -2,7 +2,7 @@
 
 use std::backtrace::Backtrace;
 use std::env;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::panic::PanicHookInfo;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -10,11 +10,12 @@ use std::time::Duration;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use super::arguments::{Arguments, MessageFormat};
+use super::arguments::{Arguments, Command, MessageFormat};
 use crate::build::Built;
 use crate::diagnostics::{Diagnostic, Sources, json, terminal};
 
 const VERB: Style = AnsiColor::Green.on_default().bold();
+const CLEAR_LINE: &str = "\x1b[K";
 
 #[derive(Clone, Copy)]
 pub struct Console {
@@ -22,10 +23,14 @@ pub struct Console {
     color: ColorChoice,
     quiet: bool,
     verbose: bool,
+    /// Whether a line may show progress, and be written over.
+    is_animated: bool,
 }
 
 impl Console {
     pub fn new(arguments: &Arguments) -> Self {
+        let quiet = arguments.quiet || arguments.message_format == MessageFormat::Json;
+        let is_verifying = matches!(arguments.command, Command::Verify { .. });
         Self {
             format: arguments.message_format,
             color: match arguments.color {
@@ -33,7 +38,8 @@ impl Console {
                 clap::ColorChoice::Always => ColorChoice::Always,
                 clap::ColorChoice::Never => ColorChoice::Never,
             },
-            quiet: arguments.quiet || arguments.message_format == MessageFormat::Json,
+            quiet,
+            is_animated: is_verifying && !quiet && io::stderr().is_terminal(),
             verbose: arguments.verbose,
         }
     }
@@ -82,12 +88,28 @@ impl Console {
 
     pub fn status(self, verb: &str, text: &str) {
         if !self.quiet {
+            let text = text.replace('\n', &format!("\n{:8} ", ""));
             self.line(&format!("{VERB}{verb:>8}{VERB:#} {text}"));
         }
     }
 
+    /// A status that the next line replaces. Only a terminal gets it.
+    pub fn progress(self, verb: &str, text: &str) {
+        if self.is_animated {
+            self.write(&format!("{VERB}{verb:>8}{VERB:#} {text:.70}\r"));
+        }
+    }
+
     fn line(self, text: &str) {
+        self.write(&format!("{text}\n"));
+    }
+
+    fn write(self, text: &str) {
+        let mut stream = io::stderr().lock();
         // If stderr is closed there is nobody to tell, and the exit status still stands.
-        let _ = writeln!(AutoStream::new(io::stderr().lock(), self.color), "{text}");
+        if self.is_animated {
+            let _ = stream.write_all(CLEAR_LINE.as_bytes());
+        }
+        let _ = AutoStream::new(stream, self.color).write_all(text.as_bytes());
     }
 }

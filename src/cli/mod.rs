@@ -11,9 +11,11 @@ use std::{env, panic, thread};
 
 use clap::Parser;
 
-use crate::build::{Overrides, Project};
+use crate::build::{Job, Overrides, Project};
 use crate::diagnostics::Diagnostic;
 use crate::manifest;
+use crate::pipeline::Listing;
+use crate::verify::{self, Effort, Report};
 use arguments::{Arguments, Command};
 use console::Console;
 
@@ -48,9 +50,13 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
         Some(path) => absolute(path)?,
         None => manifest::find(&env::current_dir().map_err(lost)?)?,
     };
-    let (Command::Build { modules } | Command::Check { modules, .. }) = &arguments.command;
+    let (modules, symbols) = match &arguments.command {
+        Command::Build { modules } | Command::Check { modules, .. } => (modules.clone(), vec![]),
+        Command::Verify { symbols, .. } => (vec![], symbols.clone()),
+    };
     let overrides = Overrides {
-        modules: modules.clone(),
+        modules,
+        symbols,
         cpu: arguments.cpu,
         emit: arguments.emit,
         skipped_passes: arguments.skip_pass,
@@ -59,30 +65,69 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
 
     let mut project = Project::new(manifest, arguments.python);
     let jobs = project.check(&overrides);
-    let names: Vec<_> = jobs.iter().map(|job| job.module.name.clone()).collect();
-    let built = match arguments.command {
-        Command::Build { .. } => Some(project.build(jobs)),
-        Command::Check { print_ir, .. } => {
-            for (job, listing) in jobs.iter().filter_map(|job| Some((job, print_ir?))) {
-                // A reader that has seen enough may close the pipe.
-                io::stdout()
-                    .write_all(job.list(listing, &project.sources)?.as_bytes())
-                    .ok();
-            }
-            None
-        }
+    let is_good = match arguments.command {
+        Command::Build { .. } => build(&mut project, jobs, console),
+        Command::Check { print_ir, .. } => check(&project, &jobs, print_ir, console)?,
+        Command::Verify { effort, .. } => verify(&project, &jobs, &effort, console)?,
     };
+    Ok(ExitCode::from(u8::from(!is_good)))
+}
+
+/// Shows what the project has to say, and tells whether none of it is an error.
+fn report(project: &Project, console: Console) -> bool {
     for diagnostic in project.diagnostics.iter() {
         console.diagnostic(diagnostic, &project.sources);
     }
-    if project.diagnostics.has_errors() {
-        return Ok(ExitCode::FAILURE);
+    !project.diagnostics.has_errors()
+}
+
+fn build(project: &mut Project, jobs: Vec<Job>, console: Console) -> bool {
+    let built = project.build(jobs);
+    let is_good = report(project, console);
+    if is_good {
+        built.iter().for_each(|module| console.built(module));
     }
-    match built {
-        Some(built) => built.iter().for_each(|module| console.built(module)),
-        None => console.status("Checked", &names.join(", ")),
+    is_good
+}
+
+fn check(
+    project: &Project,
+    jobs: &[Job],
+    listing: Option<Listing>,
+    console: Console,
+) -> Result<bool, Diagnostic> {
+    for (job, listing) in jobs.iter().filter_map(|job| Some((job, listing?))) {
+        let text = job.list(listing, &project.sources)?;
+        // A reader that has seen enough may close the pipe.
+        io::stdout().write_all(text.as_bytes()).ok();
     }
-    Ok(ExitCode::SUCCESS)
+    let is_good = report(project, console);
+    if is_good {
+        let names = Vec::from_iter(jobs.iter().map(|job| job.module.name.as_str()));
+        console.status("Checked", &names.join(", "));
+    }
+    Ok(is_good)
+}
+
+fn verify(
+    project: &Project,
+    jobs: &[Job],
+    effort: &Effort,
+    console: Console,
+) -> Result<bool, Diagnostic> {
+    if !report(project, console) {
+        return Ok(false);
+    }
+    let mut is_good = true;
+    verify::verify(project, jobs, effort, &mut |report| match report {
+        Report::Progress(text) => console.progress("Running", &text),
+        Report::Verified(text) => console.status("Verified", &text),
+        Report::Finding(diagnostic) => {
+            is_good &= !diagnostic.is_error();
+            console.diagnostic(&diagnostic, &project.sources);
+        }
+    })?;
+    Ok(is_good)
 }
 
 fn absolute(path: &Path) -> Result<PathBuf, Diagnostic> {

@@ -31,6 +31,8 @@ pub struct Export {
     /// Where the function is named.
     pub span: Span,
     pub signatures: Vec<Signature>,
+    /// The module and the name of a function that makes arguments for `pycc verify`.
+    pub inputs: Option<(Option<String>, String)>,
     pub options: Options,
     pub c_abi: CAbi,
     /// Where the export itself sets `c-abi`, rather than inheriting it.

@@ -86,6 +86,7 @@ fn export(
         function: entry.key.clone(),
         span: entry.key_span,
         signatures: Vec::new(),
+        inputs: None,
         options: inherited.options,
         c_abi: inherited.c_abi,
         c_abi_span: None,
@@ -113,6 +114,8 @@ fn read_details<'a>(
     }
     let listed = diagnostics.keep(table.require("signature", "this export"));
     let function = table.take("function");
+    let inputs = table.take("inputs");
+    export.inputs = inputs.and_then(|entry| diagnostics.keep(function_path(&entry)));
     export.c_abi_span = table.span_of("c-abi");
     let settings = inherited.for_export(&mut table, diagnostics);
     (export.options, export.c_abi) = (settings.options, settings.c_abi);

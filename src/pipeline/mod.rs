@@ -19,9 +19,9 @@ use crate::specialize::{Program, specialize};
 use crate::{interface, lower, manifest, rewrite};
 use passes::{Body, Step};
 
-pub use bytecode::bytecode;
+pub use bytecode::{bytecode, stages};
 pub use listing::{Listing, list};
-pub use passes::steps;
+pub use passes::{FRONT_END, steps};
 
 /// A module whose source has no errors.
 pub struct Checked {
@@ -92,6 +92,18 @@ pub fn compile(checked: &Checked, cpus: &[Cpu], sources: &Sources) -> Result<Com
 impl Checked {
     pub fn interface(&self) -> &interface::Module {
         &self.program.interface
+    }
+
+    /// The module as if it had only the export at this position.
+    fn only(&self, export: usize) -> Self {
+        let mut program = self.program.clone();
+        program.interface.exports = vec![program.interface.exports.swap_remove(export)];
+        program.bodies = vec![program.bodies.swap_remove(export)];
+        Self {
+            program,
+            options: vec![self.options[export]],
+            steps: self.steps.clone(),
+        }
     }
 
     /// The interface, given the entry points of each body for each CPU level.

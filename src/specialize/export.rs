@@ -17,6 +17,7 @@ use crate::types::{Dtype, Literal, Type};
 use crate::{interface, manifest};
 
 /// A module in the array phase of the IR.
+#[derive(Clone)]
 pub struct Program {
     /// Without sites, or the names of entry points.
     pub interface: interface::Module,
@@ -26,6 +27,7 @@ pub struct Program {
     pub variables: PrimaryMap<Global, Ty>,
 }
 
+#[derive(Clone)]
 pub struct Bodies {
     pub contiguous: Unit,
     pub strided: Option<Unit>,

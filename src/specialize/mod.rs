@@ -60,6 +60,7 @@ use modules::{ModuleId, Modules};
 use value::{Binding, Value};
 
 pub use export::{Program, specialize};
+pub use modules::import_roots;
 
 /// Why evaluation gave no value.
 enum Stop {

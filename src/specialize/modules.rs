@@ -95,11 +95,18 @@ pub fn is_library(path: &ModulePath) -> bool {
     path.level == 0 && LIBRARIES.contains(&top)
 }
 
+/// The folders in which absolute imports are looked for. The first is above the source's package.
+pub fn import_roots(source: &Path, project: &Path) -> Vec<PathBuf> {
+    let mut folders = source.ancestors().skip(1);
+    let above_package = (folders.clone()).find(|folder| !folder.join("__init__.py").is_file());
+    let roots = [above_package, Some(project), folders.next()];
+    roots.into_iter().flatten().map(Path::to_path_buf).collect()
+}
+
 pub struct Modules {
     loaded: PrimaryMap<ModuleId, Module>,
     /// A file that could not be loaded keeps its errors.
     found: FxHashMap<Location, Option<Result<ModuleId, Vec<Diagnostic>>>>,
-    /// The folders in which absolute imports are looked for.
     roots: Vec<PathBuf>,
     rewrite: fn(&mut hir::Module),
 }
@@ -169,15 +176,10 @@ impl Modules {
 
     /// `rewrite` is applied to each module as it is loaded.
     pub fn new(source: &Path, project: &Path, rewrite: fn(&mut hir::Module)) -> Self {
-        let mut folders = source.ancestors().skip(1);
-        let above_package = folders
-            .clone()
-            .find(|folder| !folder.join("__init__.py").is_file());
-        let roots = [above_package, Some(project), folders.next()];
         Self {
             loaded: PrimaryMap::new(),
             found: FxHashMap::default(),
-            roots: roots.into_iter().flatten().map(Path::to_path_buf).collect(),
+            roots: import_roots(source, project),
             rewrite,
         }
     }

@@ -1,7 +1,7 @@
 //! Running pycc's own Python packages in the user's CPython.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::{env, fs, io};
 
 use rust_embed::Embed;
@@ -65,23 +65,17 @@ impl Interpreter {
         let output = input.with_extension("pyc");
         let mut command = self.command("pycc_bytecode.assembler");
         let done = (command.args([&input, &output]).output()).map_err(|it| self.missing(it))?;
-        let said = || {
-            self.failure(&format!(
-                "{}\n{}",
-                done.status,
-                String::from_utf8_lossy(&done.stderr)
-            ))
-        };
         let written = fs::read(&output).ok().filter(|_| done.status.success());
-        written.ok_or_else(said)
+        written.ok_or_else(|| self.failure(done.status, &done.stderr))
     }
 
     pub fn missing(&self, error: io::Error) -> Diagnostic {
         Diagnostic::error(format!("cannot run `{}`: {error}", self.path.display())).help(CHOOSE)
     }
 
-    pub fn failure(&self, said: &str) -> Diagnostic {
+    pub fn failure(&self, status: ExitStatus, said: &[u8]) -> Diagnostic {
         let error = Diagnostic::error(format!("`{}` failed", self.path.display()));
+        let said = format!("{status}\n{}", String::from_utf8_lossy(said));
         error.note(said.trim()).help(CHOOSE)
     }
 }

@@ -25,4 +25,4 @@ mod interpreter;
 mod program;
 
 pub use interpreter::Interpreter;
-pub use program::{Program, entry_name};
+pub use program::{Program, describe, entry_name};

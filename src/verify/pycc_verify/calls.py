@@ -1,0 +1,57 @@
+"""The calls that go to one signature of an export."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from pycc_bytecode.signatures import Overload, Signatures
+
+from .arguments import Leaves, as_declared, flattened, leaf_types, nested
+from .channel import Failure
+from .inputs import Kind, generated
+
+Inputs = Iterator[tuple[Kind, Leaves]]
+
+
+class Signature(NamedTuple):
+    export: Signatures
+    overload: Overload
+
+    def leaves(self, values: tuple[Any, ...]) -> Leaves | None:
+        """The arguments as it declares them, unless another signature would take them."""
+        params = list(self.export.declaration.parameters.values())
+        if not isinstance(values, tuple) or len(values) > len(params):
+            raise TypeError(f"expected a tuple of its arguments, not {values!r:.80}")
+        if missing := [it.name for it in params[len(values) :] if it.default is it.empty]:
+            raise TypeError(f"there is no argument for '{missing[0]}'")
+        match = self.export.choose([*values, *(it.default for it in params[len(values) :])])
+        if match.overload is not self.overload:
+            return None
+        return list(map(as_declared, leaf_types(self.overload.params), flattened(match.values)))
+
+    def takes(self, leaves: Leaves) -> bool:
+        try:
+            return self.leaves(nested(self.overload.params, iter(leaves))) is not None
+        except (TypeError, ValueError):
+            return False
+
+    def generated(self, count: int, random: np.random.Generator) -> Inputs:
+        types = leaf_types(self.overload.params)
+        made = generated(types, count if types else 1, random)
+        return ((kind, leaves) for kind, leaves in made if self.takes(leaves))
+
+    def supplied(self, make: Callable[..., Any], count: int, random: np.random.Generator) -> Inputs:
+        try:
+            for values in islice(calls_from(make, random), count):
+                if (leaves := self.leaves(values)) is not None:
+                    yield Kind.SUPPLIED, leaves
+        except Exception as error:
+            raise Failure(f"the inputs of `{self.export.symbol}` cannot be made") from error
+
+
+def calls_from(make: Callable[..., Any], random: np.random.Generator) -> Iterator[Any]:
+    """The user's function gives one call each time, or else all of its calls at once."""
+    while not isinstance(made := make(random), list | Iterator):
+        yield made
+    yield from made

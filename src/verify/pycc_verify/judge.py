@@ -1,0 +1,119 @@
+"""Comparing one call of an export with the same call of its source."""
+
+import inspect
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from pycc_bytecode.signatures import Overload
+
+from .agreement import gaps, misshapen
+from .arguments import Leaves, cloned, nested
+from .deviations import Deviation, Watcher
+from .isolation import OUT_OF_MEMORY, OUT_OF_TIME, Limits, Stopped, isolated, restart_clock
+from .outcomes import RESULT, Outcome, invalid_casts, observe, raised, returned
+from .project import FunctionPath, Project
+from .spelling import described
+from .substitutes import Function
+from .trials import weigh
+from .verdicts import Agreement, Difference, Skip, Verdict
+
+# A watched run may take this many times as long as a plain one.
+WATCHING_FACTOR = 30
+
+
+class Candidate(NamedTuple):
+    """Compiled code."""
+
+    function: Function
+    limits: Limits
+    live_allocations: Callable[[], int] = int
+
+
+@dataclass
+class Judge:
+    """For one signature of one export. Every call that it makes is in a child process."""
+
+    project: Project
+    path: FunctionPath
+    declaration: inspect.Signature
+    overload: Overload
+    is_result_declared: bool
+    fast_math: bool
+    bounds_check: bool
+    limits: Limits
+    # The most processor time that the source has needed.
+    slowest: float = 0
+
+    def outcome(self, function: Function, leaves: Leaves) -> Outcome:
+        values = nested(self.overload.params, iter(leaves))
+        arguments = dict(zip(self.declaration.parameters, values, strict=False))
+        bound = inspect.BoundArguments(self.declaration, arguments)
+        return observe(partial(function, *bound.args, **bound.kwargs), arguments)
+
+    def source(self, widened: Function = float) -> Function:
+        """With its result converted as the boundary would."""
+        function, result = self.project.function(self.path), self.overload.result
+
+        def converting(*args: Any, **keywords: Any) -> Any:
+            return returned(function(*args, **keywords), result, self.is_result_declared, widened)
+
+        return converting
+
+    def expected(self, leaves: Leaves) -> tuple[Outcome, float]:
+        start = time.process_time()
+        return self.outcome(self.source(), leaves), time.process_time() - start
+
+    def actual(self, candidate: Candidate, leaves: Leaves) -> tuple[Outcome, int]:
+        """Also counts the arrays that it leaks."""
+        before = candidate.live_allocations()
+        return self.outcome(candidate.function, leaves), candidate.live_allocations() - before
+
+    def trial(
+        self, leaves: Leaves, number: int | None, filler: int
+    ) -> tuple[Outcome, set[Deviation]]:
+        restart_clock(self.limits.seconds * WATCHING_FACTOR)
+        self.project.watch(watcher := Watcher(number, filler, self.fast_math))
+        with invalid_casts() as casts:
+            outcome = self.outcome(self.source(watcher.widened), cloned(leaves))
+        return outcome, watcher.met | ({Deviation.CAST} if casts else set())
+
+    def objection(self, want: Outcome) -> Skip | None:
+        """Why compiled code need not do what the source has done."""
+        if raised(want, MemoryError):
+            return Skip(OUT_OF_MEMORY.reason)
+        if raised(want, RecursionError):
+            return Skip("recurses too deeply")
+        if raised(want, IndexError) and not self.bounds_check:
+            return Skip("has an index out of bounds, which is not checked")
+        return None
+
+    def compare(self, candidate: Candidate, leaves: Leaves, limits: Limits) -> Verdict:
+        """`limits` are for the source."""
+        expected = isolated(partial(self.expected, leaves), limits)
+        if isinstance(expected, Stopped):
+            return Skip(expected.reason)
+        want, seconds = expected
+        self.slowest = max(self.slowest, seconds)
+        if objection := self.objection(want):
+            return objection
+
+        actual = isolated(partial(self.actual, candidate, leaves), candidate.limits)
+        got, leaked = ({RESULT: actual}, 0) if isinstance(actual, Stopped) else actual
+        if actual == OUT_OF_MEMORY or raised(got, MemoryError):
+            return Skip(OUT_OF_MEMORY.reason)
+        if isinstance(actual, Stopped) and actual != OUT_OF_TIME:
+            return Difference(RESULT, described(want, RESULT), actual.reason)
+        if leaked:
+            return Difference(
+                "the memory that it frees", "leaks nothing", f"leaks {leaked} of its arrays"
+            )
+        if misshapen(want, got) or gaps(want, got):
+            verdict = isolated(partial(weigh, got, partial(self.trial, leaves)), self.limits)
+            if isinstance(verdict, Stopped):
+                return Skip(f"{verdict.reason} when it is watched")
+            if verdict:
+                return verdict
+        return Agreement(want[RESULT].text if raised(want, Exception) else None)

@@ -1,0 +1,50 @@
+"""NumPy's functions as compiled code has them, where the manual says that they differ.
+
+Each takes NumPy's own function, and then its arguments.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+Function = Callable[..., Any]
+
+
+def stable(function: Function, a: Any, axis: int | None = -1, *_: Any, **__: Any) -> Any:
+    return function(a, axis=axis, kind="stable")
+
+
+def fully_sorted(function: Function, a: Any, kth: Any, axis: int | None = -1) -> Any:
+    """NumPy's own call may raise, and shows whether this is the method that works in place."""
+    if function(a, kth, axis) is None:
+        return a.sort(axis, kind="stable")
+    return stable(np.argsort if function.__name__ == "argpartition" else np.sort, a, axis)
+
+
+def weighted(function: Function, x: Any, /, weights: Any = None, minlength: int = 0) -> Any:
+    counts = function(x, weights, minlength)
+    return counts if weights is None else counts.astype(float)
+
+
+def checked_first(function: Function, a: np.ndarray, *args: Any, **keywords: Any) -> None:
+    function(a.copy(), *args, **keywords)
+    function(a, *args, **keywords)
+
+
+def of_ints(function: Function, *args: Any, **keywords: Any) -> Any:
+    if len(args) == 1 and isinstance(args[0], range):
+        keywords.setdefault("dtype", int)
+    return function(*args, **keywords)
+
+
+SUBSTITUTES: dict[str, Function] = {
+    "sort": stable,
+    "argsort": stable,
+    "partition": fully_sorted,
+    "argpartition": fully_sorted,
+    "bincount": weighted,
+    "put": checked_first,
+    "array": of_ints,
+    "asarray": of_ints,
+}
