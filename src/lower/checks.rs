@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::facts::Claim;
 use super::loops::{inner_loops, is_innermost, is_loop};
-use super::prover::Prover;
+use super::prover::{LONGEST_STRIDE, Prover};
 use crate::ir::{
-    Binary, Copier, Edit, End, Function, Guard, Inst, Op, Polynomial, Region, Schedule, Step,
-    Structured, Ty, Values,
+    Binary, Copier, Edit, End, Function, Guard, Inst, Interval, Op, Polynomial, Region, Schedule,
+    Step, Structured, Ty, Values,
 };
 use crate::rewrite::{Context, Goal, Rewrite};
 
@@ -216,16 +216,26 @@ impl Search<'_> {
                     })
                 })
             }
-            (&Op::Checked(op), &[a, b]) => under(Verdict::NoOverflow(op), &|prover| {
-                let Some(result) = prover.facts.arithmetic(op, a, b, false) else {
-                    return Guard::FALSE;
+            (&Op::Checked(op), &[a, b]) => {
+                let fits = |prover: &mut Prover, result: Option<Polynomial>| {
+                    let (least, most) = (constant(i64::MIN.into()), constant(i64::MAX.into()));
+                    result.map_or(Guard::FALSE, |result| prover.between(least, &result, most))
                 };
-                prover.between(
-                    constant(i64::MIN.into()),
-                    &result,
-                    constant(i64::MAX.into()),
-                )
-            }),
+                let by_terms = under(Verdict::NoOverflow(op), &|prover| {
+                    let result = prover.facts.arithmetic(op, a, b, false);
+                    fits(prover, result)
+                });
+                // The range of a small term may say more than the way that it was computed.
+                let Interval { low, high } = f[b].range;
+                by_terms.or_else(|| {
+                    (op == Binary::Add && f[b].range.magnitude() <= LONGEST_STRIDE).then_some(())?;
+                    under(Verdict::NoOverflow(op), &|prover| {
+                        let [least, most] =
+                            [low, high].map(|term| prover.facts.exact(a).offset(term));
+                        fits(prover, least).and(fits(prover, most))
+                    })
+                })
+            }
             (Op::Check, &[holds, ..]) => {
                 under(Verdict::Passes, &|prover| prover.condition(holds, true))
             }

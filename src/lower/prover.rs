@@ -18,7 +18,7 @@ const MOST_FACTS: usize = 64;
 const PLAUSIBLE: i128 = 1 << 16;
 
 /// The most that a carried value may change in one iteration and still be followed.
-const LONGEST_STRIDE: i128 = 1 << 32;
+pub const LONGEST_STRIDE: i128 = 1 << 32;
 
 pub struct Prover<'a> {
     pub facts: Facts<'a>,

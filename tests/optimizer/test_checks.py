@@ -89,3 +89,17 @@ test_only_the_chosen_arm_overflows = table(
         for arm in ("a + 2", "a - 2", "-2 - a", "5 - a", "3 * a", "a * -3", "a * -1")
     )
 )
+
+
+def test_a_total_of_small_terms_has_no_check_for_overflow():
+    body = "for x, y in zip(a, b):\n    n += (int(x) - int(y)) * (int(x) - int(y))\nreturn n"
+    [loop] = ir({"a": "u1[:]", "b": "u1[:]", "n": "i8"}, body).innermost
+    assert loop.checks == 0, loop
+
+
+test_a_total_of_small_terms_still_overflows = table(
+    Row(
+        "for x in a:\n    b += (int(x) - 3) * (int(x) - 5)\nreturn np.int64(b)",
+        *((np.full(9, x, "u1"), b) for x in (4, 255) for b in (0, 2**63 - 10**5, 5 - 2**63)),
+    )
+)
