@@ -226,6 +226,7 @@ impl Specializer<'_> {
                 number @ (Value::Real(..)
                 | Value::Compound(Tag::Complex(_), _)
                 | Value::Union(_)
+                | Value::Array(_)
                 | Value::Static(Static::Wide(_))),
                 Type::Scalar(class),
             ) => self.converted(number.clone(), class.dtype),

@@ -97,7 +97,7 @@ impl Form {
     }
 
     /// An array or a sequence shares a variable only with static values such as None, and an array
-    /// with others of its rank.
+    /// with others of its rank. One of rank 0 counts as a number.
     fn clashes(&self, other: &Self) -> bool {
         if let (Self::Array(a), Self::Array(b)) = (self, other) {
             return a.rank != b.rank;
@@ -106,7 +106,8 @@ impl Form {
         let is_collection = |form: &Self| {
             matches!(
                 form,
-                Self::Array(_) | Self::Compound(Tag::Tuple | Tag::List, _)
+                Self::Array(ArrayType { rank: 1.., .. })
+                    | Self::Compound(Tag::Tuple | Tag::List, _)
             )
         };
         !is_static(self) && !is_static(other) && (is_collection(self) || is_collection(other))

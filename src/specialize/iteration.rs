@@ -29,6 +29,10 @@ impl Specializer<'_> {
         for arg in args {
             let bound = match *arg {
                 Value::Real(Scalar::BOOL, truth) => Some(self.b().cast(truth, Dtype::I64)),
+                Value::Array(array) if self.f().array_type(array).rank == 0 => {
+                    let number = self.element(array, &[]);
+                    self.as_int(&number)
+                }
                 _ => self.as_int(arg),
             };
             let Some(bound) = bound else {

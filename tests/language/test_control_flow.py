@@ -162,6 +162,8 @@ test_changing_types = table(
     Row("m = 0\nfor x in a:\n    m = max(m, x)\nreturn int(m + 200)", *(np.array(v, "i1") for v in ([], [-3], [2, 9, 4]))),
     Row("m = 0\nfor x in a:\n    m = x if x > 5 else m + 100\nreturn int(m)", *(np.array(v, "u1") for v in ([1] * 4, [9, 1, 1, 1]))),
     Row("m = 1.0\nfor x in a:\n    m = x if x > 5 else m / 3\nreturn float(m)", *(np.array(v, "f4") for v in ([1, 1], [7, 1]))),
+    Row("y = np.where(a > 0, a, 0.0)\nreturn float(max(y, 0.1) * 2), sum(range(np.array(3)))", 1.0, -1.0),
+    Row("np.where(a > 0, a, 0.0)", 1.5, signature="f8(f8)", reference=lambda a: a),
     Row("x = False\nfor _ in range(a):\n    x += True\nreturn int(x)", *COUNTS),
     Row("x = 1 if a > 1 else 0.5\nreturn x", -1, 0),
     Row("x = 1 if a > 1 else 0.5\nreturn x * 2.0", *COUNTS),
