@@ -66,7 +66,7 @@ fn statement(stmt: &mut Stmt, mut live: Live, jumps: Jumps, mark: bool) -> Live 
         stmt.dead = not_live(&stmt.binds, &live);
     }
     match &mut stmt.kind {
-        StmtKind::Expr(expr) | StmtKind::Enter(expr) => read(expr, &mut live),
+        StmtKind::Expr(expr) => read(expr, &mut live),
         StmtKind::Assign(targets, value) => {
             targets
                 .iter()

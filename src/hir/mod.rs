@@ -135,8 +135,6 @@ pub enum StmtKind {
     Assign(Vec<Expr>, Expr),
     Update(Expr, Operator, Expr),
     Delete(Local),
-    /// The head of a `with`, whose body follows it: no supported manager acts on leaving.
-    Enter(Expr),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     While(Expr, Loop),
     For(Expr, Expr, Loop),

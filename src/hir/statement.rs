@@ -33,14 +33,6 @@ fn only_guards_imports(attempt: &ast::StmtTry) -> bool {
     attempt.finalbody.is_empty() && attempt.handlers.iter().all(is_for_imports)
 }
 
-/// The context managers of a `with` that binds no names.
-fn plain_managers(scope: &ast::StmtWith) -> Option<Vec<&ast::Expr>> {
-    let items = scope.items.iter();
-    items
-        .map(|item| (item.optional_vars.is_none() && !scope.is_async).then_some(&item.context_expr))
-        .collect()
-}
-
 impl Converter {
     pub fn block(&mut self, body: &[ast::Stmt]) -> Vec<Stmt> {
         let mut block = Vec::new();
@@ -83,12 +75,9 @@ impl Converter {
                 let targets = delete.targets.iter();
                 block.extend(targets.map(|target| self.stmt(span, |this| this.delete(target))));
             }
-            ast::Stmt::With(scope) if let Some(managers) = plain_managers(scope) => {
-                block.extend(managers.into_iter().map(|manager| {
-                    self.stmt(self.span(manager), |this| {
-                        StmtKind::Enter(this.expr(manager))
-                    })
-                }));
+            ast::Stmt::With(scope) if !scope.is_async => {
+                let heads = scope.items.iter();
+                block.extend(heads.map(|item| self.stmt(self.span(item), |this| this.enter(item))));
                 block.extend(self.block(&scope.body));
             }
             ast::Stmt::Try(attempt) if only_guards_imports(attempt) => {
@@ -96,6 +85,18 @@ impl Converter {
                 block.extend(self.block(&attempt.orelse));
             }
             _ => block.push(self.stmt(span, |this| this.kind(stmt, span))),
+        }
+    }
+
+    /// The head of a `with`, whose body follows it: no supported manager acts on leaving.
+    fn enter(&mut self, item: &ast::WithItem) -> StmtKind {
+        let manager = self.expr(&item.context_expr);
+        let span = manager.span;
+        let kind = ExprKind::Attribute(Box::new(manager), "__enter__".into());
+        let kind = ExprKind::Call(Box::new(Expr { kind, span }), Vec::new(), Vec::new());
+        match &item.optional_vars {
+            Some(target) => StmtKind::Assign(vec![self.expr(target)], Expr { kind, span }),
+            None => StmtKind::Expr(Expr { kind, span }),
         }
     }
 
@@ -270,7 +271,6 @@ impl Converter {
         }
         let (word, what, help) = match stmt {
             ast::Stmt::Try(_) => ("try", "`try`", "test for the condition with `if`"),
-            ast::Stmt::With(_) => ("with", "`with ... as`", ""),
             ast::Stmt::Match(_) => ("match", "`match`", "use `if` and `elif`"),
             ast::Stmt::ClassDef(_) => (
                 "class",
@@ -279,7 +279,9 @@ impl Converter {
             ),
             ast::Stmt::Nonlocal(_) => ("nonlocal", "`nonlocal`", "return the value"),
             ast::Stmt::Raise(_) => ("raise", "`raise` with a cause or without an exception", ""),
-            ast::Stmt::FunctionDef(_) | ast::Stmt::For(_) => ("async", "`async`", ""),
+            ast::Stmt::FunctionDef(_) | ast::Stmt::For(_) | ast::Stmt::With(_) => {
+                ("async", "`async`", "")
+            }
             _ => ("type", "this statement", ""),
         };
         let kind = ExprKind::Unsupported(what, help);

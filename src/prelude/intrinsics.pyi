@@ -210,7 +210,10 @@ def record(**fields: Any) -> Any:
     """An object with these attributes. Calling it calls its `__call__`."""
 
 def attribute(getter: _F, /) -> _F:
-    """Marks a function of `ndarray.py` or `scalar.py` as a property. The others are methods."""
+    """Marks a function of `ndarray.py` or `scalar.py` as a property. The others are methods.
+
+    In a field of a record, it is called with no arguments each time that the field is read.
+    """
 
 def outlined(function: _F, /) -> _F:
     """Marks a long function to be compiled once for each list of types, and called."""

@@ -2,7 +2,7 @@
 
 use super::lookup::nearest;
 use super::modules::Seen;
-use super::value::{Callee, Class, Mark, Static, Tag, Value};
+use super::value::{Class, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::hir::{Expr, ExprKind, Name};
 use crate::ir::{InstData, Op};
@@ -13,6 +13,10 @@ pub const NO_ATTRIBUTE: &str = "has no supported attribute";
 const CHANGE_A_LIST: [&str; 8] = [
     "append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort",
 ];
+
+fn is_getter(value: &Value) -> bool {
+    matches!(value, Value::Compound(Tag::Function(callee), _) if callee.mark == Mark::Attribute)
+}
 
 impl Specializer<'_> {
     pub(super) fn attribute(&mut self, object: &Value, name: &Name) -> Eval {
@@ -58,7 +62,11 @@ impl Specializer<'_> {
             }
             _ => (None, Vec::new()),
         };
-        found.map_or_else(|| self.no_attribute(object, name, &known), Ok)
+        match found {
+            Some(getter) if is_getter(&getter) => self.call(&getter, &[], &[]),
+            Some(value) => Ok(value),
+            None => self.no_attribute(object, name, &known),
+        }
     }
 
     fn no_attribute(&self, object: &Value, name: &str, known: &[Name]) -> Eval {
@@ -80,15 +88,9 @@ impl Specializer<'_> {
             Seen::Outside
         };
         match self.lookup(module, name, seen)? {
-            Some(
-                getter @ Value::Compound(
-                    Tag::Function(Callee {
-                        mark: Mark::Attribute,
-                        ..
-                    }),
-                    _,
-                ),
-            ) => self.call(&getter, std::slice::from_ref(object), &[]),
+            Some(getter) if is_getter(&getter) => {
+                self.call(&getter, std::slice::from_ref(object), &[])
+            }
             Some(function) => Ok(Value::compound(Tag::Method, [function, object.clone()])),
             None => {
                 let known = self.public_names(module)?;

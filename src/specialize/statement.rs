@@ -105,10 +105,6 @@ impl Specializer<'_> {
                     .try_for_each(|target| self.assign(target, value.clone(), stmt.span))
             }
             StmtKind::Update(target, op, operand) => self.update(target, *op, operand, stmt.span),
-            StmtKind::Enter(manager) => match self.expr(manager)?.field("__enter__") {
-                Some(enter) => self.call(enter, &[], &[]).map(drop),
-                None => self.refuse("`with` is supported only for `np.errstate`"),
-            },
             StmtKind::Delete(local) => {
                 self.read(*local)?;
                 self.frame().local(*local).value = Value::Static(Static::Unbound);
