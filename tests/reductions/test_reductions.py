@@ -94,6 +94,20 @@ test_keywords = table(
     Row("a.trace(b, dtype=np.float32)", *((MATRIX, k) for k in (-9, -2, 0, 3, 7))),
 )
 
+CHOSEN = [(a, a > least) for a in (noise((9, 40)), SPECIAL[3]) for least in (-INF, -1, 0, INF)]
+CHOSEN += [(a, a > 0) for a in EMPTY]
+SPREAD = [(a, noise(n, "?")) for a in in_layouts((4, 5, 6)) for n in (6, 1, 5)]
+
+test_where = table(
+    Row("a.sum(where=b), a.sum(0, where=b), np.mean(a, 1, where=b)", *CHOSEN),
+    Row("a.var(where=b), a.std(0, ddof=1, where=b)", *CHOSEN),
+    Row("a.max(initial=-9, where=b), np.min(a, 0, None, True, 0, b), a.prod(1, where=b)", *CHOSEN),
+    Row("(a > 1).any(where=b), np.all(a > 0, 1, where=b), a.sum(dtype=int, where=b)", CHOSEN[1]),
+    Row("a.sum(where=b), a.mean((0, 2), where=b)", *SPREAD, rtol=1e-13),
+    Row("np.add.reduce(a, b, where=c)", *((noise((5, 7), "i1"), k, MATRIX > 0) for k in (0, 1))),
+    Row("a.sum(where=b), np.subtract.reduce(a, initial=1, where=[b])", (noise(9), False)),
+)
+
 test_out = table(
     Row("a.sum(0, out=b)", *((MATRIX, np.zeros(n)) for n in (7, 5, 1))),
     Row("a.sum(1, out=b), a.mean(1, out=b)", (noise((5, 30), "f4"), np.zeros(5))),
@@ -158,7 +172,8 @@ test_refusals = table(
     Row("a.sum([0])", MATRIX, refused="not a list"),
     Row("a.sum(keepdims=b)", (MATRIX, True), refused="`keepdims` must be a constant"),
     Row("a.argmax(keepdims=b)", (MATRIX, True), refused="`keepdims` must be a constant"),
-    Row("a.sum(where=a > 0)", MATRIX, refused="where"),
+    Row("a.sum(where=a)", MATRIX, refused="`where` must be boolean"),
+    Row("a.max(where=a > 0)", MATRIX, refused="`where` needs `initial`"),
     Row("a.sum(0, out=a)", MATRIX, refused="`out` has 2 dimensions, but the result has 1"),
     Row("a.sum(out=1)", MATRIX, refused="`out` must be an array"),
     Row("a.argmax((0,))", MATRIX, refused="not a tuple"),

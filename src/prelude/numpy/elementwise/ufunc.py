@@ -109,8 +109,9 @@ def binary(
         out: Any = None,
         keepdims: bool = False,
         initial: Any = None,
+        where: Any = True,
     ) -> Any:
-        return reductions.reduce(core, array, axis, dtype, out, keepdims, initial)
+        return reductions.reduce(core, array, axis, dtype, out, keepdims, initial, where)
 
     def accumulate(array: Any, axis: Any = 0, dtype: Any = None, out: Any = None) -> Any:
         return reductions.accumulate(core, array, axis, dtype, out)

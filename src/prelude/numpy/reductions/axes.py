@@ -29,6 +29,8 @@ from ...intrinsics import (
     tabulate,
     view,
 )
+from ..broadcasting import fits, stretch
+from ..creation import asarray
 from ..shapes import Shape, axes_of, checked_axes, integers, is_among, pick, product, rank_of
 from ..views import inverse, permuted, transposed, window
 
@@ -116,6 +118,23 @@ def over_axes(compute: Callable[..., Any], axis: Any, keepdims: Any, *operands: 
     return (
         result if is_plain else window(result, (0,) * rank, kept_shape(shape_of(operands[0]), mask))
     )
+
+
+def over_chosen(compute: Callable[..., Any], axis: Any, keepdims: Any, a: Any, where: Any) -> Any:
+    """`over_axes` for `compute(mask, a, chosen)`. `chosen` has the shape of `a`, or is None for all."""
+    if where is True:
+        return over_axes(lambda mask, x: compute(mask, x, None), axis, keepdims, a)
+    chosen = asarray(where)
+    if dtype_of(chosen).kind != "b":
+        static_error(f"`where` must be boolean, not {describe(where)}")
+    if rank_of(chosen) > rank_of(a):
+        static_error("`where` has more dimensions than the array")
+    if not fits(shape_of(chosen), shape_of(a)):
+        raise ValueError(
+            f"`where` with shape {shape_of(chosen)} could not be broadcast to the shape "
+            f"{shape_of(a)} of the array"
+        )
+    return over_axes(compute, axis, keepdims, a, stretch(chosen, shape_of(a)))
 
 
 def in_memory_order(compute: Callable[..., Any], mask: Mask, operands: tuple[Any, ...]) -> Any:

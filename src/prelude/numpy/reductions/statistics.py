@@ -1,5 +1,6 @@
 """Means and variances. Each step rounds to the dtype in which NumPy would store it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ...intrinsics import (
@@ -23,33 +24,50 @@ from ..dtypes import float64, int64, kind, result_class
 from ..elementwise import table
 from ..shapes import Shape, axes_of, checked_axes, is_sequence, pick, rank_of, replaced, size_of
 from ..views import copied, placed
-from .axes import Mask, converted, count_of, delivered, kept_index, over_axes
+from .axes import Mask, converted, count_of, delivered, kept_index, over_axes, over_chosen
 from .totals import all as all_true
 from .ufuncs import reduce_axes, working_class
 from .walks import filled
 
 
 def mean(
-    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
 ) -> Any:
     a = asarray(a)
     dtype = _mean_dtype(a, dtype)
 
-    def compute(mask: Mask, x: Any) -> Any:
-        return _quotient(x, mask, dtype, out, cast(count_of(x, mask), int64))
+    def compute(mask: Mask, x: Any, chosen: Any) -> Any:
+        return _quotient(x, mask, chosen, dtype, out, _counter(x, mask, chosen))
 
-    return delivered(over_axes(compute, axis, keepdims, a), out)
+    return delivered(over_chosen(compute, axis, keepdims, a, where), out)
 
 
 def _mean_dtype(a: Any, dtype: Any) -> Any:
     return float64 if dtype is None and kind(a) in ("b", "i", "u") else dtype
 
 
-def _quotient(a: Any, mask: Mask, dtype: Any, out: Any, divisor: Any) -> Any:
-    """The sums along some axes, divided by a NumPy scalar in place."""
-    sums = reduce_axes(table.add, a, mask, working_class(table.add, a, dtype, out), None)
+def _counter(a: Any, mask: Mask, chosen: Any) -> Callable[[Shape], Any]:
+    """How many elements go into the result at an index, as a NumPy integer."""
+    if chosen is None:
+        count = cast(count_of(a, mask), int64)
+        return lambda _: count
+    counts = reduce_axes(table.add, chosen, mask, int64, None)
+    return lambda index: load(counts, index)
+
+
+def _quotient(
+    a: Any, mask: Mask, chosen: Any, dtype: Any, out: Any, divisor: Callable[[Shape], Any]
+) -> Any:
+    """The sums along some axes, each divided by a NumPy scalar in place."""
+    sums = reduce_axes(table.add, a, mask, working_class(table.add, a, dtype, out), None, chosen)
     stored = sums if out is None else converted(sums, type_of(out))
-    return tabulate(shape_of(sums), lambda i: cast(load(stored, i) / divisor, type_of(stored)))
+    return tabulate(shape_of(sums), lambda i: cast(load(stored, i) / divisor(i), type_of(stored)))
 
 
 def var(
@@ -59,24 +77,29 @@ def var(
     out: Any = None,
     ddof: Any = 0,
     keepdims: bool = False,
+    *,
+    where: Any = True,
 ) -> Any:
     a = asarray(a)
     dtype = _mean_dtype(a, dtype)
 
-    def compute(mask: Mask, x: Any) -> Any:
-        count = cast(count_of(x, mask), int64)
-        means = _quotient(x, mask, dtype, None, count)
+    def compute(mask: Mask, x: Any, chosen: Any) -> Any:
+        count = _counter(x, mask, chosen)
+        means = _quotient(x, mask, chosen, dtype, None, count)
 
         def squared_deviation(index: Shape) -> Any:
             return squared_size(
                 table.subtract(load(x, index), load(means, kept_index(index, mask)))
             )
 
-        freedom = count - ddof
-        freedom = primitive("max", freedom, cast(0, type_of(freedom)))
-        return _quotient(tabulate(shape_of(x), squared_deviation), mask, dtype, out, freedom)
+        def freedom(index: Shape) -> Any:
+            left = count(index) - ddof
+            return primitive("max", left, cast(0, type_of(left)))
 
-    return delivered(over_axes(compute, axis, keepdims, a), out)
+        squares = tabulate(shape_of(x), squared_deviation)
+        return _quotient(squares, mask, chosen, dtype, out, freedom)
+
+    return delivered(over_chosen(compute, axis, keepdims, a, where), out)
 
 
 def squared_size(x: Any) -> Any:
@@ -92,8 +115,10 @@ def std(
     out: Any = None,
     ddof: Any = 0,
     keepdims: bool = False,
+    *,
+    where: Any = True,
 ) -> Any:
-    variance = asarray(var(a, axis, dtype, out, ddof, keepdims))
+    variance = asarray(var(a, axis, dtype, out, ddof, keepdims, where=where))
     if kind(variance) not in ("f", "c") and (out is not None or rank_of(variance) > 0):
         static_error(f"cannot store a square root in an array of {dtype_of(variance).name}")
     roots = asarray(table.sqrt(variance))

@@ -8,6 +8,8 @@ A run is summed whole only if it needs no cast and is evenly spaced in memory. O
 through a buffer, and each *piece* that fills the buffer is summed on its own. A piece holds as many
 whole rows as fit, where a row is the longest evenly spaced part, or block of such parts, that fits.
 Pieces start afresh after each *period*: the shortest such block that does not fit.
+
+With `where`, each unbroken stretch of chosen elements in a piece is summed on its own.
 """
 
 from typing import Any
@@ -26,7 +28,7 @@ from ...intrinsics import (
     strides_of,
     type_of,
 )
-from ..shapes import Shape, axes_of, is_known, product
+from ..shapes import Shape, axes_of, is_known, product, unraveled
 from ..views import copied
 from .axes import Mask, is_fixed, is_trailing, kept_index, kept_shape, merged, reduced_shape
 from .walks import filled, for_each, for_each_kept, stretches_in
@@ -35,25 +37,26 @@ from .walks import filled, for_each, for_each_kept, stretches_in
 BUFFER = 8192
 
 
-def sum_axes(a: Any, mask: Mask, start: Any) -> Any:
+def sum_axes(a: Any, mask: Mask, start: Any, chosen: Any) -> Any:
     """`start` plus the sum along some axes, computed in the class of `start`."""
     shape = shape_of(a)
     if is_trailing(mask):
-        add_run = _run_adder(a, mask, type_of(start))
+        add_run = _run_adder(a, mask, type_of(start), chosen)
         return for_each_kept(shape, mask, lambda outer: add_run(start, outer))
     run, totals = run_of(shape, mask), filled(kept_shape(shape, mask), start)
 
     def add_element(index: Shape) -> None:
         slot = kept_index(index, (*mask[:-1], False))
-        store(totals, slot, load(totals, slot) + cast(load(a, index), type_of(start)))
+        if chosen is None or load(chosen, index):
+            store(totals, slot, load(totals, slot) + cast(load(a, index), type_of(start)))
 
     if not any(run):
         for_each(shape, add_element)
-    elif is_fixed(mask) and layout_of(a) == "C":
+    elif is_fixed(mask) and layout_of(a) == "C" and chosen is None:
         # Only a last axis of length 1 leads here, which is not worth code of its own.
         _shared_add_runs(totals, copied(a), mask, run)
     else:
-        _add_runs(totals, a, mask, run)
+        _add_runs(totals, a, mask, run, chosen)
     return totals
 
 
@@ -68,11 +71,11 @@ def run_of(shape: Shape, mask: Mask) -> Mask:
 
 @outlined
 def _shared_add_runs(totals: Any, a: Any, mask: Mask, run: Mask) -> None:
-    _add_runs(totals, a, mask, run)
+    _add_runs(totals, a, mask, run, None)
 
 
-def _add_runs(totals: Any, a: Any, mask: Mask, run: Mask) -> None:
-    add_run = _run_adder(a, run, type_of(totals))
+def _add_runs(totals: Any, a: Any, mask: Mask, run: Mask, chosen: Any) -> None:
+    add_run = _run_adder(a, run, type_of(totals), chosen)
 
     def visit(outer: Shape) -> None:
         slot = kept_index(outer, mask)
@@ -81,7 +84,7 @@ def _add_runs(totals: Any, a: Any, mask: Mask, run: Mask) -> None:
     for_each(kept_shape(shape_of(a), run), visit)
 
 
-def _run_adder(a: Any, run: Mask, cls: Any) -> Any:
+def _run_adder(a: Any, run: Mask, cls: Any, chosen: Any) -> Any:
     """A function that adds the run at an index to a total."""
     shape = reduced_shape(shape_of(a), run)
     size = product(shape)
@@ -91,8 +94,24 @@ def _run_adder(a: Any, run: Mask, cls: Any) -> Any:
     def part(outer: Shape, first: int, last: int) -> Any:
         return pairwise_sum(shape, lambda i: cast(load(a, merged(outer, i, run)), cls), first, last)
 
+    def is_chosen(outer: Shape, position: int) -> Any:
+        return load(chosen, merged(outer, unraveled(position, shape), run))
+
+    def add_part(total: Any, outer: Shape, first: int, last: int) -> Any:
+        if chosen is None:
+            return total + part(outer, first, last)
+
+        def step(state: tuple[Any, int], offset: Shape) -> tuple[Any, int]:
+            (so_far, begin), end = state, primitive("add", first, offset[0])
+            if end < last and is_chosen(outer, end):
+                return state
+            so_far = so_far + part(outer, begin, end) if begin < end else so_far
+            return so_far, primitive("add", end, 1)
+
+        return fold((last - first + 1,), (total, first), step)[0]
+
     if even and not casts:
-        return lambda total, outer: total + part(outer, 0, size)
+        return lambda total, outer: add_part(total, outer, 0, size)
     row, period = (1, size) if even else _row_and_period(a, shape)
     piece = period if row == 1 and not casts else BUFFER // row * row
     pieces = (1 if even else primitive("floordiv", size, period), stretches_in(period, piece))
@@ -101,7 +120,7 @@ def _run_adder(a: Any, run: Mask, cls: Any) -> Any:
         base = primitive("mul", place[0], period)
         offset = primitive("mul", place[1], piece)
         end = primitive("min", primitive("add", offset, piece), period)
-        return total + part(outer, primitive("add", base, offset), primitive("add", base, end))
+        return add_part(total, outer, primitive("add", base, offset), primitive("add", base, end))
 
     return lambda total, outer: fold(pieces, total, lambda t, place: add_piece(t, outer, place))
 

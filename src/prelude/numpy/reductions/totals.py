@@ -18,8 +18,9 @@ def sum(
     out: Any = None,
     keepdims: bool = False,
     initial: Any = None,
+    where: Any = True,
 ) -> Any:
-    return reduce(table.add, a, axis, dtype, out, keepdims, initial)
+    return reduce(table.add, a, axis, dtype, out, keepdims, initial, where)
 
 
 def prod(
@@ -29,20 +30,31 @@ def prod(
     out: Any = None,
     keepdims: bool = False,
     initial: Any = None,
+    where: Any = True,
 ) -> Any:
-    return reduce(table.multiply, a, axis, dtype, out, keepdims, initial)
+    return reduce(table.multiply, a, axis, dtype, out, keepdims, initial, where)
 
 
 def min(
-    a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None
+    a: Any,
+    axis: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
 ) -> Any:
-    return reduce(table.minimum, a, axis, None, out, keepdims, initial)
+    return reduce(table.minimum, a, axis, None, out, keepdims, initial, where)
 
 
 def max(
-    a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None
+    a: Any,
+    axis: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
 ) -> Any:
-    return reduce(table.maximum, a, axis, None, out, keepdims, initial)
+    return reduce(table.maximum, a, axis, None, out, keepdims, initial, where)
 
 
 amin = min
@@ -57,12 +69,16 @@ def ptp(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> An
     return delivered(asarray(spread), out)
 
 
-def any(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return reduce(table.logical_or, a, axis, None, out, keepdims, None)
+def any(
+    a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
+) -> Any:
+    return reduce(table.logical_or, a, axis, None, out, keepdims, None, where)
 
 
-def all(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return reduce(table.logical_and, a, axis, None, out, keepdims, None)
+def all(
+    a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
+) -> Any:
+    return reduce(table.logical_and, a, axis, None, out, keepdims, None, where)
 
 
 def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:

@@ -32,14 +32,23 @@ from .axes import (
     lenient_axis,
     mask_of,
     merged,
-    over_axes,
+    over_chosen,
     reduced_shape,
 )
 from .summation import run_of, sum_axes
 from .walks import filled, fold_axes, fold_until, for_each
 
 
-def reduce(ufunc: Any, a: Any, axis: Any, dtype: Any, out: Any, keepdims: Any, initial: Any) -> Any:
+def reduce(
+    ufunc: Any,
+    a: Any,
+    axis: Any,
+    dtype: Any,
+    out: Any,
+    keepdims: Any,
+    initial: Any,
+    where: Any = True,
+) -> Any:
     a = asarray(a)
     axis = lenient_axis(axis, a)
     if not ufunc.reorderable and _count_axes(axis, a) > 1:
@@ -48,8 +57,11 @@ def reduce(ufunc: Any, a: Any, axis: Any, dtype: Any, out: Any, keepdims: Any, i
             "be specified"
         )
     cls = working_class(ufunc, a, dtype, out)
-    result = over_axes(lambda mask, x: reduce_axes(ufunc, x, mask, cls, initial), axis, keepdims, a)
-    return delivered(result, out)
+
+    def compute(mask: Mask, x: Any, chosen: Any) -> Any:
+        return reduce_axes(ufunc, x, mask, cls, initial, chosen)
+
+    return delivered(over_chosen(compute, axis, keepdims, a, where), out)
 
 
 def _count_axes(axis: Any, a: Any) -> int:
@@ -77,20 +89,22 @@ def working_class(ufunc: Any, a: Any, dtype: Any, out: Any) -> Any:
     return cls
 
 
-def reduce_axes(ufunc: Any, a: Any, mask: Mask, cls: Any, initial: Any) -> Any:
+def reduce_axes(ufunc: Any, a: Any, mask: Mask, cls: Any, initial: Any, chosen: Any = None) -> Any:
     """The reduction of an operand that is in memory order. It keeps the reduced axes."""
     if initial is not None:
-        return _reduce_from(_initial_value(initial, cls), ufunc, a, mask)
+        return _reduce_from(_initial_value(initial, cls), ufunc, a, mask, chosen)
     if ufunc.__name__ == "add" and _sums_exactly(a, cls):
-        return converted(_reduce_from(cast(0, int64), ufunc, a, mask), cls)
+        return converted(_reduce_from(cast(0, int64), ufunc, a, mask, chosen), cls)
     if ufunc.identity is not None:
-        return _reduce_from(cast(ufunc.identity, cls), ufunc, a, mask)
+        return _reduce_from(cast(ufunc.identity, cls), ufunc, a, mask, chosen)
+    if chosen is not None:
+        static_error(f"`{ufunc.__name__}` has no identity, so `where` needs `initial` as well")
     if count_of(a, mask) == 0:
         raise ValueError(
             f"zero-size array to reduction operation {ufunc.__name__} which has no identity"
         )
     if ufunc.__name__ in ("maximum", "minimum"):
-        return _reduce_from(extreme(cls, ufunc.__name__ == "minimum"), ufunc, a, mask)
+        return _reduce_from(extreme(cls, ufunc.__name__ == "minimum"), ufunc, a, mask, None)
 
     def step(state: tuple[Any], index: Shape) -> tuple[Any]:
         x = cast(load(a, index), cls)
@@ -122,15 +136,17 @@ def extreme(cls: Any, top: bool) -> Any:
     return cast(greatest(cls) if top else least(cls), cls)
 
 
-def _reduce_from(start: Any, ufunc: Any, a: Any, mask: Mask) -> Any:
+def _reduce_from(start: Any, ufunc: Any, a: Any, mask: Mask, chosen: Any) -> Any:
     name, shape = ufunc.__name__, shape_of(a)
     if name == "add" and kind(start) in ("f", "c"):
-        return sum_axes(a, mask, start)
+        return sum_axes(a, mask, start, chosen)
 
     # Row by row, NumPy multiplies complex numbers as arrays, which rounds differently.
     as_arrays = name == "multiply" and kind(start) == "c" and not any(run_of(shape, mask))
 
     def step(total: Any, index: Shape) -> Any:
+        if chosen is not None and not load(chosen, index):
+            return total
         x = cast(load(a, index), type_of(start))
         return ufunc.kernel(total, x) if as_arrays else _combined(ufunc, total, x)
 
