@@ -10,18 +10,42 @@ from .intrinsics import (
     category,
     describe,
     dtype_of,
+    load,
     primitive,
     python_type,
     static_error,
 )
-from .numpy import reductions
+from .numpy import creation, reductions, reshaping
 from .numpy.dtypes import kind
 from .numpy.elementwise import functions, kernels
 
 __all__ = [
-    "all", "any", "astype", "bit_count", "bit_length", "clip", "conj", "conjugate", "copy", "dtype",
-    "imag", "is_integer", "item", "itemsize", "max", "mean", "min", "ndim", "real", "round",
-    "shape", "size", "sum", "tolist",
+    "T",
+    "all",
+    "any",
+    "astype",
+    "bit_count",
+    "bit_length",
+    "clip",
+    "conj",
+    "conjugate",
+    "copy",
+    "dtype",
+    "imag",
+    "is_integer",
+    "item",
+    "itemsize",
+    "max",
+    "mean",
+    "min",
+    "ndim",
+    "real",
+    "round",
+    "shape",
+    "size",
+    "sum",
+    "tolist",
+    "view",
 ]  # fmt: skip
 
 
@@ -95,6 +119,11 @@ def size(x: Any) -> int:
     return 1
 
 
+@attribute
+def T(x: Any) -> Any:
+    return _numpy(x, "T")
+
+
 def item(x: Any) -> Any:
     return construct(python_type(x), _numpy(x, "item"))
 
@@ -105,6 +134,10 @@ def tolist(x: Any) -> Any:
 
 def astype(x: Any, dtype: Any) -> Any:
     return functions.astype(_numpy(x, "astype"), dtype)
+
+
+def view(x: Any, dtype: Any) -> Any:
+    return load(reshaping.with_dtype(creation.asarray(_numpy(x, "view")), dtype_of(dtype)), ())
 
 
 def conj(x: Any) -> Any:

@@ -48,6 +48,7 @@ test_inserting_and_deleting = table(
         "np.insert(a, 1, b, axis=1), np.insert(a, 2, b)", *crossed([MATRIX], [numbered(3), VECTOR])
     ),
     Row("np.insert(a, b, [0.5, 1.5, 2.5])", *crossed([VECTOR], PLACES)),
+    Row("np.insert(a, b, 9)", *crossed([VECTOR], [ints(1, dtype="u1"), ints(1, 3, dtype="u1")])),
     Row("np.insert(a, (1, 3), 9, axis=1)", MATRIX),
 )
 

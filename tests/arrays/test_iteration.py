@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+import pytest
 from arrays.samples import (
     ANY_RANK,
     CUBE,
@@ -16,7 +17,7 @@ from arrays.samples import (
     numbered,
     samples,
 )
-from harness import Row, table
+from harness import Row, build, table
 
 INTEGERS = [a for rank in range(4) for a in samples(rank, "i8")]
 
@@ -49,6 +50,9 @@ test_flat = table(
     Row("a.flat[b] = 0.5", *crossed(MATRICES, [0, 5, -1, 12])),
     Row("a.flat[b] = c", *crossed(layouts(3, 4), POSITIONS[:2] + POSITIONS[3:], [-numbered(2)])),
     Row("a.flat[:: a.shape[1] + 1] += 0.5\na.flat[[1, 2]] = 7", *layouts(4, 4)),
+    Row(
+        "b = np.array(a.flat) + 1\na.flat = b[::-1].flat\nreturn b, np.max(a.flat)", *layouts(3, 4)
+    ),
     Row("a.flat[0, 1]", MATRIX, refused="`flat` cannot be indexed"),
 )
 
@@ -91,5 +95,68 @@ test_nditer = table(
         *crossed([MATRIX], [-MATRIX, numbered(1, 4)]),
     ),
     Row("for x in np.nditer(a):\n    x[...] = 0", MATRIX, refused="read-only"),
-    Row("for x in np.nditer(a, ['multi_index']):\n    pass", MATRIX, refused="multi_index"),
+    Row("np.nditer(a, ['external_loop'])", MATRIX, refused='"external_loop" of `nditer`'),
+    Row("np.nditer([a, None])", MATRIX, refused="cannot allocate an operand"),
+    Row("np.nditer(a).multi_index", MATRIX, refused='needs the flag "multi_index"'),
 )
+
+PLACES = """
+    seen, count = np.zeros((a.size, a.ndim + 2), int), 0
+    it = np.nditer(a, flags=["multi_index", "f_index", "zerosize_ok"])
+    for x in it:
+        seen[count] = (*it.multi_index, it.index, x)
+        count += 1
+    return seen
+"""
+STEPS = """
+    count = 0
+    with np.nditer([a, b], ["c_index", "zerosize_ok"], [["readwrite"], ["readonly"]]) as it:
+        while not it.finished:
+            it[0] += it[1] * it.index
+            it[0] = it.value[0] + count
+            count += 1 + it.iternext()
+        return count, it.iternext(), it.itersize, it.operands[0]
+"""
+AGAIN = """
+    it = np.nditer(a, ["multi_index"], order="F")
+    for x in it:
+        if x > 6:
+            break
+    found = it.multi_index
+    it.reset()
+    for _ in range(b):
+        it.iternext()
+    return found, it.multi_index
+"""
+GREATEST = """
+    most = 0.5
+    for x in np.nditer(a):
+        most = max(most, x)
+    return most * 2
+"""
+
+test_nditer_state = table(
+    Row(PLACES, *INTEGERS, *TURNED),
+    Row(STEPS, *crossed(samples(2, "i8"), [ints(3)]), (np.array(1), np.array(2))),
+    Row(AGAIN, *crossed(layouts(3, 4), [0, 4, 11, 12]), message=True),
+    Row(GREATEST, MATRIX, -MATRIX, -BLOCK[0]),
+)
+
+
+def test_an_export_returns_a_number_where_a_cell_meets_one():
+    source = "def larger(a): return max(1.5, a)"
+    larger = build(source, {"larger": "(Array(f8, 0, 'C'))"}).native.larger
+    assert [repr(larger(np.array(x))) for x in (1.0, 2.0)] == ["1.5", "2.0"]
+
+
+def test_a_loop_does_not_resume_an_nditer():
+    source = """
+        import numpy as np
+
+        def rest(a):
+            it = np.nditer(a)
+            it.iternext()
+            return sum(x.item() for x in it)
+    """
+    with pytest.raises(NotImplementedError, match="reset"):
+        build(source, {"rest": "f8(f8[:, :])"}).native.rest(MATRIX)

@@ -44,6 +44,7 @@ test_methods = table(
     Row("a[0].astype(np.int16), a[0].clip(0, 2), a[0].dtype == np.float32", np.array([7.5], "f4")),
     Row("round(a[0], 1), round(a[0], -1), a[0].round()", *each_value("f4", "f8")),
     Row("round(a[0]), round(a[0], -1), a[0].bit_count()", *each_value("i2")[:7]),
+    Row("a[0].view(np.int32), a[0].T", *each_value("f4")),
     Row("a[0].item()", np.array([2**63], "u8"), raises=OverflowError),
     Row("a.item()", 1.0, refused="has no attribute `item`"),
 )

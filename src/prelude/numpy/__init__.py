@@ -15,6 +15,7 @@ from .grids import *
 from .histograms import *
 from .iteration import *
 from .joining import *
+from .lockstep import *
 from .masks import *
 from .padding import *
 from .products import *

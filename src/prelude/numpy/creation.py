@@ -195,6 +195,8 @@ def asarray(a: Any, dtype: Any = None, order: str | None = None) -> Any:
     table = table_of(a)
     if table is not None:
         a = _from_table(table[0], table[1], dtype_or(dtype, table[0]))
+    elif category(a) == "other":
+        a = asarray(a.__array__(), dtype)
     elif category(a) != "array":
         a = _from_nested(a, _common_dtype(_leaves(a)) if dtype is None else dtype_of(dtype))
     elif dtype is not None and dtype_of(dtype) is not dtype_of(a):

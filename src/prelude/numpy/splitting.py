@@ -114,6 +114,8 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
         static_error(f"`insert` takes a position or a vector of them, not {describe(obj)}")
     if len(places) == 1:
         return _with_block(a, along, integer(places[0]), values)
+    if kind(places) == "u":
+        raise TypeError("`insert` cannot move several positions of an unsigned dtype")
     places = asarray(places, int)
     places = places + (places < 0) * length
     # Each new item is moved on by those that go in before it.
