@@ -61,11 +61,12 @@ fn inferred(form: &Form) -> Option<Type> {
             .collect::<Option<_>>()
             .map(Type::Tuple),
         _ => {
-            let classes: Vec<Scalar> = form
-                .variants()
-                .iter()
-                .map(Form::scalar)
-                .collect::<Option<_>>()?;
+            let has_number = form.variants().iter().any(|it| it.scalar().is_some());
+            let class = |variant: &Form| match variant {
+                Form::Array(array) if has_number => Some(Scalar::numpy(array.dtype)),
+                _ => variant.scalar(),
+            };
+            let classes: Vec<Scalar> = form.variants().iter().map(class).collect::<Option<_>>()?;
             // The Python int of `s = 0` takes the type of the NumPy integers that are added to it.
             let unsigned = classes.iter().any(|class| class.dtype == Dtype::U64);
             let dtypes = classes.iter().map(|class| {
