@@ -61,7 +61,8 @@ EXPRESSIONS = {
         3 {size} - 1 - {index} | 3 ({index} + {int}) % {size} | 2 {index} // {step} | 1 {index} >> 1
         1 {index} & {int} | 2 min({index}, {size} - 1) | 2 max({index}, {small}) | 1 abs({index})
         1 min({index}, {index}) | 1 max({index}, {index}) | 2 int({I0}) | 4 {int!v}
-        2 {index} if {test} else {index}""",
+        2 {index} if {test} else {index} | 1 {index} % {step} | 1 {index} * {index} | 1 -{index}
+        1 {index} // {size} | 1 {index} & {small}""",
     "size": """
         9 {size!v} | 3 {size} - 1 | 1 {size} + 1 | 1 {size} // 2 | 1 min({size}, {size})
         2 {counter!v} + 1""",
@@ -163,6 +164,11 @@ STATEMENTS = {
     "int": """
         3 {T!n} = {T} | 2 {T!n} = {index} | 3 {T!v} = {T} | 2 {T!v} += {T} | 2 {T!v} += {small}
         1 {T!v} -= {small} | 1 {T!v:a} = ({T!v:a} * 31 + {T}) % 1009 | 1 print({T})""",
+    # The optimiser answers these comparisons as it does bounds checks, but they cannot raise.
+    "index": """
+        3 {T!n} = {T} | 1 {T!v} = {T} | 2 {T!v} += {small} | 1 {T!v} -= {T} & 1
+        8 print({T:a} >= {small}, {T:a} > {small}, {T:a} < {size}, {T:a} {compare} {T})
+        3 print({T} {compare} {T}, min({T}, {size}), max({T}, {small}), len({F1!v}[{slice}]))""",
     "whole real": "3 {T!n} = {T} | 3 {T!v} = {T} | 3 {T!v} += {T}",
     "float bool": "1 {T!n} = {T} | 2 {T!v} = {T}",
     SCALARS: """
@@ -195,7 +201,7 @@ STATEMENTS = {
 }
 
 HEADERS = {
-    f"int float bool whole real {SCALARS} B0 C0 {ARRAYS}": """
+    f"int index float bool whole real {SCALARS} B0 C0 {ARRAYS}": """
         18 for {counter!n} in {range}: | 1 for {int!v} in {range}: | 6 if {test}:
         4 for {counter!n} in {range}:; for {counter!n} in {range}:
         4 for {counter!n} in {range}:; if {test}:
@@ -203,11 +209,11 @@ HEADERS = {
         1 while {int!v:k} < {size}:; {int!v:k} += {small}
         1 while {int!v:k} > {small} and {test}:; {int!v:k} -= 1
         1 while True:; {int!v:k} += 1; if {int!v:k} >= {size}: break""",
-    f"int {SCALARS}": """
+    f"int index {SCALARS}": """
         3 for {counter!n:i} in {range}:; if {counter!n:i} {compare} {index}:
-        2 {counter!n:k} = {index}; for {counter!n} in {range}:; if {test}: {counter!n:k} += {small}
-        2 {counter!n:k} = {index}; for {counter!n} in {range}:; {counter!n:k} += {small}
-        2 {counter!n:k} = {index}; while {counter!n:k} {compare} {size}:; {counter!n:k} += {small}""",
+        2 {index!n:k} = {index}; for {counter!n} in {range}:; if {test}: {index!n:k} += {small}
+        2 {index!n:k} = {index}; for {counter!n} in {range}:; {index!n:k} += {small}
+        2 {index!n:k} = {index}; while {index!n:k} {compare} {size}:; {index!n:k} += {small}""",
     "whole real": "20 {T!n:s} = {T}; for {counter!n} in {range}:; {T!n:s} += {T}",
     SCALARS: """
         1 for {T!n} in {T1}: | 1 for {counter!n}, {T!n} in enumerate({T1}):
@@ -221,7 +227,7 @@ HEADERS = {
 
 # `$` is a variable that nothing has read.
 SINKS = {
-    "int bool whole I0 B0": "1 {int!v} ^= int($) % 1009",
+    "int index bool whole I0 B0": "1 {int!v} ^= int($) % 1009",
     "float real F0": "1 {F1!v}[{index}] = $",
     "C0": "1 {F1!v}[{index}] = $.real - $.imag",
     f"{VECTORS} B1": "3 {T!v}[:] = $ | 2 {T!v}[{index}] = $[{index}] | 1 {F1!v}[{index}] = $.sum()",

@@ -36,8 +36,8 @@ class Inputs:
                 return max(self.length + self.random.randint(-3, 2 if self.odd else 0), 0)
             case "int" if self.odd and not self.extreme:
                 return self.random.randint(-self.length - 1, self.length + 1)
-            case "whole" | "real":
-                return self.argument("int" if symbol == "whole" else "float")
+            case "index" | "whole" | "real":
+                return self.argument("float" if symbol == "real" else "int")
             case "bool":
                 return self.random.random() < 0.5
             case "int" | "float":

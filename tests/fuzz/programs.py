@@ -29,7 +29,8 @@ FLOAT_DTYPES = [("float64", "complex128")] * 2 + [("float32", "complex64")]
 # What a program is mostly about, and the symbols that it uses for that.
 THEMES = [
     "int int int float bool I0 I0 F0",
-    "int F0 F0 F0 I0 I0",
+    "index",
+    "index F0 F0 F0 I0 I0",
     "int F0 F0 F1 F1 F1 I1 B1",
     "int I0 I0 I1 I1 I2 I2 B1",
     "F0 F1 F1 F2 F2 F2 B2",
