@@ -34,8 +34,8 @@ LEAVES = {
         1 {I2!v}.shape[1] | 1 3 | 1 4 | 1 9""",
     "float": "2 0.5 | 2 1.0 | 1 0.0 | 1 -0.0 | 2 -2.5 | 1 0.1 | 1 3.0 | 1 1e30",
     "bool": "1 True | 1 False | 6 {int!v} > {small} | 3 {float!v} < 0.5",
-    "whole": "1 {int} | 1 {I0}",
-    "real": "1 {float} | 1 {F0}",
+    "whole": "1 {int} | 2 {small} | 3 {I0}",
+    "real": "2 {float} | 1 0.0 | 3 {F0}",
     "F0 I0 B0 C0": "9 {T1!v}[{index}] | 4 {T2!v}[{index}, {index}] | 1 {dtype}(2)",
     "F1 I1 C1": "1 np.arange({size}).astype({dtype})",
     "F2 I2 C2": "1 {T1}[:, None] - {T1}",
@@ -169,7 +169,7 @@ STATEMENTS = {
         3 {T!n} = {T} | 1 {T!v} = {T} | 2 {T!v} += {small} | 1 {T!v} -= {T} & 1
         8 print({T:a} >= {small}, {T:a} > {small}, {T:a} < {size}, {T:a} {compare} {T})
         3 print({T} {compare} {T}, min({T}, {size}), max({T}, {small}), len({F1!v}[{slice}]))""",
-    "whole real": "3 {T!n} = {T} | 3 {T!v} = {T} | 3 {T!v} += {T}",
+    "whole real": "3 {T!n} = {T} | 3 {T!v} = {T} | 3 {T!v} += {T} | 3 {T!v:s} = max({T!v:s}, {T})",
     "float bool": "1 {T!n} = {T} | 2 {T!v} = {T}",
     SCALARS: """
         2 {T!n} = {T} | 1 {T!v} = {T} | 5 {T!v} += {T} | 8 {T1!v}[{index}] = {T}
@@ -214,7 +214,9 @@ HEADERS = {
         2 {index!n:k} = {index}; for {counter!n} in {range}:; if {test}: {index!n:k} += {small}
         2 {index!n:k} = {index}; for {counter!n} in {range}:; {index!n:k} += {small}
         2 {index!n:k} = {index}; while {index!n:k} {compare} {size}:; {index!n:k} += {small}""",
-    "whole real": "20 {T!n:s} = {T}; for {counter!n} in {range}:; {T!n:s} += {T}",
+    "whole real": """
+        10 {T!n:s} = {T}; for {counter!n} in {range}:; {T!n:s} += {T}
+        20 {T!n:s} = {T}; for {counter!n} in {range}:; {T!n:s} = min({T!n:s}, {T})""",
     SCALARS: """
         1 for {T!n} in {T1}: | 1 for {counter!n}, {T!n} in enumerate({T1}):
         1 for {T1!n} in {T2}: | 1 for {T!n}, {F0!n} in zip({T1}, {F1}):

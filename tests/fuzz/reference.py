@@ -8,7 +8,7 @@ import numpy as np
 from harness.tables import IMPORTS
 
 MOST_STEPS = 20_000
-LARGEST_ARRAY = 50_000
+ELEMENTS_PER_STEP = 8
 WIDEST_INT = 256
 
 
@@ -81,13 +81,13 @@ class Reference:
             raise Exhausted from None
 
     def watch(self, value):
-        self.steps += 1
+        self.steps += 1 + (value.size // ELEMENTS_PER_STEP if type(value) is np.ndarray else 0)
         if type(value) is int and not -(2**63) <= value < 2**63:
             self.overflows += 1
             if self.overflows > self.tolerated:
                 raise OverflowError
             if value.bit_length() > WIDEST_INT:
                 raise Exhausted
-        if self.steps > MOST_STEPS or (type(value) is np.ndarray and value.size > LARGEST_ARRAY):
+        if self.steps > MOST_STEPS:
             raise Exhausted
         return value
