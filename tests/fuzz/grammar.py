@@ -99,7 +99,7 @@ EXPRESSIONS = {
     f"{SCALARS} {NUMERIC} C0 C1 C2": "6 {T} + {T} | 4 {T} - {T} | 1 -{T} | 2 {T} + {small}",
     f"{SCALARS} {NUMERIC}": """
         4 {T} * {T} | 2 {T} * {T0} | 1 {int} - {T} | 1 abs({T}) | 1 {T} // {T} | 1 {T} % {T}
-        1 {T:a} * {T:a} | 1 {T} * {B}""",
+        1 {T:a} * {T:a} | 1 {T} * {B} | 1 {T} - np.array({T0})""",
     "F0 F1 F2": """
         2 {T} / {T} | 3 {float} * {T} | 1 np.sqrt(abs({T})) | 1 np.floor({T})
         1 np.maximum({T}, {T}) + 0.0 | 2 {I}.astype({dtype}) | 1 ({I} * {T}).astype({dtype})""",

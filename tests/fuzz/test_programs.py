@@ -4,6 +4,7 @@ import pytest
 
 from fuzz.faults import faults
 from fuzz.programs import Program
+from fuzz.shrink import shrink
 
 BATCHES, BATCH = 5, 12
 
@@ -18,3 +19,12 @@ def test_programs_agree_with_cpython(first):
 
 def test_a_seed_gives_one_program():
     assert Program(5).source == Program(5).source != Program(6).source
+
+
+def test_a_planted_fault_is_found_and_shrunk(monkeypatch):
+    monkeypatch.setenv("PYCC_PLANT", "add-for-subtract")
+    program, header = Program(0), "def row0_0(n, k, x, a, b, c, d):\n"
+    program.source = f"{header}    b[0] = 1\n    if n > 0:\n        return x - 3.0\n    return x\n"
+    [fault] = faults([(program, program.function())])
+    assert fault.startswith("the results differ")
+    assert shrink(program, fault, bytecode=False)[0] == f"{header}    return x - 3.0\n"
