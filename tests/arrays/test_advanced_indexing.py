@@ -106,6 +106,7 @@ MODES = "np.take(a, b, mode='wrap'), a.take(b, -1, mode='clip')"
 test_functions = table(
     Row("np.nonzero(a), np.where(a)", *VECTORS, *samples(2, "?"), *samples(3, "i1")),
     Row("np.argwhere(a), np.flatnonzero(a)", SCALAR, 0 * SCALAR, *VECTORS, *samples(3, "?")),
+    Row("a.nonzero()", *(np.arange(80_000).reshape(2, -1) % n == 0 for n in (1, 65, 79_999))),
     Row("a.nonzero()", np.array([0, 1j, 1, -0.0, np.nan])),
     Row("np.nonzero(a)", SCALAR, refused="at least one dimension"),
     Row("np.take(a, b)", *crossed([SCALAR, *VECTORS, *MATRICES], INDICES)),

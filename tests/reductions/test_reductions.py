@@ -71,6 +71,10 @@ test_special_values = table(
     Row("a.any(), (~a).all()", *(np.arange(9000) == k for k in (-1, 0, 4095, 4096, 8999))),
     Row("a.any()", *((np.arange(15000) == k).reshape(3, -1) for k in (-1, 4999, 5000, 14999))),
     Row("a.argmax(), a.argmin(1)", *(a.reshape(2, -1) for a in LONG)),
+    Row(
+        "a.argmax(1), a.argmin(1)",
+        *(a.ravel()[:n].reshape(3, -1) for a in SPECIAL for n in (96, 387)),
+    ),
     Row("a.argmax(), a.argmin()", *(np.arange(9000.0) % k for k in (1, 300, 4097, 9000))),
 )
 

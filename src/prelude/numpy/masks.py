@@ -17,36 +17,56 @@ from ..intrinsics import (
     tabulate,
 )
 from .creation import asarray
-from .shapes import Shape, axes_of, rank_of, raveled
+from .dtypes import greatest, int16
+from .shapes import Shape, axes_of, rank_of, raveled, size_of
+from .stretches import fold_stretches
 from .views import copied, placed, subarray, transposed, window
 
 __all__ = ["argwhere", "flatnonzero", "nonzero"]
+
+# A sparse mask is passed over this many elements at a time, where none of them is true.
+STRETCH = 64
 
 
 def _bit(mask: Any, index: Shape) -> int:
     return cast(cast(load(mask, index), bool), int)
 
 
+def _count_in(mask: Any, length: int, index: Callable[[Shape], Shape]) -> int:
+    """How many are true in a stretch. A narrow counter makes for wide vectors."""
+    total = fold((length,), cast(0, int16), lambda n, j: n + cast(load(mask, index(j)), bool))
+    return cast(total, int)
+
+
 def count_true(mask: Any) -> int:
-    return fold(shape_of(mask), 0, lambda count, index: primitive("add", count, _bit(mask, index)))
+    def step(count: int, length: int, index: Callable[[Shape], Shape]) -> int:
+        return primitive("add", count, _count_in(mask, length, index))
+
+    return fold_stretches(shape_of(mask), greatest(int16), 0, step)
 
 
 def _compressed(mask: Any, width: int, dtype: Any, items: Callable[[Shape], Any]) -> Any:
     """An array of `width` rows with the column `items(index)` for each index that is true.
 
     Every index writes a column and only a true one moves on, so no branch depends on the mask.
-    That needs one spare column.
+    That needs one spare column. Only a sparse mask is worth testing for stretches to skip.
     """
     count = count_true(mask)
+    is_sparse = count < size_of(mask) // STRETCH
     table = allocate((width, count + 1), dtype, False)
 
     def step(column: int, index: Shape) -> int:
-        for row, item in enumerate(items(index)):
-            store(table, (row, column), cast(item, dtype))
         # The limit keeps the stores in bounds even if another thread changes the mask.
-        return primitive("min", primitive("add", column, _bit(mask, index)), count)
+        for row, item in enumerate(items(index)):
+            store(table, (row, primitive("min", column, count)), cast(item, dtype))
+        return primitive("add", column, _bit(mask, index))
 
-    fold(shape_of(mask), 0, step)
+    def pass_over(column: int, length: int, index: Callable[[Shape], Shape]) -> int:
+        if is_sparse and _count_in(mask, length, index) == 0:
+            return column
+        return fold((length,), column, lambda so_far, j: step(so_far, index(j)))
+
+    fold_stretches(shape_of(mask), STRETCH, 0, pass_over)
     return window(table, (0, 0), (width, count))
 
 

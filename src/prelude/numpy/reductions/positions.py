@@ -20,8 +20,9 @@ from ...intrinsics import (
     store,
 )
 from ..creation import asarray
-from ..dtypes import can_cast, int64, kind, strong
+from ..dtypes import can_cast, int32, int64, kind, strong
 from ..shapes import Shape, axes_of, rank_of, raveled
+from ..stretches import fold_stretches
 from .axes import (
     Mask,
     check_keepdims,
@@ -36,12 +37,12 @@ from .axes import (
     reduced_shape,
 )
 from .ufuncs import extreme
-from .walks import State, filled, fold_axes, for_each, stretches_in
+from .walks import State, filled, fold_axes, for_each
 
 # A long row is searched this many elements at a time, which fit on the stack.
 STRETCH = 128
-# In a row up to this length, too many stretches hold a new record for that to pay.
-LONG = 2048
+# A row up to this length is too short for vectors to pay.
+LONG = 31
 
 
 def argmin(a: Any, axis: Any = None, out: Any = None, *, keepdims: bool = False) -> Any:
@@ -74,47 +75,61 @@ def _search(a: Any, mask: Mask, greatest: bool) -> Any:
         (cast(0, int64), extreme(strong(a), not greatest)),
     )
 
-    def step(state: State, x: Any, index: Shape) -> State:
-        position = raveled(tuple(index[k] if mask[k] else 0 for k in axes_of(a)), searched)
-        return (cast(position, int64), x) if _beats(x, state[1], greatest) else state
+    def place(index: Shape) -> Any:
+        return cast(raveled(tuple(index[k] if mask[k] else 0 for k in axes_of(a)), searched), int64)
+
+    def step(state: State, index: Shape) -> State:
+        x = load(a, index)
+        wins = _beats(x, state[1], greatest)
+        return place(index) if wins else state[0], _better(state[1], x, greatest)
 
     if kind(a) in "uif" and len(mask) > 0 and is_trailing(mask) and searched[-1] > LONG:
-        positions = _search_stretches(a, mask, start, step, greatest)
+        positions = _search_stretches(a, mask, start, place, greatest)
     else:
-        positions = fold_axes(shape_of(a), mask, start, lambda state, i: step(state, load(a, i), i))
+        positions = fold_axes(shape_of(a), mask, start, step)
     return positions
 
 
 def _search_stretches(
-    a: Any, mask: Mask, start: State, step: Callable[[State, Any, Shape], State], greatest: bool
+    a: Any, mask: Mask, start: State, place: Callable[[Shape], Any], greatest: bool
 ) -> Any:
     """The best of a stretch is found in vectors. Only a new record is then looked for, in a copy."""
-    *rows, length = reduced_shape(shape_of(a), mask)
     positions = allocate(kept_shape(shape_of(a), mask), int64, False)
     copy = allocate((STRETCH,), dtype_of(a), False)
 
-    def visit(state: State, outer: Shape, place: Shape) -> State:
-        first = primitive("mul", place[-1], STRETCH)
-        count = (primitive("min", length - first, STRETCH),)
-
-        def index(j: Shape) -> Shape:
-            return merged(outer, (*place[:-1], primitive("add", first, j[0])), mask)
-
+    def visit(state: State, length: int, index: Callable[[Shape], Shape]) -> State:
         def read(best: Any, j: Shape) -> Any:
             x = load(a, index(j))
             store(copy, j, x)
-            return primitive("max" if greatest else "min", best, x)
+            return _better(best, x, greatest)
 
-        if not _beats(fold(count, start[1], read), state[1], greatest):
+        best = fold((length,), start[1], read)
+        if not _beats(best, state[1], greatest):
             return state
-        return fold(count, state, lambda so_far, j: step(so_far, load(copy, j), index(j)))
+
+        def earliest(so_far: Any, j: Shape) -> Any:
+            x = load(copy, j)
+            is_best = (x == best) | (x != x)
+            return primitive("min", so_far, cast(j[0] if is_best else STRETCH, int32))
+
+        offset = fold((length,), cast(STRETCH, int32), earliest)
+        return place(index((cast(offset, int),))), best
 
     def search(outer: Shape) -> None:
-        places = (*rows, stretches_in(length, STRETCH))
-        store(positions, outer, fold(places, start, lambda state, at: visit(state, outer, at))[0])
+        def visit_here(state: State, length: int, inner: Callable[[Shape], Shape]) -> State:
+            return visit(state, length, lambda j: merged(outer, inner(j), mask))
+
+        found = fold_stretches(reduced_shape(shape_of(a), mask), STRETCH, start, visit_here)
+        store(positions, outer, found[0])
 
     for_each(shape_of(positions), search)
     return positions
+
+
+def _better(best: Any, x: Any, greatest: bool) -> Any:
+    if kind(x) in "uif":
+        return primitive("max" if greatest else "min", best, x)
+    return x if _beats(x, best, greatest) else best
 
 
 def _beats(x: Any, best: Any, greatest: bool) -> Any:

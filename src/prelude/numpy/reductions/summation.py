@@ -29,9 +29,10 @@ from ...intrinsics import (
     type_of,
 )
 from ..shapes import Shape, axes_of, is_known, product, unraveled
+from ..stretches import stretches_in
 from ..views import copied
 from .axes import Mask, is_fixed, is_trailing, kept_index, kept_shape, merged, reduced_shape
-from .walks import filled, for_each, for_each_kept, stretches_in
+from .walks import filled, for_each, for_each_kept
 
 # NumPy's default for `np.setbufsize`, in elements.
 BUFFER = 8192

@@ -150,7 +150,7 @@ def _reduce_from(start: Any, ufunc: Any, a: Any, mask: Mask, chosen: Any) -> Any
         x = cast(load(a, index), type_of(start))
         return ufunc.kernel(total, x) if as_arrays else _combined(ufunc, total, x)
 
-    if name in ("logical_and", "logical_or") and len(mask) > 0 and is_everything(mask):
+    if name in ("logical_and", "logical_or") and is_everything(mask):
         return filled((1,) * len(mask), fold_until(shape, start, step, name == "logical_or"))
     return fold_axes(shape, mask, (start,), lambda state, index: (step(state[0], index),))
 

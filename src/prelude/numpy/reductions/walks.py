@@ -7,8 +7,9 @@ well as with what it reads. Otherwise each row of the operand updates a row of t
 from collections.abc import Callable
 from typing import Any
 
-from ...intrinsics import fold, load, primitive, store, tabulate
+from ...intrinsics import fold, load, store, tabulate
 from ..shapes import Shape
+from ..stretches import fold_stretches
 from .axes import Mask, is_everything, is_trailing, kept_index, kept_shape, merged, reduced_shape
 
 State = tuple[Any, ...]
@@ -68,25 +69,12 @@ def _fold_rows(shape: Shape, mask: Mask, start: State, step: Step) -> Any:
     return tables[0]
 
 
-def stretches_in(length: int, stretch: int) -> int:
-    """How many stretches cover a length."""
-    return primitive("floordiv", primitive("add", length, primitive("sub", stretch, 1)), stretch)
-
-
 def fold_until(shape: Shape, start: Any, step: Callable[[Any, Shape], Any], final: Any) -> Any:
     """`fold`, for a state that stays `final` once it gets there: what remains is not read."""
 
-    def fold_stretch(state: Any, place: Shape) -> Any:
+    def fold_stretch(state: Any, length: int, index: Callable[[Shape], Shape]) -> Any:
         if state == final:
             return state
-        first = primitive("mul", place[-1], STRETCH)
-        length = primitive("min", primitive("sub", shape[-1], first), STRETCH)
-        return fold(
-            (length,), state, lambda so_far, j: step(so_far, (*place[:-1], _after(first, j[0])))
-        )
+        return fold((length,), state, lambda so_far, j: step(so_far, index(j)))
 
-    return fold((*shape[:-1], stretches_in(shape[-1], STRETCH)), start, fold_stretch)
-
-
-def _after(first: int, offset: int) -> int:
-    return primitive("add", first, offset)
+    return fold_stretches(shape, STRETCH, start, fold_stretch)
