@@ -49,7 +49,7 @@ def parts(pair):
 
 
 def numbers(x, z, n):
-    print(f"{x} {z} {n:+08d} {x:.3e}", n > 2)
+    print(f"{x} {z} {n:+08d} {x:.3e} {x:*^9.1%}", n > 2)
     return np.exp(x), math.gamma(x), cmath.sqrt(z), x // 0.3, n / 7, n * n, n.bit_length()
 
 

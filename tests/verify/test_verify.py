@@ -167,6 +167,9 @@ def joins(a):
 def ties(a):
     return np.argsort(np.floor(a)), np.partition(a, 1), a.astype(np.uint32), (a * 0).max()
 
+def searches(a):
+    return a.searchsorted(a[::-1], 'right'), np.interp(a / 2, a, a * a)
+
 def copies(a, b):
     a[:] = b
 
@@ -185,7 +188,7 @@ def trusts(a, i):
 
 
 def test_the_documented_deviations_are_not_differences():
-    exports = dict.fromkeys(["cancels", "leaves_gaps", "joins", "ties"], "(f8[::1])")
+    exports = dict.fromkeys(["cancels", "leaves_gaps", "joins", "ties", "searches"], "(f8[::1])")
     exports |= {"amplifies": "(f8[::1])", "multiplies": "(f4[:, :])", "grows": "(i8, i8)"}
     exports |= {"copies": "(f8[:], f8[:])", "narrows": "i1(f8)"}
     exports["regroups"] = {"signature": "(f8[::1])", "fast-math": True}

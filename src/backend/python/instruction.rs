@@ -262,6 +262,10 @@ impl<'a> Writer<'a> {
             }
             Piece::Formatted(_, format) => {
                 let number = self.arguments(values.next().as_slice());
+                let number = match format.letter {
+                    Some('%') => format!("hundredth({number})"),
+                    _ => number,
+                };
                 format!("format({number}, {})", quoted(&specification(format)))
             }
         }))
@@ -291,7 +295,8 @@ fn specification(format: &Format) -> String {
     let mut text = String::from_iter([format.fill, align].into_iter().chain(format.plus));
     text.extend((format.width > 0).then(|| format.width.to_string()));
     text.extend(format.separator);
-    text.extend(format.precision.map(|digits| format!(".{digits}")));
+    let precision = (format.precision).or((format.letter == Some('%')).then_some(6));
+    text.extend(precision.map(|digits| format!(".{digits}")));
     text.extend(format.letter);
     text
 }

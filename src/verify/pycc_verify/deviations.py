@@ -7,6 +7,7 @@ few units in the last place, and it fills `np.empty` with a byte of its own.
 
 import math
 import operator
+from collections.abc import Callable
 from enum import Enum
 from functools import partial, reduce
 from typing import Any
@@ -60,6 +61,7 @@ class Deviation(Enum):
     WIDE = "needs an int of more than 64 bits"
     TYPE = "has a value whose type is not the usual one"
     ORDER = "depends on the memory order of an array"
+    UNSORTED = "searches an array that is not sorted"
     CAST = "casts a float to an integer type that cannot hold it"
     OVERFLOW = "overflows in a sum whose order is not fixed"
 
@@ -98,6 +100,21 @@ def library_of(function: Function) -> str:
     if isinstance(owner, np.ndarray | np.generic | np.ufunc):
         return "numpy"
     return str(getattr(function, "__module__", "")).partition(".")[0]
+
+
+def ascends(a: Any, sorter: Any = None) -> bool:
+    if sorter is not None and not np.array_equal(np.sort(sorter), np.arange(np.size(a))):
+        return False
+    items = np.ravel(a)[slice(None) if sorter is None else sorter]
+    return bool((items[:-1] <= items[1:]).all())
+
+
+# Whether a call's arguments are in the order that the function takes for granted.
+SEARCHES: dict[str, Callable[..., bool]] = {
+    "searchsorted": lambda a, v, side="left", sorter=None: ascends(a, sorter),
+    "interp": lambda x, xp, *_, **__: ascends(xp),
+    "digitize": lambda x, bins, *_, **__: ascends(bins) or ascends(np.flip(bins)),
+}
 
 
 class Watcher:
@@ -156,6 +173,8 @@ class Watcher:
             args = (self.callee(args[0]), *args[1:])
         if name in SUBSTITUTES:
             function = partial(SUBSTITUTES[name], function)
+        if name in SEARCHES and not SEARCHES[name](*args, **keywords):
+            self.met.add(Deviation.UNSORTED)
         if self.is_regrouped(name, args):
             return self.regrouped(name, function, args, keywords)
         result = function(*args, **keywords)

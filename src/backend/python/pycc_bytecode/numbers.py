@@ -4,6 +4,7 @@ import ctypes
 import math
 import struct
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from functools import cache
 from typing import Any
 
@@ -121,6 +122,11 @@ def pairwise_sum(elements: Sequence[Element], dtype: str) -> Element:
     for element in elements[whole:]:
         sums[0] = add(sums[0], element)
     return sums[0]
+
+
+def hundredth(value: float) -> Decimal | float:
+    """Exactly. Compiled code has already scaled a percentage, and `format` does so again."""
+    return Decimal(f"{Decimal(value):f}e-2") if math.isfinite(value) else value
 
 
 def shown(dtype: str, *parts: Any) -> object:
