@@ -134,6 +134,7 @@ DEVIATIONS = """
 import math
 import numpy as np
 
+np.seterr(all='raise')
 TABLE = np.exp(np.linspace(0, 1, 50))
 
 def cancels(a):
@@ -168,7 +169,7 @@ def ties(a):
     return np.argsort(np.floor(a)), np.partition(a, 1), a.astype(np.uint32), (a * 0).max()
 
 def searches(a):
-    return a.searchsorted(a[::-1], 'right'), np.interp(a / 2, a, a * a)
+    return a.searchsorted(a[::-1], 'right'), np.interp(0.5, a, a * a)
 
 def copies(a, b):
     a[:] = b

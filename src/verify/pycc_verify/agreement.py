@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .outcomes import Outcome, Raised
+from .outcomes import RESULT, Outcome, Raised
 
 # A number may be this many times as far from the expected one as the furthest trial's is.
 MARGIN = 2
@@ -49,10 +49,9 @@ def identical(want: Any, got: Any) -> np.ndarray:
 
 def misshapen(want: Outcome, got: Outcome) -> str | None:
     """The first fact that one lacks, or that has another type or shape there."""
-    absent = object()
-    return next(
-        (it for it in want | got if form(want.get(it, absent)) != form(got.get(it, absent))), None
-    )
+    names, absent = [RESULT, *want, *got], object()
+    unlike = (it for it in names if form(want.get(it, absent)) != form(got.get(it, absent)))
+    return next(unlike, None)
 
 
 class Gap:

@@ -175,7 +175,7 @@ class Watcher:
             function = partial(SUBSTITUTES[name], function)
         if name in SEARCHES and not SEARCHES[name](*args, **keywords):
             self.met.add(Deviation.UNSORTED)
-        if self.is_regrouped(name, args):
+        if self.is_regrouped(name, args) or (name in REDUCTIONS and "where" in keywords):
             return self.regrouped(name, function, args, keywords)
         result = function(*args, **keywords)
         self.note(name, args, result)

@@ -76,8 +76,9 @@ class Judge:
     ) -> tuple[Outcome, set[Deviation]]:
         restart_clock(self.limits.seconds * WATCHING_FACTOR)
         self.project.watch(watcher := Watcher(number, filler, self.fast_math))
+        source = self.source(watcher.widened)
         with invalid_casts() as casts:
-            outcome = self.outcome(self.source(watcher.widened), cloned(leaves))
+            outcome = self.outcome(source, cloned(leaves))
         return outcome, watcher.met | ({Deviation.CAST} if casts else set())
 
     def objection(self, want: Outcome) -> Skip | None:

@@ -40,7 +40,9 @@ def returned(value: Any, ty: Type, is_declared: bool, widened: Callable[[float],
         return tuple(returned(*pair, is_declared, widened) for pair in pairs)
     if value is None and ty.form != "none":
         raise TypeError(f"the function returned None, not {ty.text}")
-    own = dtype_of(value[()] if isinstance(value, np.ndarray) else value)
+    if ty.form == "scalar" and isinstance(value, np.ndarray):
+        value = value[()]
+    own = dtype_of(value)
     if ty.form != "scalar" or own is None:
         return value
     if not is_declared and FLOORS[own.kind] >= FLOORS[ty.dtype[0]]:

@@ -4,12 +4,15 @@ import ast
 import importlib
 import importlib.util
 import sys
+import warnings
 from collections.abc import Callable
 from functools import cache
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from .instrumentation import WATCHER, instrumented
 
@@ -37,7 +40,10 @@ class Loader(SourceFileLoader):
             code = self.source_to_code(self.get_data(self.path), self.path)
         else:
             setattr(module, WATCHER, self.watcher)
-        exec(code, vars(module))  # noqa: S102
+        # Compiled code never sees a module's call of np.seterr, and issues no warnings.
+        with np.errstate():
+            exec(code, vars(module))  # noqa: S102
+        warnings.simplefilter("ignore")
 
 
 class Project:

@@ -16,15 +16,15 @@ LONGEST_DESCRIPTION = 200
 
 
 def described(outcome: Outcome, name: str) -> str:
-    fact = outcome.get(name, outcome.get(RESULT, "a tuple"))
+    if name not in outcome and RESULT not in outcome:
+        return "gives a tuple"
+    fact = outcome.get(name, outcome.get(RESULT))
     if isinstance(fact, Raised):
         return f"raises {fact.text}"
     if isinstance(fact, Stopped):
         return fact.reason
     if isinstance(fact, np.ndarray) and fact.ndim:
         return f"gives an array of {fact.dtype} with the shape {fact.shape}"
-    if name not in outcome and RESULT not in outcome:
-        return "gives a tuple"
     return f"gives {fact!r:.{LONGEST_DESCRIPTION}}"
 
 

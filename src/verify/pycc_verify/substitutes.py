@@ -3,6 +3,7 @@
 Each takes NumPy's own function, and then its arguments.
 """
 
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -32,6 +33,14 @@ def checked_first(function: Function, a: np.ndarray, *args: Any, **keywords: Any
     function(a, *args, **keywords)
 
 
+def filled_from_copy(function: Function, a: Any, val: Any, wrap: bool = False) -> None:
+    function(a, copy.copy(val), wrap)
+
+
+def joined_from_copies(function: Function, arrays: Any, /, *args: Any, **keywords: Any) -> Any:
+    return function(copy.deepcopy(arrays), *args, **keywords)
+
+
 def of_ints(function: Function, *args: Any, **keywords: Any) -> Any:
     if len(args) == 1 and isinstance(args[0], range):
         keywords.setdefault("dtype", int)
@@ -45,6 +54,8 @@ SUBSTITUTES: dict[str, Function] = {
     "argpartition": fully_sorted,
     "bincount": weighted,
     "put": checked_first,
+    "fill_diagonal": filled_from_copy,
+    "concatenate": joined_from_copies,
     "array": of_ints,
     "asarray": of_ints,
 }
