@@ -10,6 +10,8 @@ other symbols are kinds of `int`, or pieces of syntax.
     {T}       the symbol that is being made      {T1}, {B}  the same, with another rank or dtype
     {dtype}   the dtype of T
 
+A `size` is always small, so it alone gives the length of a new array.
+
 Rules keep to what NumPy defines. A float is made an integer only where that checks it, the sign
 of a zero is dropped after `max` and `sort`, and a float matrix is summed only in a known order.
 """
@@ -65,9 +67,10 @@ EXPRESSIONS = {
         1 {index} // {size} | 1 {index} & {small}""",
     "size": """
         9 {size!v} | 3 {size} - 1 | 1 {size} + 1 | 1 {size} // 2 | 1 min({size}, {size})
-        2 {counter!v} + 1""",
+        2 {counter!v} % 40 + 1""",
     "range": """
-        5 range({size}) | 4 range({size!v}) | 3 range(1, {size}) | 3 range({small}, {size} - {small})
+        5 range({size}) | 4 range({size!v}) | 3 range(1, {size})
+        3 range({small}, {size} - {small})
         3 range({index}, {size}) | 2 range({index}) | 3 range({size} - 1, -1, -1)
         3 range({small}, {size}, {step}) | 1 range({index}, {index}, {step})
         1 range({size}, {small}, {step}) | 1 range({int:a}, {int:a} + {small})""",
@@ -137,7 +140,7 @@ EXPRESSIONS = {
     "I1": """
         2 {T2}.sum({axis}, {dtype}) | 1 {T2}.max({axis}) | 1 np.sort({T1}) | 1 {T2} @ {T1}
         1 {F2!v}.argmin({axis}).astype({dtype}) | 1 np.flatnonzero({B1}).astype({dtype})
-        1 np.convolve({T}, {T}) | 1 np.unique({T}) | 1 np.arange({index}, {size}).astype({dtype})
+        1 np.convolve({T}, {T}) | 1 np.unique({T}) | 1 np.arange({small}, {size}).astype({dtype})
         1 np.searchsorted(np.sort({T}), {T}).astype({dtype})""",
     "F1": """
         2 np.ascontiguousarray({T2}).sum({axis}) | 1 {T2}.min({axis}) + 0.0 | 1 np.sort({T1} + 0.0)
@@ -189,7 +192,7 @@ STATEMENTS = {
         5 {T!v} += {T} | 2 {T!v} *= {T0} | 2 {T!v}[{slice:s}] -= {T}[{slice:s}]
         2 {T!v}[1:] += {T}[:-1] | 2 {T!v:a}[1:-1] = {T!v:a}[:-2] + {T}[2:] | 1 {T!v}[{I1}] += {T0}
         1 np.add({T}, {T}, out={T!v}) | 1 np.negative({T}, out={T!v}, where={B})
-        1 np.cumsum({T}, 0, {dtype}, out={T!v}) | 2 {T!v:a} = {T!v:a} + {T}
+        1 np.cumsum({T!v:a}[::-1], 0, {dtype}, {T!v:a}) | 2 {T!v:a} = {T!v:a} + {T}
         2 {T!v:a} -= {T!v:a}[{slice}] | 1 {T!v:a} += {T!v:a}[:1] | 1 {T!v:a} *= {T!v:a}[{index}]
         2 {T!n:t} = {T} * {T}; {T!n} = {T!n:t} - {T!n:t}[{index}]
         2 {T!n:t} = {T!v:a} - {T}; {T!v:a}[{index}] = {T0}""",

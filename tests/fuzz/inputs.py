@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 LENGTHS = [0, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 9, 17, 35]
-LONG_VECTORS = [70, 129, 300]
+LONG_VECTORS = [70, 129, 300, 530]
 INTEGERS = [-(2**63), 1 - 2**63, -(2**31), -129, 255, 2**32, 2**62, 2**63 - 2, 2**63 - 1]
 FLOATS = [0.0, -0.0, np.nan, np.inf, -np.inf, 1e-40, 3e38, 2.0**63]
 

@@ -82,6 +82,8 @@ class Reference:
 
     def watch(self, value):
         self.steps += 1 + (value.size // ELEMENTS_PER_STEP if type(value) is np.ndarray else 0)
+        if type(value) is range:
+            self.watch(abs(value.stop - value.start))
         if type(value) is int and not -(2**63) <= value < 2**63:
             self.overflows += 1
             if self.overflows > self.tolerated:
