@@ -45,6 +45,7 @@ pub fn specialize(
         globals: Default::default(),
         instances: Default::default(),
         answers: Default::default(),
+        guesses: Default::default(),
         functions: PrimaryMap::new(),
         variables: PrimaryMap::new(),
         cx: Context::new("", &[], module.source_span),

@@ -50,6 +50,11 @@ enum State {
 #[derive(Default)]
 pub struct Answers(FxHashMap<Key, Form>);
 
+/// The results of recursive instances, even of those that were dropped. If each started again
+/// from nothing, a chain of instances that call each other would take exponential time.
+#[derive(Default)]
+pub struct Guesses(FxHashMap<Key, Form>);
+
 #[derive(Default)]
 pub struct Instances(IndexMap<Key, Instance, FxBuildHasher>);
 
@@ -229,7 +234,7 @@ impl Specializer<'_> {
         let mut instance = Instance {
             id,
             function: function.clone(),
-            result: None,
+            result: self.guesses.0.get(key).cloned(),
             returns: Rc::default(),
             state: State::Building,
             diagnostics: Rc::new([]),
@@ -254,6 +259,8 @@ impl Specializer<'_> {
             instance.result = result.or(failed.then_some(Form::Poison));
             let was_guessed = self.instances.0[position].state == State::Guessed;
             if !was_guessed || instance.result == guess || instance.result == Some(Form::Poison) {
+                let settled = guess.filter(|_| was_guessed && !failed);
+                self.guesses.0.extend(settled.map(|it| (key.clone(), it)));
                 built.outlined = function.mark == Mark::Outlined;
                 self.functions[id] = Some(built);
                 (instance.state, instance.diagnostics) = (State::Built, diagnostics.into());

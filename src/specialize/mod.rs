@@ -123,6 +123,7 @@ struct Specializer<'s> {
     globals: globals::Globals,
     instances: instance::Instances,
     answers: instance::Answers,
+    guesses: instance::Guesses,
     /// A function is absent while it is being built.
     functions: PrimaryMap<FunctionId, Option<ir::Function>>,
     variables: PrimaryMap<Global, Ty>,

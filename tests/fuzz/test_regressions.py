@@ -8,6 +8,14 @@ def copied_if_large(a, size):
     if size > 5:
         return a.copy()
     return a
+
+
+def shifted(v, w, x, y, z, a, depth):
+    if depth == 0:
+        return v
+    if depth % 2:
+        return shifted(w, x, y, z, a[0], a, depth - 1)
+    return shifted(w, x, y, z, 1, a, depth - 1)
 """
 
 test_memory = table(
@@ -64,6 +72,11 @@ test_merges = table(
         (np.arange(3.0), 0),
         (np.arange(3.0), 1),
         id="a merge in a branch folds to an array from outside it",
+    ),
+    Row(
+        "int(shifted(b, b, b, b, b, a, b))",
+        (np.arange(4, dtype="i1"), 7),
+        id="a recursion with many lists of types does not stall the build",
     ),
     preamble=HELPERS,
 )
