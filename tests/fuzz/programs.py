@@ -53,7 +53,7 @@ class Program:
         writer = Writer(self, name, [*parameters, "size"], result)
         if self.random.random() < 0.3:
             depth = writer.parameters[-1]
-            writer.calls[result] = {f"{call}{depth} // 2) if {depth} > 0 else {{T}}": 20}
+            writer.calls[result] = {f"{call}{depth} // 2) if {depth} > 0 else {{T}}": 8}
         self.helpers.append(writer.function(self.random.randint(1, 3)))
         self.calls.setdefault(result, {})[call + "{size})"] = 12
 

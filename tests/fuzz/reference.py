@@ -59,6 +59,12 @@ def watched(source):
     return compile(Watcher().visit(ast.parse(source)), "<fuzz>", "exec")
 
 
+def counted_backwards(items):
+    """Raises OverflowError for a range whose length is no int."""
+    len(items)
+    return reversed(items)
+
+
 class Reference:
     """Calling it calls one function of the sources.
 
@@ -67,7 +73,7 @@ class Reference:
     """
 
     def __init__(self, name, *sources):
-        names = {"watch": self.watch, "copy": copy.copy}
+        names = {"watch": self.watch, "copy": copy.copy, "reversed": counted_backwards}
         for source in (IMPORTS, *sources):
             exec(watched(source), names)  # noqa: S102
         self.function = names[name]
@@ -82,8 +88,6 @@ class Reference:
 
     def watch(self, value):
         self.steps += 1 + (value.size // ELEMENTS_PER_STEP if type(value) is np.ndarray else 0)
-        if type(value) is range:
-            self.watch(abs(value.stop - value.start))
         if type(value) is int and not -(2**63) <= value < 2**63:
             self.overflows += 1
             if self.overflows > self.tolerated:
