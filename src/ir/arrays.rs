@@ -78,6 +78,13 @@ impl Builder {
         axes.map(|axis| self.dim(array, axis)).collect()
     }
 
+    /// The axes whose length may be other than 1.
+    pub fn long_axes(&self, shape: &[Value]) -> Vec<usize> {
+        (0..shape.len())
+            .filter(|&axis| self.f.integer(shape[axis]) != Some(1))
+            .collect()
+    }
+
     pub fn product(&mut self, lengths: &[Value]) -> Value {
         let one = self.int(1);
         (lengths.iter()).fold(one, |size, &n| self.binary(Binary::Mul, size, n))
@@ -174,7 +181,7 @@ impl Builder {
             Layout::Rows => vec![rank - 1],
             Layout::Strided => Vec::new(),
         };
-        let is_long = |f: &Function, to: usize| f.integer(shape[to]) != Some(1);
+        let long = self.long_axes(shape);
         // The axes of the view that run through memory without a gap, fastest first.
         let mut dense = Vec::new();
         for along in fastest_first {
@@ -190,14 +197,11 @@ impl Builder {
             if axes.iter().filter(moves).count() > 1 {
                 break;
             }
-            dense.extend(is_long(&self.f, to).then_some(to));
+            dense.extend(long.contains(&to).then_some(to));
             if shape[to] != length {
                 break;
             }
         }
-        let long: Vec<usize> = (0..shape.len())
-            .filter(|&to| is_long(&self.f, to))
-            .collect();
         if dense.iter().rev().eq(&long) {
             Layout::C
         } else if dense == long {

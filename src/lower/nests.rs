@@ -104,11 +104,10 @@ impl Copier<'_, Nests> {
 
     /// Visits the array in the order of its memory.
     fn store_each(&mut self, array: Value, shape: &[Value], element: Element<Self>) {
-        let mut axes: Vec<usize> = (0..shape.len()).collect();
+        let mut axes = self.b.long_axes(shape);
         if self.b.f.array_type(array).layout == Layout::Fortran {
             axes.reverse();
         }
-        axes.retain(|&axis| self.b.f.integer(shape[axis]) != Some(1));
         let mut index = vec![self.b.int(0); shape.len()];
         self.nest(shape, &axes, &mut index, &mut |this, index| {
             let element = element(this, index)?;

@@ -261,12 +261,6 @@ impl Builder {
         index
     }
 
-    fn long_axes(&self, shape: &[Value]) -> Vec<usize> {
-        (0..shape.len())
-            .filter(|&axis| self.f.integer(shape[axis]) != Some(1))
-            .collect()
-    }
-
     fn halved(&mut self, number: Value, times: u32) -> Value {
         let times = self.int(times.into());
         self.binary(Binary::Shr, number, times)

@@ -17,10 +17,8 @@ impl Rewrite for Simplify {
         Some(())
     }
 
-    /// The registry does the rest, as it does after every rewrite.
-    fn apply(f: &mut Function, (): (), _: &Context) {
-        dead_code::remove(f);
-    }
+    /// The registry calls `simplify` after every rewrite, and so after this one.
+    fn apply(_: &mut Function, (): (), _: &Context) {}
 }
 
 /// Leaves the function numbered in the order of its text.

@@ -14,6 +14,17 @@ def idle(n):
     while True:
         pass
 
+def conditional(n):
+    a = np.ones(1)
+    while n:
+        a[0] += 1
+
+def ascending(n):
+    s = 0.0
+    for i in range(n):
+        s += i
+    return s
+
 def counted(n):
     s = 0.0
     for i in range(n, 0, -3):
@@ -44,6 +55,22 @@ def expressions(n):
     for _ in range(n):
         a = np.sqrt(a + 1)
     return a
+
+def pairs(n):
+    a, s = np.arange(n >> 29) * 1.0, 0.0
+    for x in a:
+        for y in a:
+            s += x * y
+    return s
+
+def sweeps(n):
+    m = np.eye(200)
+    for _ in range(n):
+        m[1:, 1:] += 1
+
+def largest(n):
+    a = np.arange(n >> 29) * 1.0
+    return np.sin(a[:, None] * a).max()
 
 def products(n):
     a = np.eye(200)

@@ -87,12 +87,9 @@ impl<'c> Emitter<'_, 'c> {
             }
             Op::Global(variable) => self.global(*variable, results[0]),
             Op::SetGlobal(variable) => {
-                let mut fields = self.fields(args, &[self.translation.variables[*variable]]);
+                let fields = self.fields(args, &[self.translation.variables[*variable]]);
                 if f[args[0]].ty.is_array() {
-                    code.run(
-                        "pycc_keep",
-                        &[std::mem::replace(&mut fields[0], code.null())],
-                    );
+                    code.run("pycc_keep", &fields[..1]);
                 }
                 self.write_slots(self.variable(*variable), &fields);
             }
@@ -159,6 +156,7 @@ impl<'c> Emitter<'_, 'c> {
         let mut fields: Vec<_> = (types
             .map(|(position, ty)| code.load(ty, code.slot(self.variable(variable), position))))
         .collect();
+        // A table lasts as long as the module, so nothing counts references to it.
         if ty.is_array() {
             fields[0] = code.null();
         }
