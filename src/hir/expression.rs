@@ -156,7 +156,9 @@ impl Converter {
             }
             E::Dict(_) | E::DictComp(_) => ExprKind::Unsupported("a dict", "use an array"),
             E::Set(_) | E::SetComp(_) => ExprKind::Unsupported("a set", "use a tuple or an array"),
-            E::BytesLiteral(_) => ExprKind::Unsupported("a bytes literal", "use a uint8 array"),
+            E::BytesLiteral(literal) => {
+                ExprKind::Constant(Constant::Bytes(literal.value.bytes().collect()))
+            }
             _ => ExprKind::Unsupported("this expression", ""),
         }
     }

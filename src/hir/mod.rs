@@ -222,6 +222,7 @@ pub enum Constant {
     Float(f64),
     Imaginary(f64),
     Str(Name),
+    Bytes(Vec<u8>),
     AssertionError,
 }
 

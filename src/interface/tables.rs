@@ -123,6 +123,7 @@ impl Image {
             Piece::Text(text) => [number(0), image.text(text)].concat(),
             Piece::Number(scalar) => [number(1), dtype(scalar.dtype)].concat(),
             Piece::Formatted(of, format) => [number(2), kind(*of), image.format(format)].concat(),
+            Piece::Str => [number(3), number(0), number(0)].concat(),
         });
         [exception, text, self.list(&site.frames, Self::frame)].concat()
     }

@@ -282,13 +282,19 @@ impl Function {
     /// Every place that raises, prints, or passes on an error.
     pub fn sites(&self) -> impl Iterator<Item = &Site> {
         let insts = self.all_insts().into_iter().map(|inst| &self[inst]);
-        let failing = insts.filter(|inst| inst.op.may_fail());
+        let failing = insts.filter(|inst| inst.op.may_fail() || matches!(inst.op, Op::Routine(_)));
         let raising =
             (self.all_regions().into_iter()).filter_map(|region| match &self[region].end {
                 End::Raise(site, _) => Some(site),
                 _ => None,
             });
         failing.flat_map(|inst| &inst.site).chain(raising)
+    }
+
+    /// A new constant `False`.
+    pub fn falsehood(&mut self) -> Value {
+        let (ty, def, range) = (Ty::BOOL, Def::Constant(0), Interval::exactly(0));
+        self.values.push(ValueData { ty, def, range })
     }
 
     pub fn callees(&self) -> impl Iterator<Item = FunctionId> {

@@ -151,6 +151,9 @@ pub enum Op {
     SetGlobal(Global),
     /// `(target, sources..)`: a routine of the numerics library.
     Runtime(Arc<str>),
+    /// `(operands..)`: a routine of the runtime, which only reads them. They are a message if the
+    /// site has a text. It gives whether there was memory enough, and a number or a new array.
+    Routine(Arc<str>),
     /// `(message..)`.
     Print,
     Call(FunctionId),
@@ -282,7 +285,7 @@ impl Op {
             Self::Dim(_) | Self::View(_) | Self::Bitcast | Self::Binary(Binary::Stretch) => 0,
             Self::Binary(Binary::Div) | Self::Unary(Unary::Sqrt) => 8,
             Self::Binary(Binary::FloorDiv | Binary::Mod) | Self::RangeLength => 16,
-            Self::Libm(_) | Self::Call(_) => 40,
+            Self::Libm(_) | Self::Call(_) | Self::Routine(_) => 40,
             _ if self.repeats() => 100,
             _ => 1,
         }

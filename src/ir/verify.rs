@@ -194,6 +194,7 @@ impl Verifier<'_> {
                 | (Op::Conflicts { .. }, [Ty::Array(_), Ty::Array(_)], [Ty::BOOL])
                 | (Op::BlockSum, [Ty::Array(_), Ty::INT], _)
                 | (Op::Assign | Op::Runtime(_), [Ty::Array(_), ..], [])
+                | (Op::Routine(_), _, [Ty::BOOL, _])
                 | (Op::Scratch, [], [Ty::Scratch])
                 | (Op::SetGlobal(_) | Op::Poll | Op::Retain | Op::Release, [_], [])
                 | (Op::Print | Op::CheckStack, _, [])

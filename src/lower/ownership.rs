@@ -102,8 +102,22 @@ impl Counter<'_> {
         self.f[region].insts.splice(..0, releases);
     }
 
+    /// The strings of a message are released after it is made, which only an instruction can say.
+    fn raise_by_check(&mut self, region: Region) {
+        if let End::Raise(site, values) = self.f[region].end.clone()
+            && values.iter().any(|&value| self.f[value].ty.is_array())
+        {
+            let never = self.f.falsehood();
+            let check = self.f.create(Op::Check, &[&[never], &values[..]].concat());
+            self.f[check].site = Some(site);
+            self.f[region].insts.push(check);
+            self.f[region].end = End::Unreachable;
+        }
+    }
+
     /// Gives what must be held when the region starts.
     fn region(&mut self, region: Region, after_yield: &Held) -> Held {
+        self.raise_by_check(region);
         let end = self.f[region].end.clone();
         let mut held = match &end {
             End::Yield(_) => after_yield.clone(),

@@ -160,7 +160,7 @@ def len(obj: Any, /) -> int:
     what = category(obj)
     if what == "array" and length_of(shape_of(obj)) > 0:
         return shape_of(obj)[0]
-    if what in ("tuple", "list", "str"):
+    if what in ("tuple", "list", "str", "bytes"):
         return length_of(obj)
     if what == "range":
         return parts_of(obj)[0]
@@ -204,7 +204,7 @@ def map(function: Callable[..., Any], /, *iterables: Any) -> Any:
 
 
 def reversed(sequence: Any, /) -> Any:
-    if category(sequence) not in ("array", "tuple", "list", "range"):
+    if category(sequence) not in ("array", "tuple", "list", "range", "str", "bytes"):
         static_error(f"{describe(sequence)} is not reversible")
     length, item, unroll = parts_of(sequence)
     return counted(length, lambda i: item(primitive("sub", length - 1, i)), unroll)
@@ -228,6 +228,7 @@ def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
         ("range", range),
         ("slice", slice),
         ("str", str),
+        ("bytes", bytes),
     ):
         if cls is known:
             return category(obj) == name
@@ -248,7 +249,7 @@ def print(*args: Any, sep: Any = " ", end: Any = "\n", flush: bool = False) -> N
             static_error(f"{name} must be None or a string, not {describe(text)}")
     gap, line = " " if sep is None else sep, ""
     for position, x in enumerate(args):
-        line = f"{line}{gap}{x}" if position else f"{x}"
+        line = f"{line}{gap}{x!s}" if position else str(x)
     write(f"{line}\n" if end is None else f"{line}{end}")
     if flush:
         write("")

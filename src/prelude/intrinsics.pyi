@@ -25,7 +25,8 @@ Category: TypeAlias = Literal[
     "slice",
     "iterator",  # made by `counted`
     "generator",  # the user's generator expression, if its length is unknown; only `for` takes it
-    "str",  # a constant, or an f-string
+    "str",
+    "bytes",
     "none",
     "ellipsis",
     "dtype",
@@ -201,10 +202,28 @@ def parts_of(iterable: Any, /) -> tuple[int, Callable[[int], Any], bool]:
     """The arguments of `counted` that visit any iterable."""
 
 def length_of(sequence: Any, /) -> int:
-    """The length of a tuple, a list or a constant string."""
+    """The length of a tuple, a list, a string or bytes."""
+
+def codes_of(string: Any, /) -> Any:
+    """The C-order array behind a `str` (uint32) or `bytes` (uint8). Nothing may write to it."""
+
+def string_of(codes: Any, /) -> Any:
+    """The reverse of `codes_of`. Nothing may write to the array afterwards."""
+
+def constant_code(character: str, /) -> int:
+    """`ord` of a constant."""
+
+def constant_character(code: int, /) -> str | None:
+    """`chr` of a constant, or None if no constant string can hold that."""
+
+def routine(name: str, result: Any, /, *operands: Any) -> Any:
+    """A routine of the runtime that only reads its operands. Raises MemoryError.
+
+    `result` is the class of the number that it gives, or an array like the new one that it gives.
+    """
 
 def write(text: str, /) -> None:
-    """Send a constant or an f-string to standard output. An empty one flushes it."""
+    """Send a string to standard output. An empty one flushes it."""
 
 def record(**fields: Any) -> Any:
     """An object with these attributes. Calling it calls its `__call__`."""

@@ -31,6 +31,8 @@ from .numpy.dtypes import False_, bool_, float64, kind
 from .numpy.elementwise import kernels, loops, table
 from .numpy.elementwise.driver import apply, call
 from .numpy.elementwise.ufunc import definition
+from .strings import operators as strings
+from .strings.codes import STRINGS
 
 __all__ = [
     "abs", "add", "and_", "contains", "eq", "floordiv", "ge", "getitem", "gt", "index", "inv",
@@ -83,6 +85,8 @@ def _has_array(a: Any, b: Any) -> bool:
 def add(a: Any, b: Any, /) -> Any:
     if category(a) == "tuple" and category(b) == "tuple":
         return a + b
+    if category(a) in STRINGS and category(b) == category(a):
+        return strings.concatenate(a, b)
     return _arithmetic("+", table.add.core, a, b, _add, _add, complexes.add)
 
 
@@ -91,6 +95,8 @@ def sub(a: Any, b: Any, /) -> Any:
 
 
 def mul(a: Any, b: Any, /) -> Any:
+    if category(a) in STRINGS or category(b) in STRINGS:
+        return strings.repeat(a, b) if category(a) in STRINGS else strings.repeat(b, a)
     ufunc = table.multiply.core if _has_array(a, b) else _SCALAR_MULTIPLY
     return _arithmetic("*", ufunc, a, b, _mul, _mul, complexes.multiply)
 
@@ -222,7 +228,7 @@ def truth(a: Any, /) -> bool:
     what = category(a)
     if what in ("python", "numpy"):
         return cast(a, bool)
-    if what in ("tuple", "list", "str"):
+    if what in ("tuple", "list", "str", "bytes"):
         return length_of(a) != 0
     if what == "range":
         return parts_of(a)[0] != 0
@@ -277,6 +283,8 @@ def _is_complex_scalar_order(a: Any, b: Any) -> bool:
 def _order(symbol: str, ufunc: Any, a: Any, b: Any, compare: Callable[[Any, Any], Any]) -> Any:
     if _are_like_sequences(a, b):
         return sequences.ordered(a, b, compare)
+    if category(a) in STRINGS and category(b) == category(a):
+        return compare(strings.difference(a, b), 0)
     if _is_complex_scalar_order(a, b):
         z, w = (complexes.parts(construct(promote(a, b), x)) for x in (a, b))
         return compare(z[1], w[1]) if z[0] == w[0] else compare(z[0], w[0])
@@ -320,6 +328,8 @@ def _equal(symbol: str, a: Any, b: Any) -> bool:
         return cast(x == u and y == v, bool)
     if _are_like_sequences(a, b):
         return sequences.equal(a, b)
+    if left in STRINGS and right == left:
+        return strings.equal(a, b)
     if "dtype" in (left, right) and left in _DTYPE_LIKE and right in _DTYPE_LIKE:
         return dtype_of(a) is dtype_of(b)
     if a is None or b is None:
@@ -330,7 +340,7 @@ def _equal(symbol: str, a: Any, b: Any) -> bool:
 
 
 _DTYPE_LIKE = ("dtype", "type", "str")
-_PLAIN = ("python", "tuple", "list", "range", "str")
+_PLAIN = ("python", "tuple", "list", "range", "str", "bytes")
 
 
 def _python_parts(x: Any) -> tuple[Any, Any]:
@@ -343,6 +353,8 @@ def _python_parts(x: Any) -> tuple[Any, Any]:
 def contains(a: Any, b: Any, /) -> bool:
     if category(a) == "range":
         return sequences.range_contains(a, b)
+    if category(a) in STRINGS:
+        return strings.contains(a, b)
     if category(a) != "array":
         return sequences.contains(a, b)
     matches = a == b
@@ -358,6 +370,8 @@ def getitem(a: Any, b: Any, /) -> Any:
         return sequences.item(a, b)
     if category(a) == "range":
         return sequences.range_item(a, b)
+    if category(a) in STRINGS:
+        return strings.getitem(a, b)
     if category(a) != "other":
         static_error(f"{describe(a)} cannot be indexed")
     return a.__getitem__(b)

@@ -40,6 +40,8 @@ impl Specializer<'_> {
                 let format = Value::Static(Static::Intrinsic(name.clone()));
                 return Ok(Value::compound(Tag::Method, [format, object.clone()]));
             }
+            Value::Compound(Tag::Bytes, _) => return self.method("bytes", object, name),
+            _ if object.is_str() => return self.method("str", object, name),
             Value::Compound(Tag::Record(names), _) => {
                 let public = names.iter().filter(|name| !name.starts_with('_'));
                 (object.field(name).cloned(), public.cloned().collect())

@@ -74,15 +74,18 @@ impl Specializer<'_> {
         match callee {
             Value::Compound(Tag::Function(function), held) => {
                 let name = written.as_ref().unwrap_or(&function.code.name);
-                let args = self.bind(name, &function.code, held, args, keywords)?;
+                let mut args = self.bind(name, &function.code, held, args, keywords)?;
                 if function.mark == Mark::Clause {
                     return self.clause(function, held, args);
                 }
                 if !self.modules[function.module].is_prelude() {
                     let hir::Function { params, reread, .. } = &*function.code;
-                    (params.iter().zip(&args))
-                        .filter(|(param, _)| reread.contains(&param.local))
-                        .try_for_each(|(_, arg)| self.require_reusable(arg))?;
+                    for (param, arg) in params.iter().zip(&mut args) {
+                        if reread.contains(&param.local) {
+                            self.require_reusable(arg)?;
+                            *arg = self.reusable_string(arg.clone());
+                        }
+                    }
                     return self.call_instance(function, held, &args);
                 }
                 self.cases(&args, &mut |this, args| match function.mark {

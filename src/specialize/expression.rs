@@ -5,7 +5,7 @@ use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Span;
 use crate::hir::{Constant, Expr, ExprKind, Operator, Relation};
 use crate::ir::{self, Structured};
-use crate::types::{Exception, Scalar};
+use crate::types::{Dtype, Exception, Scalar};
 
 impl Specializer<'_> {
     /// Evaluates something at a place, which errors and tracebacks will name if it is the user's.
@@ -46,7 +46,7 @@ impl Specializer<'_> {
             }
             ExprKind::Repr(value) => {
                 let value = self.expr(value)?;
-                self.text(vec![Value::compound(Tag::Repr, [value])])
+                self.repr(value)
             }
             ExprKind::Attribute(object, name) => {
                 let object = self.expr(object)?;
@@ -169,6 +169,11 @@ impl Specializer<'_> {
                 Value::number(Scalar::COMPLEX, &[self.float(0.0), self.float(*value)])
             }
             Constant::Str(text) => Value::Static(Static::Str(text.clone())),
+            Constant::Bytes(bytes) => {
+                let codes =
+                    self.literal_codes(Dtype::U8, bytes.iter().map(|&it| it.into()).collect());
+                self.string_of(codes)
+            }
             Constant::AssertionError => {
                 Value::Static(Static::Class(Class::Exception(Exception::AssertionError)))
             }

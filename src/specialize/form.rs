@@ -68,6 +68,7 @@ impl Form {
                 None => variants.push(variant.clone()),
             }
         }
+        Self::gather_strings(&mut variants);
         Some(<[Self; 1]>::try_from(variants).map_or_else(Self::Union, |[single]| single))
     }
 
@@ -75,6 +76,7 @@ impl Form {
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Array(a), Self::Array(b)) => (a.dtype, a.rank) == (b.dtype, b.rank),
+            (Self::Compound(Tag::Text, _), _) => self.reads_like(other),
             (Self::Compound(a, x), Self::Compound(b, y)) => a == b && x.len() == y.len(),
             (Self::Static(a), Self::Static(b)) => a == b,
             _ => self.scalar().is_some() && self.scalar() == other.scalar(),
@@ -233,6 +235,7 @@ impl Specializer<'_> {
                 let certain = self.b().boolean(true);
                 self.flatten_variants(&[(certain, value.clone())], form)
             }
+            (_, Form::Compound(Tag::Str, _)) => [self.codes_of(value)][..].into(),
             (Value::Real(_, value), Form::Real(Scalar { dtype, .. }) | Form::Narrow(_, dtype)) => {
                 [self.b().cast(*value, *dtype)][..].into()
             }
@@ -248,7 +251,7 @@ impl Specializer<'_> {
         let (types, places) = share(variants);
         let mut flags = self.placeholders(&vec![Ty::BOOL; variants.len()]);
         let mut slots = vec![None; types.len()];
-        for (flag, source) in sources {
+        for (flag, source) in &self.with_strings_gathered(sources, form) {
             let like = |form: Form| variants.iter().position(|variant| variant.is_like(&form));
             let position = like(self.form(source)).or_else(|| like(Form::Real(Scalar::FLOAT)));
             let position = position.expect("the form is a join of the value's");
@@ -327,7 +330,8 @@ impl fmt::Display for Form {
             Self::Compound(Tag::List, _) => "list",
             Self::Compound(Tag::Range, _) => "range",
             Self::Compound(Tag::Slice, _) => "slice",
-            Self::Compound(Tag::Text | Tag::Repr | Tag::Formatted(_), _)
+            Self::Compound(Tag::Bytes, _) => "bytes",
+            Self::Compound(Tag::Str | Tag::Text | Tag::Formatted(_), _)
             | Self::Static(Static::Str(_)) => "str",
             Self::Compound(Tag::Function(_) | Tag::Method | Tag::Item, _)
             | Self::Static(Static::Intrinsic(_)) => "function",

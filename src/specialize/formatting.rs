@@ -101,10 +101,8 @@ impl Specializer<'_> {
     fn percent_field(&mut self, field: &str, letter: char, mut value: Value) -> Eval {
         let mut specification = specification_of(field);
         match letter {
-            's' | 'r' => {
-                let tag = if letter == 'r' { Tag::Repr } else { Tag::Text };
-                value = self.text(vec![Value::compound(tag, [value])])?;
-            }
+            's' => value = self.text(vec![value])?,
+            'r' => value = self.repr(value)?,
             'd' | 'i' => {
                 let number = self.call_prelude("conversion", "number", &[value])?;
                 value = self.call(&Value::class(Scalar::INT), &[number], &[])?;

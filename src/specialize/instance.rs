@@ -181,7 +181,18 @@ impl Specializer<'_> {
             let name = &function.code.name;
             return self.refuse(format!("`{name}` calls itself with ever new types"));
         }
-        let (special, general) = (key(true), key(false));
+        let (special, mut general) = (key(true), key(false));
+        // A string that changes as the function calls itself would never stop doing so.
+        let callers = self.instances.0.iter();
+        for (caller, _) in
+            callers.filter(|(_, it)| it.function == *function && it.state != State::Built)
+        {
+            for (form, earlier) in general.forms.iter_mut().zip(&caller.forms) {
+                if form.strings() != earlier.strings() {
+                    *form = form.with_run_time_strings();
+                }
+            }
+        }
         let is_welcome = active == 0
             && others().count() < MOST_SPECIAL_INSTANCES
             && function.mark != Mark::Outlined;

@@ -23,7 +23,8 @@ fn category(value: &Value) -> &'static str {
         Value::Compound(Tag::Slice, _) => "slice",
         Value::Compound(Tag::Counted { .. } | Tag::Nested, _) => "iterator",
         Value::Compound(Tag::Generator, _) => "generator",
-        Value::Compound(Tag::Text, _) | Value::Static(Static::Str(_)) => "str",
+        Value::Compound(Tag::Str | Tag::Text, _) | Value::Static(Static::Str(_)) => "str",
+        Value::Compound(Tag::Bytes, _) => "bytes",
         Value::Compound(Tag::Function(_) | Tag::Method | Tag::Item, _) => "function",
         Value::Static(Static::Wide(_)) => "wide",
         Value::Static(Static::None) => "none",
@@ -226,9 +227,6 @@ impl Specializer<'_> {
                 } = self.items(iterable)?;
                 Value::tuple([Value::int(length), item, self.boolean(unroll)])
             }
-            ("length_of", [Value::Static(Static::Str(text))]) => {
-                self.integer(text.chars().count() as i128)
-            }
             ("length_of", [Value::Compound(Tag::Tuple | Tag::List, items)]) => {
                 self.integer(items.len() as i128)
             }
@@ -251,7 +249,7 @@ impl Specializer<'_> {
                     held.clone(),
                 )
             }
-            _ => return self.array_intrinsic(name, args),
+            _ => return self.string_intrinsic(name, args),
         })
     }
 

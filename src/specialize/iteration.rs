@@ -1,8 +1,9 @@
 //! Every iterable as a length and a function from a position to an item.
 
 use super::arithmetic::OVERFLOW;
-use super::value::{Static, Tag, Value};
+use super::value::{Tag, Value};
 use super::{Eval, Specializer};
+use crate::hir::Name;
 use crate::ir::{self, Binary, Op, Structured, Ty};
 use crate::types::{Comparison, Dtype, Exception, MAX_RANK, Scalar};
 
@@ -11,7 +12,7 @@ use crate::types::{Comparison, Dtype, Exception, MAX_RANK, Scalar};
 const LONGEST_UNROLLED_LOOP: [usize; 2] = [8, 2 * MAX_RANK];
 
 /// The most items that are ever listed one by one.
-const LONGEST_LISTING: i128 = 1 << 16;
+pub const LONGEST_LISTING: i128 = 1 << 16;
 
 pub const SLICES_ARE_ITERATORS: &str =
     "a slice of a tuple is an iterator unless it has constant bounds";
@@ -78,11 +79,10 @@ impl Specializer<'_> {
     }
 
     pub(super) fn items(&mut self, iterable: &Value) -> Eval<Items> {
-        if let Value::Static(Static::Str(text)) = iterable {
-            let characters = text.chars().map(|it| Value::str(&it.to_string()));
-            return self.items(&Value::compound(Tag::Tuple, characters));
-        }
-        let iterable = &self.iterator(iterable)?;
+        let iterable = &match iterable {
+            Value::Compound(Tag::Text, _) => self.run_time_string(iterable),
+            _ => self.iterator(iterable)?,
+        };
         let mut item = Value::compound(Tag::Item, [iterable.clone()]);
         let (length, unroll) = match iterable {
             Value::Compound(Tag::Counted { unroll }, parts) => {
@@ -93,6 +93,13 @@ impl Specializer<'_> {
                 let is_long = items.len() > LONGEST_UNROLLED_LOOP[usize::from(self.in_prelude())];
                 let unroll = !is_long || self.common_form(items).is_none();
                 (self.b().int(items.len() as i64), unroll)
+            }
+            _ if iterable.is_string() => {
+                let is_short = |text: &Name| text.chars().count() <= LONGEST_UNROLLED_LOOP[0];
+                (
+                    self.string_length(iterable),
+                    iterable.as_str().is_some_and(is_short),
+                )
             }
             Value::Compound(Tag::Range, _) => (self.range_length(iterable), false),
             Value::Compound(Tag::Nested, parts) => (self.b().product(&parts[0].leaves()), false),

@@ -10,7 +10,7 @@ use crate::hir::Name;
 use crate::types::{Exception, Scalar};
 
 /// Python's other builtins, apart from exceptions, for telling them from misspelt names.
-const UNSUPPORTED_BUILTINS: &str = "__import__ aiter anext ascii bin breakpoint bytearray bytes \
+const UNSUPPORTED_BUILTINS: &str = "__import__ aiter anext ascii bin breakpoint bytearray \
     callable chr classmethod compile delattr dict dir eval exec exit filter format frozenset \
     getattr globals hasattr hash help hex id input issubclass iter locals memoryview object oct \
     open ord property quit repr set setattr sorted staticmethod super vars";
@@ -35,6 +35,7 @@ fn builtin_class(name: &str) -> Option<Class> {
         "tuple" => Class::Tuple,
         "list" => Class::List,
         "str" => Class::Str,
+        "bytes" => Class::Bytes,
         _ => Class::Exception(Exception::named(name)?),
     })
 }

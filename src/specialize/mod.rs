@@ -37,6 +37,7 @@ mod masking;
 mod modules;
 mod operators;
 mod statement;
+mod strings;
 mod subscript;
 mod tables;
 mod text;

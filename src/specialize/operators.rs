@@ -1,6 +1,7 @@
 //! Operators: on static values and sequences here, on real numbers in `arithmetic`, and on all else
 //! in the prelude.
 
+use super::iteration::LONGEST_LISTING;
 use super::value::{Class, Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::hir::{Operator, Relation, Unary};
@@ -85,10 +86,11 @@ impl Specializer<'_> {
     fn on_sequences(&mut self, op: Operator, left: &Value, right: &Value) -> Option<Eval> {
         use Value::{Compound, Real};
         let is_text = |value: &Value| {
-            matches!(
-                value,
-                Value::Static(Static::Str(_)) | Compound(Tag::Text, _)
-            )
+            value.is_str()
+                && !value
+                    .leaves()
+                    .iter()
+                    .any(|&leaf| self.f()[leaf].ty.is_array())
         };
         Some(match (op, left, right) {
             (Operator::Modulo, Value::Static(Static::Str(template)), _) => {
@@ -106,7 +108,8 @@ impl Specializer<'_> {
             (Operator::Multiply, sequence, count @ Real(class, _))
             | (Operator::Multiply, count @ Real(class, _), sequence)
                 if class.dtype.kind() < Kind::Float
-                    && (sequence.as_sequence().is_some() || sequence.as_str().is_some()) =>
+                    && (sequence.as_sequence().is_some()
+                        || self.is_short_repeat(sequence, count)) =>
             {
                 self.repeated(
                     sequence,
@@ -115,6 +118,11 @@ impl Specializer<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn is_short_repeat(&self, string: &Value, count: &Value) -> bool {
+        let operands = string.as_str().zip(self.known_integer(count));
+        operands.is_some_and(|(text, count)| count * text.len() as i128 <= LONGEST_LISTING)
     }
 
     /// `sequence * count`, for a string, a tuple or a list.
@@ -198,6 +206,10 @@ impl Specializer<'_> {
             (Value::Real(a, x), Value::Real(b, y)) if a == b && is_bool(left) => {
                 return Ok(self.b().compare(Comparison::Eq, *x, *y));
             }
+            _ if left.is_str() && right.is_str() && left.as_str().and(right.as_str()).is_none() => {
+                let error = self.fault("`is` does not work between strings");
+                return self.stop(error.help("compare them with `==`"));
+            }
             _ if is_object(left) || is_object(right) => left == right,
             _ if is_bool(left) || is_bool(right) => false,
             _ => {
@@ -222,8 +234,8 @@ fn statically_equal(left: &Value, right: &Value) -> Option<bool> {
         }),
         (Value::Static(a), Value::Static(b)) => Some(a == b),
         (Value::Static(Static::Wide(_)), _) | (_, Value::Static(Static::Wide(_))) => None,
-        (Value::Array(_) | Value::Union(_) | Value::Compound(Tag::Text, _), _)
-        | (_, Value::Array(_) | Value::Union(_) | Value::Compound(Tag::Text, _)) => None,
+        (Value::Array(_) | Value::Union(_) | Value::Compound(Tag::Str | Tag::Text, _), _)
+        | (_, Value::Array(_) | Value::Union(_) | Value::Compound(Tag::Str | Tag::Text, _)) => None,
         (Value::Static(_), _) | (_, Value::Static(_)) => Some(false),
         (Value::Compound(Tag::Function(_) | Tag::Record(_), _), _) => Some(left == right),
         _ => None,

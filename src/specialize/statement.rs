@@ -216,11 +216,12 @@ impl Specializer<'_> {
     }
 
     /// `span` is the statement, which messages about the variable's type will show.
-    pub(super) fn assign(&mut self, target: &Expr, value: Value, span: Span) -> Eval<()> {
+    pub(super) fn assign(&mut self, target: &Expr, mut value: Value, span: Span) -> Eval<()> {
         self.at(target.span, |this| match &target.kind {
             ExprKind::Local(local) => {
                 if this.frame().code.reread.contains(local) {
                     this.require_reusable(&value)?;
+                    value = this.reusable_string(value);
                 }
                 this.require_settled(&value)?;
                 *this.frame().local(*local) = Binding { value, span };

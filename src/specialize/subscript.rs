@@ -28,6 +28,7 @@ impl Specializer<'_> {
             Value::Compound(tag @ (Tag::Tuple | Tag::List), items) => {
                 self.sequence_item(tag, items, index)
             }
+            _ if container.is_string() => self.string_item(container, index).map(Ok),
             _ => None,
         };
         direct.unwrap_or_else(|| {
@@ -147,7 +148,12 @@ impl Specializer<'_> {
         self.wrapped(index, length, &self.site(Some(Exception::IndexError), text))
     }
 
-    fn wrapped(&mut self, index: ir::Value, length: ir::Value, site: &Site) -> ir::Value {
+    pub(super) fn wrapped(
+        &mut self,
+        index: ir::Value,
+        length: ir::Value,
+        site: &Site,
+    ) -> ir::Value {
         self.b()
             .emit(Op::Index, &[index, length], &[Ty::INT], Some(site))[0]
     }
@@ -220,7 +226,7 @@ impl Specializer<'_> {
         Some(Ok(Value::Union(rows.collect())))
     }
 
-    fn sliced(&self, items: &[Value], bounds: &[Value]) -> Option<Vec<Value>> {
+    pub(super) fn sliced<T: Clone>(&self, items: &[T], bounds: &[Value]) -> Option<Vec<T>> {
         let bound = |value: &Value| match value {
             Value::Static(Static::None) => Some(None),
             _ => self.known_integer(value).map(Some),

@@ -158,12 +158,13 @@ impl Specializer<'_> {
         array
     }
 
-    /// The one form of all the items, if they have one and hold no array.
+    /// The one form of all the items, if they have one and hold no array but those of constants.
     pub(super) fn common_form(&self, items: &[Value]) -> Option<Form> {
         let mut forms = items.iter().map(|item| self.form(item));
         let first = forms.next()?;
         let form = forms.try_fold(first, |joined, form| joined.join(&form))?;
-        (!form.slots().into_iter().any(Ty::is_array)).then_some(form)
+        let has_array = form.slots().into_iter().any(Ty::is_array);
+        (!has_array || items.iter().all(|item| self.is_constant(item))).then_some(form)
     }
 
     /// An item at a valid run-time position, from one table, or from one for each of its slots.
@@ -177,6 +178,9 @@ impl Specializer<'_> {
                 let column: Vec<ir::Value> = rows.iter().map(|row| row[slot]).collect();
                 if column.iter().all(|&value| value == column[0]) {
                     return column[0];
+                }
+                if self.f()[column[0]].ty.is_array() {
+                    return self.look_up_codes(&column, position);
                 }
                 let table = self.table(self.f().dtype(column[0]), &[column.len()], &column);
                 self.b().load(table, &[position])[0]

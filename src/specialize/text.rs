@@ -1,9 +1,13 @@
-//! Text for messages and `print`: fixed pieces, and numbers that are written at run time.
+//! Texts: strings that are still the parts they are made of, as in `f"{n} items"`.
+//!
+//! `print` and `raise` hand those parts to the runtime, and so need no memory for a string. A part
+//! is a constant, a run-time `str`, a number, a formatted number, or a union of such. None of them
+//! can change, so it does not matter when the text is written out.
 
 use super::value::{Class, Static, Tag, Value};
 use super::{Eval, Specializer};
-use crate::ir::{self, Site, Structured};
-use crate::types::{Dtype, Exception, Format, Kind, Piece, Scalar};
+use crate::ir::{self, Site, Structured, Ty};
+use crate::types::{Dtype, Exception, Format, Piece, Scalar};
 
 #[derive(Default)]
 struct Message {
@@ -11,13 +15,22 @@ struct Message {
     values: ir::Values,
 }
 
-impl Message {
-    fn push(&mut self, more: &str) {
-        match self.pieces.last_mut() {
-            Some(Piece::Text(text)) => text.push_str(more),
-            _ if more.is_empty() => {}
-            _ => self.pieces.push(Piece::Text(more.to_owned())),
+fn is_number(value: &Value) -> bool {
+    matches!(value, Value::Real(..) | Value::Compound(Tag::Complex(_), _))
+}
+
+fn append(parts: &mut Vec<Value>, part: Value) {
+    match (parts.last().and_then(Value::as_str), &part) {
+        (_, Value::Compound(Tag::Text, inner)) => {
+            inner.iter().for_each(|part| append(parts, part.clone()));
         }
+        (_, Value::Static(Static::Str(more))) if more.is_empty() => {}
+        (Some(text), Value::Static(Static::Str(more))) => {
+            let joined = Value::str(&format!("{text}{more}"));
+            parts.pop();
+            parts.push(joined);
+        }
+        _ => parts.push(part),
     }
 }
 
@@ -35,128 +48,98 @@ impl Specializer<'_> {
                 }
                 _ => Ok(part[0].clone()),
             };
-            if !matches!(
-                part,
-                Value::Compound(Tag::Tuple | Tag::List | Tag::Text | Tag::Repr, _)
-            ) {
+            if part.variants().any(is_number) {
                 *part = self.cases(std::slice::from_ref(part), widen)?;
             }
         }
         self.text(parts)
     }
 
-    /// The `str` of each part, joined. It is a constant if it can be.
-    pub(super) fn text(&mut self, parts: Vec<Value>) -> Eval {
-        let text = Value::compound(Tag::Text, parts);
-        let mut message = Message::default();
-        if !self.is_constant(&text) {
-            return Ok(text);
+    /// The `str` of each value, joined. It is a constant if it can be.
+    pub(super) fn text(&mut self, values: Vec<Value>) -> Eval {
+        let mut parts = Vec::new();
+        for value in values {
+            append(&mut parts, self.part(value)?);
         }
-        self.write(&text, false, &mut message)?;
-        Ok(match message.pieces.as_slice() {
+        Ok(match parts.as_slice() {
             [] => Value::str(""),
-            [Piece::Text(text)] => Value::str(text),
-            _ => text,
+            [only] if only.variants().all(Value::is_str) => only.clone(),
+            _ => Value::compound(Tag::Text, parts),
         })
     }
 
-    /// A site that says `str(text)`, and the values that it needs.
+    pub(super) fn repr(&mut self, value: Value) -> Eval {
+        self.call_prelude("strings/display", "repr", &[value])
+    }
+
+    fn part(&mut self, value: Value) -> Eval {
+        let constant = match (&value, self.known_integer(&value)) {
+            (Value::Real(class, _), Some(truth)) if class.dtype == Dtype::Bool => {
+                ["False", "True"][truth as usize]
+            }
+            (_, Some(integer)) => &integer.to_string(),
+            _ if value.variants().all(is_number) || value.variants().all(Value::is_str) => {
+                return Ok(value);
+            }
+            (Value::Union(_), _) => {
+                return self.cases(&[value], &mut |this, variant| this.text(variant.to_vec()));
+            }
+            (Value::Static(Static::None), _) => "None",
+            (Value::Static(Static::Dtype(dtype)), _) => &dtype.name(),
+            (Value::Static(Static::Class(Class::Scalar(class))), _) => {
+                &format!("<class '{}'>", class.to_string().replace("np.", "numpy."))
+            }
+            _ => return self.call_prelude("strings/display", "to_str", &[value]),
+        };
+        Ok(Value::str(constant))
+    }
+
+    /// A site that says `str(value)`, and the values that it needs.
     pub(super) fn message(
         &mut self,
         exception: Option<Exception>,
-        text: &Value,
+        value: &Value,
     ) -> Eval<(Site, ir::Values)> {
-        let mut message = Message::default();
-        self.write(text, false, &mut message)?;
+        let (text, mut message) = (self.text(vec![value.clone()])?, Message::default());
+        self.write(&text, &mut message);
         Ok((self.site(exception, message.pieces), message.values))
     }
 
-    /// Appends `str(value)`, or `repr(value)` for the item of a sequence.
-    fn write(&mut self, value: &Value, is_item: bool, out: &mut Message) -> Eval<()> {
-        match value {
-            Value::Static(Static::Str(text)) if !is_item => out.push(text),
-            Value::Static(Static::Str(text))
-                if text
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || " _-.,:".contains(c)) =>
-            {
-                out.push(&format!("'{text}'"));
-            }
-            Value::Static(Static::None) => out.push("None"),
-            Value::Static(Static::Wide(value)) => out.push(&value.to_string()),
-            Value::Static(Static::Dtype(dtype)) if !is_item => out.push(&dtype.name()),
-            Value::Static(Static::Class(Class::Scalar(class))) => {
-                out.push(&format!(
-                    "<class '{}'>",
-                    class.to_string().replace("np.", "numpy.")
-                ));
-            }
-            Value::Compound(Tag::Repr, value) => return self.write(&value[0], true, out),
-            Value::Compound(Tag::Formatted(format), number) => {
-                let number = number[0].leaves()[0];
-                (out.pieces).push(Piece::Formatted(
-                    self.f().dtype(number),
-                    Format::clone(format),
-                ));
-                out.values.push(number);
-            }
-            Value::Compound(Tag::Text, parts) if !is_item => {
-                return parts
-                    .iter()
-                    .try_for_each(|part| self.write(part, false, out));
-            }
-            Value::Compound(tag @ (Tag::Tuple | Tag::List), items) => {
-                out.push(if *tag == Tag::List { "[" } else { "(" });
-                for (position, item) in items.iter().enumerate() {
-                    out.push(if position > 0 { ", " } else { "" });
-                    self.write(item, true, out)?;
-                }
-                out.push(match (tag, items.len()) {
-                    (Tag::List, _) => "]",
-                    (_, 1) => ",)",
-                    _ => ")",
-                });
-            }
-            Value::Union(variants)
-                if !is_item
-                    && variants
-                        .iter()
-                        .all(|(_, variant)| same_digits(variant, &variants[0].1)) =>
-            {
-                return self.write(&variants[0].1, false, out);
-            }
-            _ => return self.write_number(value, is_item, out),
-        }
-        Ok(())
+    /// The code points of a text, or of a part of one.
+    pub(super) fn written_out(&mut self, text: &Value) -> ir::Value {
+        let mut message = Message::default();
+        self.write(text, &mut message);
+        let (site, codes) = (
+            self.site(None, message.pieces),
+            Ty::contiguous(Dtype::U32, 1),
+        );
+        self.routine("pycc_text", &message.values, codes, &site)
     }
 
-    fn write_number(&mut self, value: &Value, is_item: bool, out: &mut Message) -> Eval<()> {
-        let writable = |(class, _): &(Scalar, _)| {
-            class.python || !is_item || !matches!(class.dtype.kind(), Kind::Bool | Kind::Complex)
-        };
-        let Some((class, parts)) = value.as_number().filter(writable) else {
-            let error = self.fault(format!(
-                "turning `{}` into text is not supported",
-                self.describe(value)
-            ));
-            return self.stop(error.help("numbers, strings and tuples of them can be printed"));
-        };
-        let is_named = is_item && !class.python;
-        if is_named {
-            out.push(&format!("{class}("));
-        }
-        match self.known_integer(value) {
-            Some(truth) if class.dtype == Dtype::Bool => {
-                out.push(["False", "True"][truth as usize])
+    fn write(&mut self, part: &Value, out: &mut Message) {
+        let (piece, values) = match part {
+            Value::Static(Static::Str(text)) if text.is_empty() => return,
+            Value::Static(Static::Str(text)) => (Piece::Text(text.to_string()), part.leaves()),
+            Value::Real(class, _) | Value::Compound(Tag::Complex(class), _) => {
+                (Piece::Number(*class), part.leaves())
             }
-            Some(integer) => out.push(&integer.to_string()),
-            None => {
-                out.pieces.push(Piece::Number(class));
-                out.values.extend(parts);
+            Value::Compound(Tag::Formatted(format), _) => {
+                let dtype = self.f().dtype(part.leaves()[0]);
+                (
+                    Piece::Formatted(dtype, Format::clone(format)),
+                    part.leaves(),
+                )
             }
-        }
-        out.push(if is_named { ")" } else { "" });
-        Ok(())
+            Value::Compound(Tag::Text, parts) => {
+                return parts.iter().for_each(|part| self.write(part, out));
+            }
+            Value::Union(variants) if part.variants().all(|it| same_digits(it, &variants[0].1)) => {
+                return self.write(&variants[0].1, out);
+            }
+            _ => (Piece::Str, [self.codes_of(part)][..].into()),
+        };
+        out.pieces.push(piece);
+        out.values.extend(values);
     }
 }
 

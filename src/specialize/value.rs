@@ -51,6 +51,7 @@ pub enum Class {
     Tuple,
     List,
     Str,
+    Bytes,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -63,10 +64,12 @@ pub enum Tag {
     /// Start, stop and step.
     Range,
     Slice,
+    /// A run-time `str`: the array of its code points.
+    Str,
+    /// The array of the bytes.
+    Bytes,
     /// The parts of an f-string.
     Text,
-    /// The `repr` of a value, as a part of a text.
-    Repr,
     /// A number under a format specification, as a part of a text.
     Formatted(Rc<Format>),
     /// The defaults of the parameters, then the captured values.
@@ -267,8 +270,8 @@ impl Specializer<'_> {
 
     pub(super) fn is_constant(&self, value: &Value) -> bool {
         match value {
+            Value::Union(_) | Value::Compound(Tag::Text, _) => false,
             Value::Compound(_, items) => items.iter().all(|item| self.is_constant(item)),
-            Value::Union(_) => false,
             _ => (value.leaves().iter()).all(|&leaf| self.f().number(leaf).is_some()),
         }
     }

@@ -177,4 +177,18 @@ pub enum Piece {
     Number(Scalar),
     /// The next run-time value, which is an `i8`, a `u8` or an `f8`.
     Formatted(Dtype, Format),
+    /// The next run-time value, which is an array of code points.
+    Str,
+}
+
+impl Piece {
+    /// How many 8-byte slots its values take.
+    pub fn slots(&self) -> usize {
+        match self {
+            Self::Text(_) => 0,
+            Self::Number(scalar) => scalar.dtype.parts(),
+            Self::Formatted(..) => 1,
+            Self::Str => 4,
+        }
+    }
 }

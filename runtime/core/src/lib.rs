@@ -20,6 +20,7 @@ mod ratio;
 mod spare;
 mod stack;
 pub mod tables;
+pub mod text;
 pub mod thread;
 
 /// No input leads here. Tests and clippy unwind, and use the handler of `std`.

@@ -21,6 +21,8 @@ pub(crate) struct Block {
     bytes: usize,
     pub capacity: usize,
     next_table: *mut Block,
+    /// In a block that a string can grow into, where the unused part starts. Otherwise null.
+    unused: AtomicPtr<u8>,
 }
 
 /// What keeps an array's memory alive: a block, a mark for a borrowed argument, or nothing (null).
@@ -55,6 +57,43 @@ impl Owner {
         unsafe { (*self.0).bytes }
     }
 
+    /// Lets the memory from `end` on be claimed.
+    ///
+    /// # Safety
+    /// A block is alive, and nothing else uses that part of it.
+    pub(crate) unsafe fn fill_to(self, end: *mut u8) {
+        if let Some(block) = self.block() {
+            // SAFETY: the caller vouches for the block.
+            unsafe { block.as_ref() }.unused.store(end, Relaxed);
+        }
+    }
+
+    /// # Safety
+    /// A block is alive.
+    pub(crate) unsafe fn is_filled_to(self, end: *mut u8) -> bool {
+        // SAFETY: the caller vouches for the block.
+        (self.block()).is_some_and(|block| unsafe { block.as_ref() }.unused.load(Relaxed) == end)
+    }
+
+    /// Takes the bytes after `end` for the caller, if the block has them unused.
+    ///
+    /// # Safety
+    /// A block is alive.
+    pub(crate) unsafe fn claim(self, end: *mut u8, bytes: usize) -> bool {
+        let after = end.wrapping_add(bytes);
+        // SAFETY: the caller vouches for the block.
+        self.block()
+            .map(|block| unsafe { block.as_ref() })
+            .is_some_and(|block| {
+                block.unused.load(Relaxed) == end
+                    && after <= self.data().wrapping_add(block.bytes)
+                    && block
+                        .unused
+                        .compare_exchange(end, after, Relaxed, Relaxed)
+                        .is_ok()
+            })
+    }
+
     fn block(self) -> Option<NonNull<Block>> {
         NonNull::new(self.0).filter(|_| self.0.addr().is_multiple_of(2))
     }
@@ -78,6 +117,7 @@ pub extern "C" fn pycc_allocate(bytes: i64, zeroed: i32) -> *mut u8 {
     unsafe {
         block.as_mut().references = AtomicUsize::new(1);
         block.as_mut().bytes = bytes;
+        block.as_mut().unused = AtomicPtr::default();
         if zeroed != 0 && !clear {
             data.write_bytes(0, bytes);
         }

@@ -6,7 +6,36 @@ use core::{mem, ptr, slice, str};
 use libc::c_char;
 
 use crate::tables::Piece;
+use crate::text::Codes;
 use crate::{format, number};
+
+/// Where a text is written.
+pub trait Sink: Write {
+    /// # Safety
+    /// The string is alive.
+    unsafe fn write_codes(&mut self, codes: &Codes) -> fmt::Result;
+}
+
+/// # Safety
+/// `values` has the slots of each value in `pieces`.
+pub unsafe fn write(out: &mut impl Sink, pieces: &[Piece], mut values: *const u64) -> fmt::Result {
+    let mut take = |slots: usize| {
+        let after = values.wrapping_add(slots);
+        mem::replace(&mut values, after)
+    };
+    // SAFETY: the caller vouches for the slots.
+    pieces.iter().try_for_each(|piece| unsafe {
+        match piece {
+            Piece::Text(text) => out.write_str(text),
+            Piece::Number(dtype) => {
+                let slots = slice::from_raw_parts(take(dtype.slots()), dtype.slots());
+                number::write(out, *dtype, slots)
+            }
+            Piece::Formatted(kind, format) => format::write(out, *kind, *take(1), format),
+            Piece::Str => out.write_codes(&*take(size_of::<Codes>() / 8).cast()),
+        }
+    })
+}
 
 /// A string from `malloc`, with a zero byte after it. Writing fails only if memory runs out.
 pub struct Message {
@@ -30,23 +59,10 @@ impl Message {
     }
 
     /// # Safety
-    /// `values` has the slots of each number in `pieces`.
-    pub unsafe fn fill(&mut self, pieces: &[Piece], mut values: *const u64) -> fmt::Result {
-        pieces.iter().try_for_each(|piece| match piece {
-            Piece::Text(text) => self.write_str(text),
-            // SAFETY: the caller vouches for the slots.
-            Piece::Number(dtype) => unsafe {
-                let slots = slice::from_raw_parts(values, dtype.slots());
-                values = values.add(slots.len());
-                number::write(self, *dtype, slots)
-            },
-            // SAFETY: likewise.
-            Piece::Formatted(kind, format) => unsafe {
-                let slot = values.read();
-                values = values.add(1);
-                format::write(self, *kind, slot, format)
-            },
-        })
+    /// `values` has the slots of each value in `pieces`.
+    pub unsafe fn fill(&mut self, pieces: &[Piece], values: *const u64) -> fmt::Result {
+        // SAFETY: the caller makes the same promise.
+        unsafe { write(self, pieces, values) }
     }
 
     pub fn as_str(&self) -> &str {
@@ -88,6 +104,16 @@ impl Write for Message {
             (self.start, self.length) = (start, length);
         }
         Ok(())
+    }
+}
+
+impl Sink for Message {
+    /// UTF-8 has no place for a lone surrogate.
+    unsafe fn write_codes(&mut self, codes: &Codes) -> fmt::Result {
+        // SAFETY: the caller vouches for the string.
+        unsafe { codes.items() }.iter().try_for_each(|&code| {
+            self.write_char(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
+        })
     }
 }
 

@@ -82,6 +82,8 @@ pub enum Piece {
     Number(Dtype),
     /// A number of 64 bits.
     Formatted(Kind, &'static Format),
+    /// An array of code points.
+    Str,
 }
 
 #[repr(C)]

@@ -93,7 +93,10 @@ impl<'c> Emitter<'_, 'c> {
 
     pub fn check(&mut self, inst: Inst) {
         let (code, data) = (self.code, &self.f[inst]);
-        let result = match (&data.op, self.operands(&data.args).as_slice()) {
+        if data.op == Op::Check {
+            return self.require(inst, self.scalar(data.args[0]), &data.args[1..]);
+        }
+        let result = match (&data.op, self.operands(&data.args[..2]).as_slice()) {
             (Op::Checked(op), &[a, b]) => {
                 let name = match op {
                     Binary::Add => "sadd.with.overflow",
@@ -105,13 +108,13 @@ impl<'c> Emitter<'_, 'c> {
                 outcome[0]
             }
             (Op::Index, &[index, length]) => self.index(inst, index, length),
-            (Op::Broadcast, &[n, m, ..]) => {
+            (Op::Broadcast, &[n, m]) => {
                 let (is_single, fits) = (code.compare_with(EQ, n, 1), code.compare_with(EQ, m, 1));
                 let fits = code.or(code.compare(EQ, n, m), code.or(is_single, fits));
                 self.require(inst, fits, &data.args[2..]);
                 code.select(is_single, m, n)
             }
-            (_, operands) => return self.require(inst, operands[0], &data.args[1..]),
+            _ => unreachable!("it is a check"),
         };
         self.bind(&data.results, &[result]);
     }
@@ -151,6 +154,19 @@ impl<'c> Emitter<'_, 'c> {
         self.unless(code.compare_with(EQ, status, 0), |this, _| {
             code.jump(this.cleanup(&data.cleanup));
         });
+    }
+
+    pub fn routine(&mut self, inst: Inst, name: &str) {
+        let (code, data) = (self.code, &self.f[inst]);
+        let slots = self.slots(&data.args);
+        // A flag, and a number or an array with one axis.
+        let (operands, results) = (code.local_slots(slots.len()), code.local_slots(5));
+        self.write_slots(operands, &slots);
+        code.run(
+            name,
+            &[self.context, self.own_site(inst), operands, results],
+        );
+        self.read_slots(results, &data.results);
     }
 
     pub fn fetch_fuel(&self) {

@@ -9,6 +9,7 @@ use super::arrays::Array;
 use super::code::{Code, Label, Operand};
 use super::unit::Translation;
 use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Region, Schedule, Ty, Value};
+use crate::types::Piece;
 
 pub struct Emitter<'a, 'c> {
     pub translation: &'a Translation<'a>,
@@ -44,7 +45,10 @@ impl<'a, 'c> Emitter<'a, 'c> {
         let params = function.get_params();
         code.enter(code.context.append_basic_block(function, ""));
         let polls = f.all_insts().iter().any(|&inst| f[inst].op == Op::Poll);
-        let longest_message = f.sites().map(|site| 2 * site.text.len()).max();
+        let longest_message = f
+            .sites()
+            .map(|site| site.text.iter().map(Piece::slots).sum())
+            .max();
         let mut emitter = Self {
             translation,
             code,
@@ -134,6 +138,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Call(callee) => self.call(inst, *callee),
             Op::Checked(_) | Op::Index | Op::Broadcast | Op::Check => self.check(inst),
             Op::Print => self.print(inst),
+            Op::Routine(name) => self.routine(inst, name),
             Op::Poll => self.poll(inst),
             Op::CheckStack => self.check_stack(inst),
             Op::Dim(_)

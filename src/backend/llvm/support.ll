@@ -10,7 +10,7 @@ declare hidden i32 @pycc_poll(ptr) #0
 declare hidden i32 @pycc_stack_exhausted(ptr) #0
 declare hidden i32 @pycc_print(ptr, i32, ptr) nounwind
 
-attributes #0 = { cold nounwind memory(argmem: readwrite, inaccessiblemem: readwrite) }
+attributes #0 = { cold nounwind memory(read, argmem: readwrite, inaccessiblemem: readwrite) }
 
 !likely = !{!0}
 !0 = !{!"branch_weights", i32 2000, i32 1}

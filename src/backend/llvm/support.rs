@@ -37,6 +37,9 @@ fn needs(f: &Function, inst: Inst) -> Vec<String> {
                 "declare hidden i32 @{routine}({params}) nounwind\n"
             )]
         }
+        Op::Routine(name) => vec![format!(
+            "declare hidden void @{name}(ptr, i32, ptr, ptr) nounwind\n"
+        )],
         _ => Vec::new(),
     }
 }

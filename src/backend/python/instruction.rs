@@ -127,6 +127,13 @@ impl<'a> Writer<'a> {
             Op::Runtime(routine) => {
                 return self.require(inst, &format!("{routine}({})", self.arguments(args)), &[]);
             }
+            Op::Routine(name) => {
+                let operands = match self.own_site(inst) {
+                    site if site.text.is_empty() => self.arguments(args),
+                    site => self.message(site, args),
+                };
+                return self.unpack(results, format!("{name}(call, {operands})"));
+            }
             Op::Print => {
                 let text = self.message(self.own_site(inst), args);
                 return self.pass_on_error(inst, |this| this.line(format!("call.write({text})")));
@@ -215,15 +222,20 @@ impl<'a> Writer<'a> {
     /// Raises the instruction's exception unless the condition holds.
     fn require(&mut self, inst: Inst, holds: &str, message: &[Value]) {
         self.nest(format!("if not {holds}"), |this| {
+            this.line(this.error(this.own_site(inst), message));
             this.release(&this.f[inst].cleanup);
-            this.raise(this.own_site(inst), message);
+            this.line("raise call.raised");
         });
     }
 
     pub fn raise(&mut self, site: &Site, values: &[Value]) {
+        self.line(format!("raise {}", self.error(site, values)));
+    }
+
+    fn error(&self, site: &Site, values: &[Value]) -> String {
         let class = site.exception.unwrap_or(Exception::RuntimeError).name();
         let (text, inlined) = (self.message(site, values), self.inlined(site));
-        self.line(format!("raise call.error({class}, {text}, {inlined})"));
+        format!("call.error({class}, {text}, {inlined})")
     }
 
     fn pass_on_error(&mut self, inst: Inst, statement: impl FnOnce(&mut Self)) {
@@ -260,6 +272,7 @@ impl<'a> Writer<'a> {
                 let parts = Vec::from_iter(values.by_ref().take(scalar.dtype.parts()));
                 format!("shown('{}', {})", scalar.dtype, self.arguments(&parts))
             }
+            Piece::Str => format!("decoded({})", self.arguments(values.next().as_slice())),
             Piece::Formatted(_, format) => {
                 let number = self.arguments(values.next().as_slice());
                 let number = match format.letter {

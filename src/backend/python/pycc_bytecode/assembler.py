@@ -9,7 +9,16 @@ from types import CodeType
 from typing import Any
 
 # Each imports only those before it.
-RUNTIME = ["support", "numbers", "arrays", "tracebacks", "calls", "signatures", "exports"]
+RUNTIME = [
+    "support",
+    "numbers",
+    "arrays",
+    "tracebacks",
+    "calls",
+    "strings",
+    "signatures",
+    "exports",
+]
 
 # The flags, time and size after the magic number matter only beside a source file.
 BLANK_HEADER = bytes(12)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import arrays, numbers, support
+from . import arrays, numbers, strings, support
 from .arrays import Array
 from .calls import Call
 from .signatures import Signatures, Type
@@ -80,7 +80,7 @@ class Code:
     def __init__(self, module: ModuleType, program: dict[str, Any]) -> None:
         self.module = module
         self.counts_references: bool = program["counts_references"]
-        self.names: dict[str, Any] = vars(numbers) | vars(arrays)
+        self.names: dict[str, Any] = vars(numbers) | vars(arrays) | vars(strings)
         self.names.update(__name__=module.__name__, variables={})
         for code in program["definitions"]:
             file = code.co_filename

@@ -1,0 +1,3 @@
+"""The methods of `bytes`."""
+
+__all__: list[str] = []

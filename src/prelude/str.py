@@ -1,0 +1,3 @@
+"""The methods of `str`."""
+
+__all__: list[str] = []
