@@ -1,6 +1,5 @@
 """Builds programs, and says how each differs from CPython."""
 
-import importlib.util
 import shutil
 from functools import partial
 
@@ -33,17 +32,9 @@ def describe(argument):
     return f"{show(argument)}  # {place}"
 
 
-def bytecode_of(module):
-    [path] = module.folder.glob("build/*.pyc")
-    spec = importlib.util.spec_from_file_location(path.stem, path)
-    bytecode = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(bytecode)
-    return bytecode
-
-
 def first_difference(program, function, module, bytecode):
     reference = Reference(function.symbol, function.text)
-    compiled = getattr(bytecode_of(module) if bytecode else module.native, function.symbol)
+    compiled = getattr(module.bytecode if bytecode else module.native, function.symbol)
     live_allocations = module.native._pycc_live_allocations
     for number in range(CALLS):
         arguments = program.inputs(program.parameters, number, odd=number >= ORDINARY_CALLS)

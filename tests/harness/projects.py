@@ -1,6 +1,7 @@
 """Writing a project to a temporary folder, running pycc on it, and importing what it built."""
 
 import importlib.util
+import itertools
 import json
 import os
 import runpy
@@ -88,13 +89,23 @@ class Module:
     def python(self):
         return interpret(self.folder)
 
+    @cached_property
+    def bytecode(self):
+        """The bytecode module, if the project has `emit=["extension", "bytecode"]`."""
+        for path in self.folder.glob("build/*.pyc"):
+            spec = importlib.util.spec_from_file_location("bytecode", path)
+            module = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            return module
+        return None
+
     def check(self, symbol, *arguments, **comparison):
         """Fail unless one call agrees with CPython. For the keywords, see `check_all`."""
         __tracebackhide__ = True
         self.check_all(symbol, [arguments], **comparison)
 
     def check_all(self, symbol, inputs, *, reference=None, **comparison):
-        """Fail unless a call with each tuple of arguments agrees with CPython.
+        """Fail unless a call with each tuple of arguments agrees with CPython, in bytecode too.
 
         The calls are made in a child process, so a crash fails only this test. `reference` stands
         in for the source's function of that name. Other keywords go to `difference`.
@@ -102,13 +113,15 @@ class Module:
         __tracebackhide__ = True
         inputs = list(inputs)
         assert inputs, "there is nothing to compare"
-        functions = reference or getattr(self.python, symbol), getattr(self.native, symbol)
+        source = reference or getattr(self.python, symbol)
+        built = {"": self.native} | ({" in bytecode": self.bytecode} if self.bytecode else {})
         live_allocations = self.native._pycc_live_allocations
 
         def first_difference():
-            for arguments in inputs:
+            for (where, module), arguments in itertools.product(built.items(), inputs):
+                functions = source, getattr(module, symbol)
                 if found := difference(*functions, arguments, live_allocations, **comparison):
-                    return f"{found}\n  for the arguments {show(arguments)}"
+                    return f"{found}\n  for the arguments {show(arguments)}{where}"
             return ""
 
         if found := in_child(first_difference):

@@ -29,4 +29,5 @@ test_values = table(
     Row("assert a < 5, WORDS[a] * 2", *ONE, message=True),
     Row("sum(b'abc' + b'de' * a), b'abc'[a], 98 in b'abc'[a:]", 0, 2, 3),
     preamble=PREAMBLE,
+    emit=["extension", "bytecode"],
 )
