@@ -6,6 +6,7 @@ The prelude runs only in the compiler, so this reads its source and does not imp
 import ast
 import copy
 import functools
+import textwrap
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from typing import NamedTuple
 REPOSITORY = Path(__file__).parents[1]
 PRELUDE = REPOSITORY / "src/prelude"
 PAGE = REPOSITORY / "docs/functions.md"
+NUMBA_FUNCTIONS = REPOSITORY / "scripts/numba_functions.txt"  # from numba_functions.py
 
 INTRODUCTION = """\
 # Supported functions
@@ -30,6 +32,7 @@ class Namespace(NamedTuple):
     title: str
     module: str
     prefix: str  # What a user writes before a name. Just "." for the members of a value.
+    methods: str = ""  # The module of the object whose bound methods its functions are.
 
 
 NAMESPACES = [
@@ -40,9 +43,15 @@ NAMESPACES = [
     Namespace("`numpy`", "numpy", "np."),
     Namespace("`numpy.lib.stride_tricks`", "numpy/lib/stride_tricks", "np.lib.stride_tricks."),
     Namespace("`numpy.linalg`", "numpy/linalg", "np.linalg."),
+    Namespace("`numpy.random`", "numpy/random", "np.random.", "numpy/random/legacy"),
+    Namespace("Members of `np.random.RandomState`", "numpy/random/legacy", "."),
+    Namespace("Members of `np.random.Generator`", "numpy/random/generator", "."),
+    Namespace("Members of `np.random.SeedSequence`", "numpy/random/sequence", "."),
+    Namespace("Members of `np.random.PCG64` and `MT19937`", "numpy/random/bits", "."),
     Namespace("`math`", "math", "math."),
     Namespace("`cmath`", "cmath", "cmath."),
     Namespace("`operator`", "operator", "operator."),
+    Namespace("`random`, and members of `random.Random`", "random", "random.", "sampling/python"),
     Namespace("`scipy.special`", "scipy/special", "special."),
     Namespace("`sys`", "sys", "sys."),
 ]
@@ -167,17 +176,46 @@ def names_in(namespace: Namespace) -> list[str]:
     return sorted(public_names(module_file(PRELUDE / namespace.module)), key=str.lower)
 
 
+def usage_of(namespace: Namespace, name: str) -> str:
+    match found := member(module_file(PRELUDE / namespace.module), name):
+        case Definition(ast.Attribute(attr=method), _) if namespace.methods:
+            return usage(member(module_file(PRELUDE / namespace.methods), method), True)
+    return usage(found, namespace.prefix == ".")
+
+
 def section(namespace: Namespace) -> str:
-    file = module_file(PRELUDE / namespace.module)
     rows = defaultdict(list)
     for name in names_in(namespace):
-        rows[usage(member(file, name), namespace.prefix == ".")].append(f"`{name}`")
+        rows[usage_of(namespace, name)].append(f"`{name}`")
     lines = [f"| {', '.join(names)} | {text} |\n" for text, names in rows.items()]
     return f"## {namespace.title}\n\n| name | parameters |\n|---|---|\n{''.join(lines)}"
 
 
+def numpy_functions() -> set[str]:
+    return {
+        namespace.prefix + name
+        for namespace in NAMESPACES
+        if namespace.prefix.startswith("np.")
+        for name in names_in(namespace)
+        if "(" in usage_of(namespace, name)
+    }
+
+
+def coverage() -> str:
+    numba, *theirs = NUMBA_FUNCTIONS.read_text().splitlines()
+    ours = numpy_functions()
+    missing = [f"`{name}`" for name in theirs if name not in ours]
+    shared = len(theirs) - len(missing)
+    text = (
+        f"There are {len(ours)} NumPy functions, not counting methods and classes. They include "
+        f"{shared} of the {len(theirs)} that {numba} supports ({shared / len(theirs):.1%}). "
+        f"The rest of those are {', '.join(missing)}."
+    )
+    return textwrap.fill(text, 100) + "\n"
+
+
 def page() -> str:
-    return "\n".join([INTRODUCTION, *map(section, NAMESPACES)])
+    return "\n".join([INTRODUCTION, coverage(), *map(section, NAMESPACES)])
 
 
 if __name__ == "__main__":

@@ -112,7 +112,7 @@ fn trace(
                 );
             }
             (_, Def::Result(inst)) => match &f[inst].op {
-                Op::Table(_) | Op::Global(_) => origins.push(Origin::Table),
+                Op::Table(_) | Op::Global(_) | Op::ThreadLocal(_) => origins.push(Origin::Table),
                 op if op.is_view() => {
                     origins.extend((*op == Op::ReadOnly).then_some(Origin::ReadOnly));
                     pending.push(f[inst].args[0]);

@@ -139,6 +139,7 @@ impl Binary {
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,
+            Self::MulHigh => ((a as u128 * b as u128) >> 64) as i128,
             Self::Min => a.min(b),
             Self::Max => a.max(b),
             Self::Stretch => a * i128::from(b != 1),

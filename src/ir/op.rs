@@ -32,6 +32,8 @@ pub enum Binary {
     LooseAdd,
     Sub,
     Mul,
+    /// The upper half of the product of two `u8`.
+    MulHigh,
     Div,
     FloorDiv,
     Mod,
@@ -112,6 +114,10 @@ pub enum Op {
     /// `(base, shape.., byte strides.., byte offset)`.
     Reinterpret,
     ReadOnly,
+    /// `(array)`: the same elements, as state. A store through it is allowed even to a global.
+    State,
+    /// `(shape..)`: the array of this name that each thread has, which starts as zeros.
+    ThreadLocal(Arc<str>),
     /// `(shape..)`: a read-only array of these bits.
     Table(Arc<[u64]>),
     Global(Global),
@@ -154,6 +160,8 @@ pub enum Op {
     /// `(operands..)`: a routine of the runtime, which only reads them. They are a message if the
     /// site has a text. It gives whether there was memory enough, and a number or a new array.
     Routine(Arc<str>),
+    /// 64 random bits from the operating system, or 0 if it has none.
+    Entropy,
     /// `(message..)`.
     Print,
     Call(FunctionId),
@@ -200,6 +208,8 @@ impl Op {
                 | Self::View(_)
                 | Self::Reinterpret
                 | Self::ReadOnly
+                | Self::State
+                | Self::ThreadLocal(_)
                 | Self::Table(_)
                 | Self::Global(_)
                 | Self::Conflicts { .. }
@@ -226,6 +236,7 @@ impl Op {
             || matches!(
                 self,
                 Self::SetGlobal(_)
+                    | Self::Entropy
                     | Self::Print
                     | Self::Call(_)
                     | Self::Poll
@@ -263,7 +274,10 @@ impl Op {
 
     /// Gives other indices for the memory of its first operand.
     pub fn is_view(&self) -> bool {
-        matches!(self, Self::View(_) | Self::Reinterpret | Self::ReadOnly)
+        matches!(
+            self,
+            Self::View(_) | Self::Reinterpret | Self::ReadOnly | Self::State
+        )
     }
 
     /// Where the shape of the array that it makes starts among its operands.
@@ -272,6 +286,7 @@ impl Op {
             Self::View(_) | Self::Reinterpret => Some(1),
             Self::Map
             | Self::Table(_)
+            | Self::ThreadLocal(_)
             | Self::Alloc { .. }
             | Self::Stack { .. }
             | Self::Reuse { .. } => Some(0),

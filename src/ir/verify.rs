@@ -165,7 +165,11 @@ impl Verifier<'_> {
                     ints(rest, 2 * view.rank + 1)
                 }
                 (
-                    Op::Map | Op::Table(_) | Op::Alloc { .. } | Op::Stack { .. },
+                    Op::Map
+                    | Op::Table(_)
+                    | Op::ThreadLocal(_)
+                    | Op::Alloc { .. }
+                    | Op::Stack { .. },
                     shape,
                     [Ty::Array(array)],
                 )
@@ -190,7 +194,8 @@ impl Verifier<'_> {
                 | (Op::LibmWhere(_), [Ty::BOOL, ..], [Ty::Real(_)])
                 | (Op::Broadcast, [Ty::INT, Ty::INT, ..], [Ty::INT])
                 | (Op::Check, [Ty::BOOL, ..], [])
-                | (Op::ReadOnly, [Ty::Array(_)], [Ty::Array(_)])
+                | (Op::Entropy, [], [Ty::Real(_)])
+                | (Op::ReadOnly | Op::State, [Ty::Array(_)], [Ty::Array(_)])
                 | (Op::Conflicts { .. }, [Ty::Array(_), Ty::Array(_)], [Ty::BOOL])
                 | (Op::BlockSum, [Ty::Array(_), Ty::INT], _)
                 | (Op::Assign | Op::Runtime(_), [Ty::Array(_), ..], [])

@@ -53,7 +53,11 @@ impl Counter<'_> {
             Def::Param(_) => true,
             Def::Result(inst) => !matches!(
                 self.f[inst].op,
-                Op::Table(_) | Op::Global(_) | Op::Stack { .. } | Op::Reuse { .. }
+                Op::Table(_)
+                    | Op::Global(_)
+                    | Op::ThreadLocal(_)
+                    | Op::Stack { .. }
+                    | Op::Reuse { .. }
             ),
         };
         holds.then_some(base)

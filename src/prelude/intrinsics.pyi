@@ -89,6 +89,7 @@ def primitive(name: str, /, *operands: Any) -> Any:
     - Any dtype: add, sub, mul, neg, abs. Integers wrap.
     - Integers: floordiv and mod (Python's signs, 0 for a zero divisor), shl and shr (NumPy's
       results for any count), and, or, xor, min, max, popcount, clz, ctz.
+    - uint64: mul_high (the upper half of the product).
     - Floats: div, sqrt, floor, ceil, trunc, rint, copysign, fma, mul_add (fused only where the
       CPU can), min and max (NaN wins, and -0.0 is below 0.0), loose_add (may be regrouped with
       others, and fused with a product).
@@ -96,6 +97,9 @@ def primitive(name: str, /, *operands: Any) -> Any:
 
 def has_fma() -> bool:
     """Whether mul_add is fused. It is known only when machine code is made."""
+
+def entropy() -> Any:
+    """A random uint64 from the operating system, or 0 if it has none."""
 
 def libm(name: str, /, *operands: Any) -> Any:
     """A pure function of the C library, by its exact name: "exp", "expf", "scalbln".
@@ -152,6 +156,12 @@ def overlaps(a: Any, b: Any, /) -> bool:
 
 def read_only(a: Any, /) -> Any:
     """The same elements. A program that may write to them is refused."""
+
+def as_state(a: Any, /) -> Any:
+    """The same elements. A `store` straight to the result is allowed even if `a` is a global."""
+
+def thread_local(name: str, length: int, dtype: Any, /) -> Any:
+    """This thread's vector of that name, which starts as zeros. It must be stored to as state."""
 
 def tabulate(shape: tuple[int, ...], element: Callable[[tuple[int, ...]], Any], /) -> Any:
     """A C-order array of `element(index)` for each index. `element` must not write.
@@ -226,7 +236,11 @@ def write(text: str, /) -> None:
     """Send a string to standard output. An empty one flushes it."""
 
 def record(**fields: Any) -> Any:
-    """An object with these attributes. Calling it calls its `__call__`."""
+    """An object with these attributes. Calling it calls its `__call__`.
+
+    If `__members__` is the path of a module, such as "numpy/random/generator", its functions are the
+    methods, and the names of the fields start with an underscore.
+    """
 
 def attribute(getter: _F, /) -> _F:
     """Marks a function of `ndarray.py` or `scalar.py` as a property. The others are methods.

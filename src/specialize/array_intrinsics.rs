@@ -38,6 +38,13 @@ impl Specializer<'_> {
                 let (zeroed, site) = (self.constant_operand(zeroed)? != 0, self.out_of_memory());
                 Value::Array(self.b().alloc(dtype, &shape, zeroed, &site))
             }
+            ("thread_local", [name, length, dtype]) => {
+                let op = Op::ThreadLocal(self.str_operand(name)?.into());
+                let ty = Ty::contiguous(self.class_of(dtype)?.dtype, 1);
+                let length = self.constant_operand(length)? as i64;
+                let length = self.b().int(length);
+                Value::Array(self.b().pure(op, &[length], ty))
+            }
             ("tabulate", [shape, element]) => {
                 let shape = self.ints_operand(shape)?;
                 self.elementwise(Op::Map, &shape, &[], element)?
@@ -130,6 +137,7 @@ impl Specializer<'_> {
                 self.reinterpret(array, self.class_of(dtype)?.dtype, shape, strides, offset)?
             }
             ("read_only", []) => Value::Array(self.b().pure(Op::ReadOnly, &[array], Ty::Array(ty))),
+            ("as_state", []) => Value::Array(self.b().pure(Op::State, &[array], Ty::Array(ty))),
             ("overlaps", &[Value::Array(other)]) => Value::bool(self.b().pure(
                 Op::Conflicts { elementwise: false },
                 &[array, other],

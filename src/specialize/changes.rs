@@ -11,6 +11,7 @@ use super::modules::{Module, ModuleId};
 use super::value::{Tag, Value};
 use super::{Eval, Specializer};
 use crate::hir::{Name, TopLevel, Usage};
+use crate::ir::{Function, Op};
 
 pub fn is_changeable(value: &Value) -> bool {
     match value {
@@ -105,6 +106,23 @@ impl Specializer<'_> {
                     .iter()
                     .any(|name| self.is_imported(module, name))
                 {
+                    self.evaluate_if_it_writes((module, position));
+                }
+            }
+        }
+    }
+
+    /// State such as a random generator's is shared by all statements, whatever names they use.
+    pub(super) fn apply_changes_to_state(&mut self) {
+        let mut functions = self.functions.values().flatten();
+        let has_state = |f: &Function| f.all_insts().iter().any(|&it| f[it].op == Op::State);
+        if !functions.any(has_state) {
+            return;
+        }
+        for module in self.modules.users() {
+            let hir = self.modules[module].hir.clone();
+            for (position, statement) in hir.statements.iter().enumerate() {
+                if !statement.usage.reads.is_empty() {
                     self.evaluate_if_it_writes((module, position));
                 }
             }

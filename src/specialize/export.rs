@@ -88,6 +88,7 @@ impl Specializer<'_> {
         }
         self.cx = Context::new("<module>", &[], module.source_span);
         self.apply_changes_to_imports();
+        self.apply_changes_to_state();
         self.require_no_errors()?;
         Ok(Program {
             interface: interface::Module {

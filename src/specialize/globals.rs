@@ -123,7 +123,7 @@ impl Specializer<'_> {
         b.view_as(ty, value, &shape, &axes)
     }
 
-    /// Keeps a statement only if it compiles, and writes to a global array.
+    /// Keeps a statement only if it compiles, and writes to a global array or to state.
     pub(super) fn evaluate_if_it_writes(&mut self, statement: Statement) {
         if self.globals.harmless.contains(&statement) || self.globals.running.contains(&statement) {
             return;
@@ -139,9 +139,8 @@ impl Specializer<'_> {
             .code
             .filter(|_| compiles);
         if code.is_some_and(|code| {
-            writes::summarize(&self.unit_of(code))
-                .writes
-                .contains_key(&Origin::Table)
+            let summary = writes::summarize(&self.unit_of(code));
+            summary.changes_state || summary.writes.contains_key(&Origin::Table)
         }) {
             return;
         }

@@ -62,6 +62,7 @@ fn primitive(name: &str, kind: Kind) -> Option<(Op, usize)> {
         ("or", _) => binary(Binary::Or),
         ("xor", _) => binary(Binary::Xor),
         (_, Kind::Bool) => None,
+        ("mul_high", Kind::Unsigned) => binary(Binary::MulHigh),
         ("floordiv", _) => binary(Binary::FloorDiv),
         ("mod", _) => binary(Binary::Mod),
         ("shl", _) => binary(Binary::Shl),
@@ -182,6 +183,12 @@ impl Specializer<'_> {
                 self.primitive(self.str_operand(name)?, operands)?
             }
             ("has_fma", []) => Value::bool(self.b().pure(Op::HasFma, &[], Ty::BOOL)),
+            ("entropy", []) => {
+                let bits = self
+                    .b()
+                    .emit(Op::Entropy, &[], &[Ty::Real(Dtype::U64)], None);
+                Value::number(Scalar::numpy(Dtype::U64), &bits)
+            }
             ("libm", [name, operands @ ..]) => {
                 self.foreign(Op::Libm(self.str_operand(name)?.into()), &[], operands)?
             }

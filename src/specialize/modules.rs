@@ -18,8 +18,8 @@ use crate::hir::{self, ModulePath, Name};
 struct Prelude;
 
 /// The modules of the prelude that programs can import.
-const LIBRARIES: [&str; 7] = [
-    "builtins", "cmath", "math", "numpy", "operator", "scipy", "sys",
+const LIBRARIES: [&str; 8] = [
+    "builtins", "cmath", "math", "numpy", "operator", "random", "scipy", "sys",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -122,6 +122,12 @@ impl Modules {
     /// Modules are numbered in the order in which they are loaded.
     pub fn nth(&self, position: usize) -> Option<ModuleId> {
         self.loaded.keys().nth(position)
+    }
+
+    /// Those of the project that have been loaded so far.
+    pub fn users(&self) -> Vec<ModuleId> {
+        let all = self.loaded.keys();
+        all.filter(|&module| !self[module].is_prelude()).collect()
     }
 
     /// Whether an import names a module of the project that has been loaded.
@@ -237,7 +243,7 @@ impl Specializer<'_> {
         ));
         self.stop(
             error.help(
-                "pycc compiles NumPy, `math`, `cmath`, `operator` and the project's own modules",
+                "pycc compiles NumPy, `math`, `cmath`, `operator`, `random` and the project's own modules",
             ),
         )
     }

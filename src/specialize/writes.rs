@@ -9,6 +9,8 @@ use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Origin, Site, Unit
 pub struct Summary {
     /// With the site of one write to each.
     pub writes: BTreeMap<Origin, Option<Site>>,
+    /// It stores to state that outlives the call. That is not among `writes`.
+    pub changes_state: bool,
     /// For each result.
     pub shows: Vec<BTreeSet<Origin>>,
 }
@@ -17,8 +19,8 @@ type Summaries = BTreeMap<FunctionId, Summary>;
 
 pub fn summarize(unit: &Unit) -> Summary {
     let empty = |f: &Function| Summary {
-        writes: BTreeMap::new(),
         shows: vec![BTreeSet::new(); f.results.len()],
+        ..Summary::default()
     };
     let mut summaries: Summaries = unit
         .functions
@@ -57,6 +59,7 @@ fn grown(f: &Function, mut summary: Summary, summaries: &Summaries) -> Summary {
         };
         match inst.op {
             Op::Call(callee) => {
+                summary.changes_state |= summaries[&callee].changes_state;
                 for (&written, site) in &summaries[&callee].writes {
                     let site = site
                         .clone()
@@ -69,6 +72,9 @@ fn grown(f: &Function, mut summary: Summary, summaries: &Summaries) -> Summary {
                         other => note(other, &site),
                     }
                 }
+            }
+            Op::Store if matches!(f.expression(inst.args[0]), Some((Op::State, _))) => {
+                summary.changes_state |= outside(inst.args[0]).next().is_some();
             }
             ref op if op.writes_first() => {
                 outside(inst.args[0]).for_each(|origin| note(origin, &inst.site))

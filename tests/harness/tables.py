@@ -14,7 +14,7 @@ import pytest
 
 from .projects import SOURCE, Module, project, pycc, refusal
 
-IMPORTS = "import cmath\nimport math\nimport operator\nimport sys\n\nimport numpy as np\n"
+IMPORTS = "import cmath, math, operator, random, sys\n\nimport numpy as np\n"
 
 
 def type_of(value):

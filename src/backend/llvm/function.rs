@@ -146,10 +146,13 @@ impl<'a, 'c> Emitter<'a, 'c> {
             | Op::View(_)
             | Op::Reinterpret
             | Op::ReadOnly
+            | Op::State
             | Op::Conflicts { .. } => {
                 self.geometry(inst);
             }
             Op::Table(_)
+            | Op::ThreadLocal(_)
+            | Op::Entropy
             | Op::Global(_)
             | Op::SetGlobal(_)
             | Op::Alloc { .. }

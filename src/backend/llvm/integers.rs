@@ -49,6 +49,11 @@ impl<'c> Emitter<'_, 'c> {
                     let shifted = code.binary(if *op == Binary::Shl { Shl } else { LShr }, a, b);
                     code.select(code.compare_with(ULT, b, width), shifted, code.like(a, 0))
                 }
+                Binary::MulHigh => {
+                    let [a, b] = [a, b].map(|it| code.resize(it, code.bytes(16), false));
+                    let high = code.binary(LShr, code.binary(Mul, a, b), code.like(a, 64));
+                    code.resize(high, code.word(), false)
+                }
                 Binary::Stretch => code.select(code.compare_with(EQ, b, 1), code.int(0), a),
                 _ => code.binary(opcode(*op), a, b),
             },

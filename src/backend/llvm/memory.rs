@@ -1,5 +1,6 @@
 //! Making, reading, writing and releasing the memory of arrays.
 
+use inkwell::GlobalVisibility;
 use inkwell::IntPredicate::{EQ, NE, ULT};
 use inkwell::module::Linkage;
 use inkwell::types::BasicType;
@@ -44,6 +45,21 @@ impl<'c> Code<'c> {
         }
     }
 
+    /// Each unit that uses a name defines it, and the linker keeps one.
+    fn thread_local(&self, name: &str, size: u32) -> Operand<'c> {
+        let (name, ty) = (format!("module.{name}"), self.bytes(1).array_type(size));
+        let global = self.module.get_global(&name).unwrap_or_else(|| {
+            let global = self.module.add_global(ty, None, &name);
+            global.set_initializer(&ty.const_zero());
+            global.set_linkage(Linkage::WeakODR);
+            global.set_visibility(GlobalVisibility::Hidden);
+            global.set_thread_local(true);
+            global.set_alignment(16);
+            global
+        });
+        self.intrinsic("threadlocal.address", &[global.as_pointer_value().into()])
+    }
+
     fn owner_of(&self, data: Operand<'c>) -> Operand<'c> {
         self.offset(data, self.int(-HEADER))
     }
@@ -84,6 +100,12 @@ impl<'c> Emitter<'_, 'c> {
                 });
                 let status = code.call(routine, &records.collect::<Vec<_>>());
                 self.require(inst, code.compare_with(EQ, status, 0), &[]);
+            }
+            Op::Entropy => {
+                let bits = code.local_slots(1);
+                code.store(bits, code.int(0));
+                code.run("getentropy", &[bits, code.int(8)]);
+                self.bind(results, &[code.load(code.word(), bits)]);
             }
             Op::Global(variable) => self.global(*variable, results[0]),
             Op::SetGlobal(variable) => {
@@ -192,18 +214,17 @@ impl<'c> Emitter<'_, 'c> {
             self.operands(&data.args[..ty.rank]),
             self.size(ty.dtype, &data.args[..ty.rank]),
         );
+        let size = || {
+            let known = bytes.into_int_value().get_zero_extended_constant();
+            known.expect("the shape is constant") as u32
+        };
         let start = match &data.op {
             Op::Table(bits) => self.table(ty.dtype.part(), bits),
-            Op::Stack { .. } => {
-                let size = bytes
-                    .into_int_value()
-                    .get_zero_extended_constant()
-                    .expect("the shape is constant");
-                code.local(
-                    code.bytes(1).array_type(size as u32).into(),
-                    if size < 256 { 16 } else { 64 },
-                )
-            }
+            Op::ThreadLocal(name) => code.thread_local(name, size()),
+            Op::Stack { .. } => code.local(
+                code.bytes(1).array_type(size()).into(),
+                if size() < 256 { 16 } else { 64 },
+            ),
             Op::Reuse { .. } => self.reuse(inst, data.args[ty.rank], bytes),
             op => {
                 let start = self.allocate(inst, bytes, *op == Op::Alloc { zeroed: true });

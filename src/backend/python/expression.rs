@@ -90,6 +90,7 @@ impl Writer<'_> {
             Binary::Add | Binary::LooseAdd => format!("{a} + {b}"),
             Binary::Sub => format!("{a} - {b}"),
             Binary::Mul => format!("{a} * {b}"),
+            Binary::MulHigh => format!("{a} * {b} >> 64"),
             Binary::Div => format!("divide({a}, {b})"),
             Binary::FloorDiv => format!("{b} and {a} // {b}"),
             Binary::Mod => format!("{b} and {a} % {b}"),

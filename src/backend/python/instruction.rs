@@ -59,7 +59,9 @@ impl<'a> Writer<'a> {
                 let (base, dtype) = (x(0), dtype());
                 format!("{base}.reinterpret('{dtype}', {shape}, {strides}, {offset}){layout}")
             }
-            Op::ReadOnly => x(0).to_owned(),
+            Op::ReadOnly | Op::State => x(0).to_owned(),
+            Op::ThreadLocal(name) => format!("thread_local('{name}', '{}', {})", dtype(), shape()),
+            Op::Entropy => "entropy()".to_owned(),
             Op::Table(bits) => format!(
                 "table('{}', {}, {})",
                 dtype(),

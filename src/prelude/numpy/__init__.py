@@ -1,6 +1,6 @@
 """NumPy. Each module lists its public names in `__all__`."""
 
-from . import lib, linalg
+from . import lib, linalg, random
 from .axes import *
 from .calculus import *
 from .choosing import *
@@ -32,4 +32,4 @@ from .splitting import *
 from .taking import *
 from .tensors import *
 
-__all__ = ["lib", "linalg"]
+__all__ = ["lib", "linalg", "random"]

@@ -7,9 +7,11 @@ few units in the last place, and it fills `np.empty` with a byte of its own.
 
 import math
 import operator
+import random
 from collections.abc import Callable
 from enum import Enum
 from functools import partial, reduce
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -50,6 +52,7 @@ EXTREMES = words("""
     max min amax amin nanmax nanmin maximum minimum fmax fmin clip sort partition median nanmedian
     percentile nanpercentile quantile nanquantile unique intersect1d union1d setdiff1d
 """)
+SEEDERS = words("seed default_rng Random RandomState SeedSequence PCG64 MT19937")
 IN_PLACE = words("iadd isub imul imatmul")
 
 
@@ -63,6 +66,7 @@ class Deviation(Enum):
     ORDER = "depends on the memory order of an array"
     UNSORTED = "searches an array that is not sorted"
     CAST = "casts a float to an integer type that cannot hold it"
+    ENTROPY = "draws random numbers with no seed"
     OVERFLOW = "overflows in a sum whose order is not fixed"
 
 
@@ -125,6 +129,7 @@ class Watcher:
         self.trial, self.filler, self.fast_math = trial, filler, fast_math
         self.random = np.random.default_rng(trial)
         self.met: set[Deviation] = set()
+        self.seeded: set[ModuleType] = set()
 
     def operator(self, name: str) -> Function:
         return partial(self.run, name, getattr(operator, f"__{name}__"))
@@ -150,6 +155,9 @@ class Watcher:
 
     def callee(self, function: Function) -> Function:
         name = getattr(function, "__name__", "")
+        for module in (random, np.random):
+            if function is getattr(module, name, None) and name != "Generator":
+                return partial(self.draw, module, function)
         library = library_of(function)
         is_numeric = library != "builtins" or name in BUILTINS
         if function is sum:
@@ -162,6 +170,15 @@ class Watcher:
         if isinstance(owner, np.ufunc) and owner.__name__ in TRANSCENDENTAL | EXTREMES:
             name = owner.__name__
         return partial(self.run, name, function)
+
+    def draw(self, module: ModuleType, function: Function, /, *args: Any, **keywords: Any) -> Any:
+        """A function of a module of random numbers, which may make or seed a generator."""
+        if function.__name__ == "seed":
+            self.seeded.add(module)
+        has_seed = any(it is not None for it in (*args, *keywords.values()))
+        if not (has_seed if function.__name__ in SEEDERS else module in self.seeded):
+            self.met.add(Deviation.ENTROPY)
+        return function(*args, **keywords)
 
     def sum_in_order(self, items: Any, /, start: Any = 0) -> Any:
         if isinstance(items, np.ndarray) and items.ndim > 1 and not len(items):

@@ -28,7 +28,13 @@ FILLERS = [0xFF, 0x54, 0xD5]
 EXCEPTIONS = {Deviation.WIDE: OverflowError, Deviation.TYPE: ValueError}
 
 # After these, nothing is known of a call.
-ARBITRARY = [Deviation.CAST, Deviation.OVERFLOW, Deviation.ORDER, Deviation.UNSORTED]
+ARBITRARY = [
+    Deviation.ENTROPY,
+    Deviation.CAST,
+    Deviation.OVERFLOW,
+    Deviation.ORDER,
+    Deviation.UNSORTED,
+]
 
 
 def weigh(got: Outcome, trial: Trial) -> Skip | Difference | None:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import sys
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -20,6 +21,8 @@ MOST_GARBAGE = 1 << 20
 
 # The process's memory as one buffer, in which an address is an offset.
 ADDRESSES = (ctypes.c_char * sys.maxsize).from_address(0)
+
+THREAD = threading.local()
 
 
 def fault(what: str) -> SystemError:
@@ -189,6 +192,13 @@ def new_array(dtype: str, shape: Shape, references: int | None) -> Array | None:
 
 def table(dtype: str, shape: Shape, contents: bytes) -> Array:
     return Array.of(np.frombuffer(contents, dtype).reshape(shape), None).laid_out("C")
+
+
+def thread_local(name: str, dtype: str, shape: Shape) -> Array:
+    arrays: dict[str, Array] = vars(THREAD)
+    if name not in arrays:
+        arrays[name] = Array.of(np.zeros(shape, dtype), None)
+    return arrays[name]
 
 
 def nothing(dtype: str, rank: int) -> Array:

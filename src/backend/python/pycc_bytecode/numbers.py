@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import os
 import struct
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -71,6 +72,10 @@ def maximum(a: float, b: float) -> float:
 
 def pycc_ratio(a: int, b: int) -> float:
     return divide(a, b)
+
+
+def entropy() -> int:
+    return int.from_bytes(os.urandom(8))
 
 
 def range_length(start: int, stop: int, step: int) -> int:
