@@ -2,6 +2,7 @@
 
 mod backend;
 mod build;
+mod cache;
 mod cli;
 mod diagnostics;
 mod hir;

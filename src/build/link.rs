@@ -21,6 +21,9 @@ static PYTHON_RUNTIME: &[u8] = runtime!("python");
 static C_RUNTIME: &[u8] = runtime!("c");
 static NUMERICS: &[u8] = runtime!("numerics");
 
+/// The variables that can change what a link makes.
+pub const ENVIRONMENT: [&str; 3] = ["CC", "CFLAGS", "PATH"];
+
 /// The C compiler, which knows where the linker and the system's libraries are.
 static DRIVER: LazyLock<Result<cc::Tool, cc::Error>> = LazyLock::new(|| {
     cc::Build::new()

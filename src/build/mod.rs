@@ -1,9 +1,14 @@
 //! Building the modules of a manifest.
 
+mod changes;
+mod clean;
+mod incremental;
+mod ledger;
 mod link;
 mod outputs;
-
 mod placement;
 mod project;
 
-pub use project::{Built, Job, Overrides, Project};
+pub use changes::{Changes, Stop};
+pub use incremental::{Built, Observer};
+pub use project::{Job, Overrides, Project};

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::cache::Found;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::interface::MARKER;
 
@@ -18,31 +19,36 @@ pub struct Output {
     pub contents: Vec<u8>,
 }
 
-/// Writes all of the outputs or, if anything stands in the way of one, none.
-pub fn write(outputs: &[Output], diagnostics: &mut Diagnostics) {
+/// Writes all of the outputs or, if anything stands in the way of one, none. Gives the paths of
+/// those that were not there already; the others keep their dates.
+pub fn write(outputs: &[Output], diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
     for output in outputs {
         diagnostics.keep(check_replaceable(&output.path));
     }
     if diagnostics.has_errors() {
-        return;
+        return Vec::new();
     }
-    let stage = |output: &Output| stage(output).map_err(|error| unwritable(&output.path, error));
+    let differs = |output: &&Output| Found::at(&output.path) != Found::file(&output.contents);
+    let outputs = Vec::from_iter(outputs.iter().filter(differs));
+    let stage = |output: &&Output| stage(output).map_err(|error| unwritable(&output.path, error));
     let staged: Result<Vec<_>, _> = outputs.iter().map(stage).collect();
     let staged = diagnostics.keep(staged).unwrap_or_default();
-    for (file, Output { path, .. }) in staged.into_iter().zip(outputs) {
+    for (file, Output { path, .. }) in staged.into_iter().zip(&outputs) {
         diagnostics.keep((file.persist(path)).map_err(|failure| unwritable(path, failure.error)));
     }
+    outputs.iter().map(|output| output.path.clone()).collect()
+}
+
+pub fn is_ours(path: &Path) -> io::Result<bool> {
+    Ok(fs::symlink_metadata(path)?.is_file() && has_marker(&fs::read(path)?))
 }
 
 fn check_replaceable(path: &Path) -> Result<(), Diagnostic> {
-    let is_ours = match fs::symlink_metadata(path) {
+    match is_ours(path) {
+        Ok(true) => return Ok(()),
+        Ok(false) => {}
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-        Err(error) => Err(error),
-        Ok(metadata) if metadata.is_file() => fs::read(path).map(|old| has_marker(&old)),
-        Ok(_) => Ok(false),
-    };
-    if is_ours.map_err(|error| unwritable(path, error))? {
-        return Ok(());
+        Err(error) => return Err(unwritable(path, error)),
     }
     let message = format!("{} is in the way: pycc did not write it", path.display());
     Err(Diagnostic::error(message)

@@ -3,10 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
 use crate::diagnostics::Diagnostic;
-use crate::manifest::Module;
+use crate::manifest::{Emit, Module};
 use crate::platform::{EXTENSION_SUFFIX, LIBRARY_SUFFIX};
 
+#[derive(Hash)]
 pub struct Placement {
     /// The last part of the import name.
     stem: String,
@@ -25,9 +28,23 @@ impl Placement {
         Self {
             stem: stem.to_owned(),
             python_folder: top.join(&package),
-            build_folder: out_dir.map_or(root.join("build"), Path::to_owned),
+            build_folder: out_dir.map_or(Self::default_build_folder(root), Path::to_owned),
             package,
         }
+    }
+
+    pub fn default_build_folder(root: &Path) -> PathBuf {
+        root.join("build")
+    }
+
+    /// Of every value of `emit`.
+    pub fn every_output(&self) -> Vec<PathBuf> {
+        let paths = |emit: &Emit| match emit {
+            Emit::Extension => vec![self.extension(), self.stub()],
+            Emit::Shared => vec![self.library(), self.header()],
+            Emit::Bytecode => vec![self.bytecode()],
+        };
+        Emit::value_variants().iter().flat_map(paths).collect()
     }
 
     pub fn extension(&self) -> PathBuf {

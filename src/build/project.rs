@@ -1,17 +1,17 @@
-//! One run over a manifest: read it, check every module, then compile them and write the outputs.
+//! One run over a manifest: read it, check its modules, and make their outputs.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use super::link;
-use super::outputs::{self, Output};
+use super::outputs::Output;
 use super::placement::Placement;
 use crate::backend::llvm::target;
 use crate::backend::python::Interpreter;
+use crate::cache::Cache;
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
 use crate::interface::{self, CApi};
 use crate::manifest::{self, Emit, Module};
-use crate::pipeline::{self, Checked, Compiled, Listing};
+use crate::pipeline::{self, Checked, Compiled, Listing, Progress};
 use crate::platform::Cpu;
 
 /// What the command line puts in place of the manifest's choices.
@@ -27,13 +27,21 @@ pub struct Overrides {
     pub out_dir: Option<PathBuf>,
 }
 
+/// All that is known of a module before its source is read.
+#[derive(Hash)]
+pub(super) struct Plan {
+    pub module: Module,
+    /// None after an error.
+    pub cpus: Option<Vec<Cpu>>,
+    placement: Placement,
+}
+
 /// A module with no faults, ready to compile.
 pub struct Job {
     pub module: Module,
     pub checked: Checked,
     cpus: Vec<Cpu>,
     placement: Placement,
-    check_time: Duration,
 }
 
 impl Job {
@@ -43,20 +51,20 @@ impl Job {
 
     /// The contents of an extension module, whatever outputs the manifest asks for.
     pub fn extension(&self, sources: &Sources) -> Result<Vec<u8>, Diagnostic> {
-        link::extension(&self.compile(sources)?, &self.cpus)
+        let compiled = self.compile(sources, &Cache::default(), &|_, _| Ok(()))?;
+        link::extension(&compiled, &self.cpus)
     }
 
-    fn compile(&self, sources: &Sources) -> Result<Compiled, Diagnostic> {
-        link::prepare_during(|| pipeline::compile(&self.checked, &self.cpus, sources))
+    pub(super) fn compile(
+        &self,
+        sources: &Sources,
+        cache: &Cache,
+        progress: Progress,
+    ) -> Result<Compiled, Diagnostic> {
+        link::prepare_during(|| {
+            pipeline::compile(&self.checked, &self.cpus, sources, cache, progress)
+        })
     }
-}
-
-pub struct Built {
-    pub name: String,
-    pub cpus: Vec<Cpu>,
-    pub paths: Vec<PathBuf>,
-    /// How long each stage took.
-    pub stages: [(&'static str, Duration); 3],
 }
 
 pub struct Project {
@@ -84,7 +92,16 @@ impl Project {
 
     /// Finds every fault that can be found without generating code.
     pub fn check(&mut self, overrides: &Overrides) -> Vec<Job> {
-        let mut modules = manifest::load(&self.manifest, &mut self.sources, &mut self.diagnostics);
+        let modules = self.modules();
+        let plans = self.plans(modules, overrides).into_iter();
+        (plans.filter_map(|plan| Some(self.check_module(plan, overrides)?.0))).collect()
+    }
+
+    pub(super) fn modules(&mut self) -> Vec<Module> {
+        manifest::load(&self.manifest, &mut self.sources, &mut self.diagnostics)
+    }
+
+    pub(super) fn plans(&mut self, mut modules: Vec<Module>, overrides: &Overrides) -> Vec<Plan> {
         if !overrides.modules.is_empty() {
             let known = Vec::from_iter(modules.iter().map(|module| [module.name.clone()]));
             self.check_names("module", &overrides.modules, &known);
@@ -101,26 +118,9 @@ impl Project {
                 module.emit = overrides.emit.clone();
             }
         }
-        let jobs = modules
-            .into_iter()
-            .map(|it| self.check_module(it, overrides));
-        let jobs: Vec<_> = jobs.flatten().collect();
-        self.check_libraries(&jobs);
-        jobs
-    }
-
-    /// Writes nothing unless every job succeeds.
-    pub fn build(&mut self, jobs: Vec<Job>) -> Vec<Built> {
-        if self.diagnostics.has_errors() {
-            return Vec::new();
-        }
-        let (mut built, mut files) = (Vec::new(), Vec::new());
-        for job in jobs {
-            let outcome = self.build_module(&job, &mut files);
-            built.extend(self.diagnostics.keep(outcome));
-        }
-        outputs::write(&files, &mut self.diagnostics);
-        built
+        let plans = Vec::from_iter(modules.into_iter().map(|it| self.plan(it, overrides)));
+        self.check_libraries(&plans);
+        plans
     }
 
     fn keep_symbols(&mut self, wanted: &[String], modules: &mut Vec<Module>) {
@@ -160,53 +160,75 @@ impl Project {
         }
     }
 
-    fn check_module(&mut self, module: Module, overrides: &Overrides) -> Option<Job> {
-        let start = Instant::now();
+    fn plan(&mut self, module: Module, overrides: &Overrides) -> Plan {
         let locate = |error| module.cpu_span.into_iter().fold(error, Diagnostic::at);
         let cpus = (self.diagnostics).keep(target::levels(&module.cpu).map_err(locate));
         let placement = Placement::new(&module, self.sources.root(), overrides.out_dir.as_deref());
         if module.emit.contains(&Emit::Extension) {
             self.diagnostics.extend(placement.shadowing(&module));
         }
-        let (checked, found) =
+        Plan {
+            module,
+            cpus,
+            placement,
+        }
+    }
+
+    /// Also says whether there were warnings.
+    pub(super) fn check_module(
+        &mut self,
+        plan: Plan,
+        overrides: &Overrides,
+    ) -> Option<(Job, bool)> {
+        let Plan {
+            module,
+            cpus,
+            placement,
+        } = plan;
+        let (checked, mut found) =
             pipeline::check(&module, &overrides.skipped_passes, &mut self.sources);
-        self.diagnostics.extend(found);
         if module.emit.contains(&Emit::Shared) {
             let described = checked.as_ref().map(Checked::interface);
-            (self.diagnostics).extend(interface::check_c(&module, described));
+            found.extend(interface::check_c(&module, described));
         }
-        Some(Job {
+        let has_warnings = !found.is_empty();
+        self.diagnostics.extend(found);
+        let job = Job {
             module,
             checked: checked?,
             cpus: cpus?,
             placement,
-            check_time: start.elapsed(),
-        })
+        };
+        Some((job, has_warnings))
     }
 
     /// Libraries are named after the last part of an import name, which two modules may share.
-    fn check_libraries(&mut self, jobs: &[Job]) {
-        let is_library = |job: &&Job| job.module.emit.contains(&Emit::Shared);
-        let jobs: Vec<_> = jobs.iter().filter(is_library).collect();
-        for (position, job) in jobs.iter().enumerate() {
-            let name = job.placement.library_name();
-            let mut earlier = jobs[..position].iter();
+    fn check_libraries(&mut self, plans: &[Plan]) {
+        let is_library = |plan: &&Plan| plan.module.emit.contains(&Emit::Shared);
+        let plans: Vec<_> = plans.iter().filter(is_library).collect();
+        for (position, plan) in plans.iter().enumerate() {
+            let name = plan.placement.library_name();
+            let mut earlier = plans[..position].iter();
             if let Some(first) = earlier.find(|it| it.placement.library_name() == name) {
                 let error = Diagnostic::error(format!("two modules would both write {name}"))
-                    .at(job.module.name_span)
+                    .at(plan.module.name_span)
                     .label(first.module.name_span, "the first one");
                 self.diagnostics.push(error.help("rename one of them"));
             }
         }
     }
 
-    fn build_module(&self, job: &Job, files: &mut Vec<Output>) -> Result<Built, Diagnostic> {
+    /// `compiled` is there unless bytecode is all that is wanted.
+    pub(super) fn outputs(
+        &self,
+        job: &Job,
+        compiled: Option<&Compiled>,
+    ) -> Result<Vec<Output>, Diagnostic> {
         let (module, placement, cpus) = (&job.module, &job.placement, &job.cpus);
         let wants = |output| module.emit.contains(&output);
         let mut outputs = Vec::new();
         let mut add = |path, contents| outputs.push(Output { path, contents });
 
-        let start = Instant::now();
         if wants(Emit::Bytecode) {
             let program = pipeline::bytecode(&job.checked, &self.sources);
             add(
@@ -214,34 +236,19 @@ impl Project {
                 self.interpreter()?.assemble(&program)?,
             );
         }
-        let is_native = wants(Emit::Extension) || wants(Emit::Shared);
-        let compiled = is_native.then(|| job.compile(&self.sources)).transpose()?;
-        let compile_time = start.elapsed();
-
-        if let Some(compiled) = compiled.as_ref().filter(|_| wants(Emit::Extension)) {
+        if let Some(compiled) = compiled.filter(|_| wants(Emit::Extension)) {
             add(placement.extension(), link::extension(compiled, cpus)?);
             add(
                 placement.stub(),
                 interface::stub(&compiled.interface).into(),
             );
         }
-        if let Some(compiled) = compiled.as_ref().filter(|_| wants(Emit::Shared)) {
+        if let Some(compiled) = compiled.filter(|_| wants(Emit::Shared)) {
             let api = CApi::new(module, &compiled.interface);
             let library = link::library(compiled, &api, cpus, &placement.library_name())?;
             add(placement.library(), library);
             add(placement.header(), api.header().into());
         }
-        let paths = outputs.iter().map(|output| output.path.clone()).collect();
-        files.extend(outputs);
-        Ok(Built {
-            name: module.name.clone(),
-            cpus: cpus.clone(),
-            paths,
-            stages: [
-                ("check", job.check_time),
-                ("compile", compile_time),
-                ("link", start.elapsed() - compile_time),
-            ],
-        })
+        Ok(outputs)
     }
 }

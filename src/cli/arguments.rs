@@ -1,8 +1,10 @@
 //! Commands and flags. The doc comments are the text of `--help`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use clap_complete::Shell;
 
 use super::passes;
 use crate::backend::llvm::target;
@@ -21,7 +23,7 @@ pub struct Arguments {
     pub manifest: Option<PathBuf>,
 
     /// Put every output under this folder
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out_dir: Option<PathBuf>,
 
     /// Compile every module for this: portable, native, or an LLVM CPU name
@@ -40,7 +42,7 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "PASS", value_delimiter = ',', value_parser = passes::optional())]
     pub skip_pass: Vec<String>,
 
-    /// How to write diagnostics
+    /// How to write diagnostics and results
     #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
     pub message_format: MessageFormat,
 
@@ -52,18 +54,28 @@ pub struct Arguments {
     #[arg(short, long, global = true, conflicts_with = "verbose")]
     pub quiet: bool,
 
-    /// Also print the CPU levels and the time of each stage
+    /// Also print what was compiled, the CPU levels and the time of each stage
     #[arg(short, long, global = true)]
     pub verbose: bool,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Compile the modules of the manifest
+    /// Compile what has changed in the modules of the manifest
     Build {
         /// The import names of the modules [default: all]
         #[arg(value_name = "MODULE")]
         modules: Vec<String>,
+    },
+    /// Build now, and again whenever the manifest or a source changes
+    Watch {
+        /// The import names of the modules [default: all]
+        #[arg(value_name = "MODULE")]
+        modules: Vec<String>,
+
+        /// A program and its arguments, to run after each good build
+        #[arg(last = true, value_name = "COMMAND")]
+        command: Vec<OsString>,
     },
     /// Report errors without generating code
     Check {
@@ -84,13 +96,19 @@ pub enum Command {
         #[command(flatten)]
         effort: Effort,
     },
+    /// Remove the outputs and the cache
+    Clean,
+    /// Print a script that completes pycc's commands and flags in a shell
+    Completions { shell: Shell },
+    /// Print the JSON schema of the manifest, for editors
+    Schema,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum MessageFormat {
     /// Source lines, underlined
     Human,
-    /// One JSON object on each line, and no status lines
+    /// One JSON object on each line: diagnostics on stderr, and results on stdout
     Json,
 }
 

@@ -2,22 +2,25 @@
 
 mod arguments;
 mod console;
+mod messages;
 mod passes;
+mod watch;
 
-use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
-use std::{env, panic, thread};
+use std::time::Instant;
+use std::{env, io, panic, thread};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::build::{Job, Overrides, Project};
+use crate::build::{Built, Job, Overrides, Project};
 use crate::diagnostics::Diagnostic;
 use crate::manifest;
 use crate::pipeline::Listing;
 use crate::verify::{self, Effort, Report};
 use arguments::{Arguments, Command};
 use console::Console;
+use messages::print;
 
 /// The compiler recurses over the user's program. Only the pages that it touches cost memory.
 const PIPELINE_STACK: usize = 1 << 30;
@@ -46,31 +49,71 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
-    let manifest = match &arguments.manifest {
-        Some(path) => absolute(path)?,
-        None => manifest::find(&env::current_dir().map_err(lost)?)?,
+    let start = Instant::now();
+    let open = || {
+        Ok(Project::new(
+            manifest_path(&arguments)?,
+            arguments.python.clone(),
+        ))
     };
-    let (modules, symbols) = match &arguments.command {
-        Command::Build { modules } | Command::Check { modules, .. } => (modules.clone(), vec![]),
-        Command::Verify { symbols, .. } => (vec![], symbols.clone()),
+    let overrides = |modules: &[String], symbols: &[String]| {
+        Ok(Overrides {
+            modules: modules.to_vec(),
+            symbols: symbols.to_vec(),
+            cpu: arguments.cpu.clone(),
+            emit: arguments.emit.clone(),
+            skipped_passes: arguments.skip_pass.clone(),
+            out_dir: arguments.out_dir.as_deref().map(absolute).transpose()?,
+        })
     };
-    let overrides = Overrides {
-        modules,
-        symbols,
-        cpu: arguments.cpu,
-        emit: arguments.emit,
-        skipped_passes: arguments.skip_pass,
-        out_dir: arguments.out_dir.as_deref().map(absolute).transpose()?,
-    };
-
-    let mut project = Project::new(manifest, arguments.python);
-    let jobs = project.check(&overrides);
-    let is_good = match arguments.command {
-        Command::Build { .. } => build(&mut project, jobs, console),
-        Command::Check { print_ir, .. } => check(&project, &jobs, print_ir, console)?,
-        Command::Verify { effort, .. } => verify(&project, &jobs, &effort, console)?,
+    let is_good = match &arguments.command {
+        Command::Build { modules } => {
+            let mut project = open()?;
+            let built = project.build(&overrides(modules, &[])?, &console);
+            conclude_build(&project, &built, start, console)
+        }
+        Command::Watch { modules, command } => {
+            let manifest = manifest_path(&arguments)?;
+            let reopen = || Project::new(manifest.clone(), arguments.python.clone());
+            watch::watch(reopen, &overrides(modules, &[])?, command, console)?;
+            true
+        }
+        Command::Check { modules, print_ir } => {
+            let mut project = open()?;
+            let jobs = project.check(&overrides(modules, &[])?);
+            let is_good = check(&project, &jobs, *print_ir, console)?;
+            console.finished(is_good, &project.sources, start.elapsed());
+            is_good
+        }
+        Command::Verify { symbols, effort } => {
+            let mut project = open()?;
+            let jobs = project.check(&overrides(&[], symbols)?);
+            verify(&project, &jobs, effort, console)?
+        }
+        Command::Clean => {
+            let (mut project, out_dir) = (open()?, overrides(&[], &[])?.out_dir);
+            console.cleaned(&project.clean(out_dir.as_deref(), &console));
+            report(&project, console)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "pycc", &mut script);
+            print(&String::from_utf8_lossy(&script));
+            true
+        }
+        Command::Schema => {
+            print(manifest::SCHEMA);
+            true
+        }
     };
     Ok(ExitCode::from(u8::from(!is_good)))
+}
+
+fn manifest_path(arguments: &Arguments) -> Result<PathBuf, Diagnostic> {
+    match &arguments.manifest {
+        Some(path) => absolute(path),
+        None => manifest::find(&env::current_dir().map_err(lost)?),
+    }
 }
 
 /// Shows what the project has to say, and tells whether none of it is an error.
@@ -81,12 +124,12 @@ fn report(project: &Project, console: Console) -> bool {
     !project.diagnostics.has_errors()
 }
 
-fn build(project: &mut Project, jobs: Vec<Job>, console: Console) -> bool {
-    let built = project.build(jobs);
+fn conclude_build(project: &Project, built: &[Built], start: Instant, console: Console) -> bool {
     let is_good = report(project, console);
     if is_good {
         built.iter().for_each(|module| console.built(module));
     }
+    console.finished(is_good, &project.sources, start.elapsed());
     is_good
 }
 
@@ -97,9 +140,7 @@ fn check(
     console: Console,
 ) -> Result<bool, Diagnostic> {
     for (job, listing) in jobs.iter().filter_map(|job| Some((job, listing?))) {
-        let text = job.list(listing, &project.sources)?;
-        // A reader that has seen enough may close the pipe.
-        io::stdout().write_all(text.as_bytes()).ok();
+        print(&job.list(listing, &project.sources)?);
     }
     let is_good = report(project, console);
     if is_good {

@@ -4,14 +4,18 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use serde::{Deserialize, Serialize};
+
 use cranelift_entity::{PrimaryMap, entity_impl};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+use crate::cache::{Found, Inputs, Observation};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileId(u32);
 entity_impl!(FileId, "file");
 
 /// A range of bytes in one file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub file: FileId,
     pub start: u32,
@@ -39,6 +43,7 @@ struct File {
 }
 
 pub struct Sources {
+    pub inputs: Inputs,
     root: PathBuf,
     files: PrimaryMap<FileId, File>,
 }
@@ -47,6 +52,7 @@ impl Sources {
     /// Files under `root`, the manifest's folder, are named relative to it.
     pub fn new(root: impl Into<PathBuf>) -> Self {
         Self {
+            inputs: Inputs::default(),
             root: root.into(),
             files: PrimaryMap::new(),
         }
@@ -57,7 +63,13 @@ impl Sources {
     }
 
     pub fn read(&mut self, path: &Path) -> io::Result<FileId> {
-        let text = fs::read_to_string(path)?;
+        let text = fs::read_to_string(path).inspect_err(|_| {
+            self.inputs.observe(path);
+        })?;
+        self.inputs.extend([Observation {
+            path: path.to_owned(),
+            found: Found::file(text.as_bytes()),
+        }]);
         let name = path.strip_prefix(&self.root).unwrap_or(path);
         let name = name.display().to_string();
         let known = (self.files.iter()).find(|(_, file)| file.name == name && file.text == text);

@@ -9,10 +9,20 @@ pub struct Module {
     pub name: String,
     pub doc: Option<String>,
     pub exports: Vec<Export>,
-    /// Compiled code names a site by its position here.
+    /// The runtime knows a site by its position here.
     pub sites: Vec<Site>,
+    /// For each unit, a symbol, and the positions of its sites, which its code finds there.
+    pub site_maps: Vec<(String, Vec<usize>)>,
+    pub variables: Vec<Variable>,
     /// An entry point with no arguments or results, to run once before any other.
     pub initializer: Option<String>,
+}
+
+/// Memory that starts as zeros. Each unit that uses it has its own symbol for it.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub slots: usize,
+    pub symbols: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -30,12 +30,19 @@ pub enum Block {
     /// Stored with a zero byte after it.
     Text(String),
     Words(Vec<Word>),
+    /// The number keeps it apart from others of its size.
+    Variable {
+        number: usize,
+        slots: usize,
+    },
 }
 
 /// Equal blocks are stored once.
 #[derive(Default)]
 pub struct Image {
     blocks: IndexSet<Block>,
+    /// The blocks that compiled code refers to.
+    pub symbols: Vec<(String, BlockId)>,
 }
 
 /// How many slots a value fills when it is passed to or from an entry point.
@@ -95,6 +102,7 @@ impl Image {
 
     /// A `&Module`.
     pub(super) fn module(&mut self, module: &Module, cpus: &[Cpu]) -> Vec<Word> {
+        self.define_symbols(module);
         let fields = [
             self.text(MARKER),
             self.text(&module.name),
@@ -103,6 +111,18 @@ impl Image {
             entry(module.initializer.as_ref()),
         ];
         vec![Word::Block(self.record(&fields))]
+    }
+
+    fn define_symbols(&mut self, module: &Module) {
+        for (symbol, positions) in &module.site_maps {
+            let block = self.record(&[positions.iter().copied().map(Word::Number).collect()]);
+            self.symbols.push((symbol.clone(), block));
+        }
+        for (number, variable) in module.variables.iter().enumerate() {
+            let slots = variable.slots;
+            let block = self.add(Block::Variable { number, slots });
+            (self.symbols).extend(variable.symbols.iter().map(|it| (it.clone(), block)));
+        }
     }
 
     pub(super) fn code(&mut self, overload: &Overload) -> Vec<Word> {

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use super::{Binary, Function, Op, Ty, Unary, Value};
 use crate::types::MAX_LENGTH;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Interval {
     pub low: i128,
     pub high: i128,

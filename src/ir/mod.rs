@@ -22,6 +22,7 @@ mod builder;
 mod constant;
 mod control;
 mod copy;
+mod detach;
 mod flow;
 mod fold;
 mod guard;
@@ -44,6 +45,7 @@ pub use builder::Builder;
 pub use constant::Number;
 pub use control::{Diverged, Step, Structured};
 pub use copy::{Copier, Edit};
+pub use detach::Attachments;
 pub use flow::Flow;
 pub use guard::{Guard, Polynomial};
 pub use interval::Interval;
@@ -98,12 +100,20 @@ impl Ty {
         }
     }
 
+    /// How many 8-byte slots are enough for a value.
+    pub fn slots(self) -> usize {
+        match self {
+            Self::Real(_) | Self::Scratch => 1,
+            Self::Array(array) => 2 + 2 * array.rank,
+        }
+    }
+
     pub fn is_array(self) -> bool {
         matches!(self, Self::Array(_))
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Def {
     /// The bits of a number. A constant array is a placeholder that is never read.
     Constant(u64),
@@ -113,7 +123,7 @@ pub enum Def {
     Result(Inst),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct ValueData {
     pub ty: Ty,
     pub def: Def,
@@ -121,7 +131,7 @@ pub struct ValueData {
     pub range: Interval,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct InstData {
     pub op: Op,
     pub args: Values,
@@ -133,14 +143,14 @@ pub struct InstData {
     pub cleanup: Vec<Value>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct RegionData {
     pub params: Values,
     pub insts: Vec<Inst>,
     pub end: End,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub enum End {
     /// Gives the results of the `If`, or an element of the `Map`, `Reduce` or `Assign`.
     Yield(Values),
@@ -174,7 +184,7 @@ impl End {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Function {
     pub name: String,
     pub body: Region,
@@ -318,7 +328,7 @@ impl Function {
 }
 
 /// An entry point, and every function that it reaches. It is optimised and compiled on its own.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Unit {
     pub entry: FunctionId,
     pub functions: std::collections::BTreeMap<FunctionId, Function>,

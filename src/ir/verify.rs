@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::{End, Function, Inst, Op, Region, Ty, Unit, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Phase {
     /// Whole-array operations are allowed.
     Array,

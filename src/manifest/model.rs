@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::diagnostics::Span;
 use crate::types::Type;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Module {
     /// The import name, such as `geo._fast`.
     pub name: String,
@@ -22,7 +22,7 @@ pub struct Module {
     pub c_prefix: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Export {
     pub symbol: String,
     /// The module in `function = "geo.metrics:dist"`; otherwise the function is in `source`.
@@ -39,7 +39,7 @@ pub struct Export {
     pub c_abi_span: Option<Span>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Signature {
     pub params: Vec<Type>,
     /// `None` when the return type is to be inferred.

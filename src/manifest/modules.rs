@@ -58,7 +58,7 @@ fn import_name(entry: Entry) -> Result<(String, Span), Diagnostic> {
 fn source(entry: Entry, sources: &Sources) -> Result<(PathBuf, Span), Diagnostic> {
     let text: String = entry.read()?;
     let path: PathBuf = sources.root().join(&text).components().collect();
-    if !path.is_file() {
+    if !sources.inputs.observe(&path).is_file() {
         let error = Diagnostic::error(format!("there is no file `{text}`")).at(entry.span);
         return Err(error.note("paths are relative to the manifest"));
     }

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
-use super::passes::{Body, FRONT_END};
-use super::{Checked, bytecode, sites};
+use super::passes::FRONT_END;
+use super::task::Task;
+use super::{Checked, bytecode};
 use crate::diagnostics::{Diagnostic, Sources};
 use crate::platform::Cpu;
 
@@ -55,18 +56,9 @@ pub fn list(
                     }
                 }
             }
-            Listing::Llvm => show("", &llvm(checked, body, cpus)?),
+            Listing::Llvm => show("", &Task::new(body, checked, cpus).0.llvm_text()?),
             Listing::Python => return Ok(bytecode(checked, sources).to_string()),
         }
     }
     Ok(text)
-}
-
-fn llvm(checked: &Checked, mut body: Body, cpus: &[Cpu]) -> Result<String, Diagnostic> {
-    body.lower(&checked.steps);
-    let sites = sites(std::slice::from_ref(&body));
-    let levels = checked.translations(&body, cpus, &sites);
-    levels
-        .last()
-        .map_or(Ok(String::new()), |highest| highest.text())
 }

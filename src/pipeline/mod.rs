@@ -2,25 +2,22 @@
 
 mod bytecode;
 mod listing;
+mod native;
 mod passes;
 #[cfg(debug_assertions)]
 mod planted;
+mod task;
 
-use indexmap::IndexSet;
-use rayon::prelude::*;
-
-use crate::backend::llvm::Translation;
 use crate::diagnostics::{Diagnostic, Sources};
-use crate::ir::{self, Op};
 use crate::manifest::Options;
-use crate::platform::Cpu;
 use crate::rewrite::Goal;
 use crate::specialize::{Program, specialize};
-use crate::{interface, lower, manifest, rewrite};
+use crate::{interface, manifest, rewrite};
 use passes::{Body, Step};
 
 pub use bytecode::{bytecode, stages};
 pub use listing::{Listing, list};
+pub use native::{Compiled, Progress, compile};
 pub use passes::{FRONT_END, steps};
 
 /// A module whose source has no errors.
@@ -31,14 +28,6 @@ pub struct Checked {
     steps: Vec<Step>,
 }
 
-pub struct Compiled {
-    pub interface: interface::Module,
-    /// Position-independent objects. Their entry points are global and hidden.
-    pub objects: Vec<Vec<u8>>,
-    /// Whether the code calls the numerics library.
-    pub uses_numerics: bool,
-}
-
 /// Everything that can find a fault in the user's source. `skipped` names passes to leave out.
 pub fn check(
     module: &manifest::Module,
@@ -46,47 +35,20 @@ pub fn check(
     sources: &mut Sources,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
     let (program, diagnostics) = specialize(module, sources, rewrite::before_inference);
-    let is_wanted = |(pass, _): &Step| skipped.iter().all(|name| name != pass.name);
-    let steps = Vec::from_iter(steps().filter(is_wanted));
-    #[cfg(debug_assertions)]
-    let steps = planted::added_to(steps);
     let checked = program.map(|program| Checked {
         program,
         options: module.exports.iter().map(|export| export.options).collect(),
-        steps,
+        steps: wanted_steps(skipped),
     });
     (checked, diagnostics)
 }
 
-/// `cpus` lists the levels to compile for, lowest first.
-pub fn compile(checked: &Checked, cpus: &[Cpu], sources: &Sources) -> Result<Compiled, Diagnostic> {
-    let mut bodies = checked.bodies();
-    bodies
-        .par_iter_mut()
-        .for_each(|body| body.lower(&checked.steps));
-    let sites = sites(&bodies);
-    let translations: Vec<_> = bodies
-        .iter()
-        .map(|body| checked.translations(body, cpus, &sites))
-        .collect();
-
-    let mut interface = checked.with_entries(translations.iter().map(|levels| {
-        let highest_usable = |level: usize| levels[level.min(levels.len() - 1)].symbol.clone();
-        (0..cpus.len()).map(highest_usable).collect()
-    }));
-    interface.sites = sites.iter().map(|site| located(site, sources)).collect();
-
-    let translations = Vec::from_iter(translations.iter().flatten());
-    let objects = translations
-        .par_iter()
-        .with_max_len(1)
-        .map(|it| it.object());
-    let mut insts = bodies.iter().flat_map(|body| body.unit().insts());
-    Ok(Compiled {
-        interface,
-        objects: objects.collect::<Result<_, _>>()?,
-        uses_numerics: insts.any(|(f, inst)| matches!(f[inst].op, Op::Runtime(_))),
-    })
+pub fn wanted_steps(skipped: &[String]) -> Vec<Step> {
+    let is_wanted = |(pass, _): &Step| skipped.iter().all(|name| name != pass.name);
+    let steps = Vec::from_iter(steps().filter(is_wanted));
+    #[cfg(debug_assertions)]
+    let steps = planted::added_to(steps);
+    steps
 }
 
 impl Checked {
@@ -150,47 +112,5 @@ impl Checked {
             bodies.push(Body::new(name, None, unit, options, Goal::Size));
         }
         bodies
-    }
-
-    /// One for each of the lowest CPU levels, as far as the body gains from them.
-    fn translations<'a>(
-        &'a self,
-        body: &'a Body,
-        cpus: &'a [Cpu],
-        sites: &'a IndexSet<ir::Site>,
-    ) -> Vec<Translation<'a>> {
-        let levels = match body.goal() {
-            Goal::Speed => lower::useful_levels(body.unit()),
-            Goal::Size => 1,
-        };
-        let translation = |cpu: &'a Cpu| Translation {
-            unit: body.unit(),
-            symbol: format!("{}.{}", body.name, cpu.name),
-            cpu,
-            goal: body.goal(),
-            sites,
-            variables: &self.program.variables,
-        };
-        cpus.iter().take(levels).map(translation).collect()
-    }
-}
-
-fn sites(bodies: &[Body]) -> IndexSet<ir::Site> {
-    let functions = bodies
-        .iter()
-        .flat_map(|body| body.unit().functions.values());
-    functions.flat_map(ir::Function::sites).cloned().collect()
-}
-
-fn located(site: &ir::Site, sources: &Sources) -> interface::Site {
-    let frames = site.frames.iter().map(|frame| interface::Frame {
-        file: sources.name(frame.span.file).to_owned(),
-        line: sources.line(frame.span),
-        function: frame.function.to_string(),
-    });
-    interface::Site {
-        frames: frames.collect(),
-        exception: site.exception,
-        text: site.text.to_vec(),
     }
 }

@@ -1,7 +1,7 @@
 //! The passes over the IR, and the code that goes through them.
 
 use crate::diagnostics::Span;
-use crate::ir::{self, Phase, Unit};
+use crate::ir::{self, Attachments, Phase, Unit};
 use crate::lower;
 use crate::manifest::Options;
 use crate::rewrite::{self, Context, Goal, Pass, Stage};
@@ -20,7 +20,9 @@ pub fn steps() -> impl Iterator<Item = Step> {
 }
 
 /// A unit on its way through the passes.
+#[derive(Hash)]
 pub struct Body {
+    /// The symbol of the export, then a dot and what tells its bodies apart.
     pub name: String,
     /// Where the exported function is.
     pub defined: Option<Span>,
@@ -42,6 +44,22 @@ impl Body {
             defined,
             context,
         }
+    }
+
+    /// Leaves nothing in it that depends on the rest of the module.
+    pub fn detach(&mut self) -> Attachments {
+        let unit = &mut self.context.unit;
+        // What the front end leaves unused depends on what it has evaluated before.
+        unit.functions.values_mut().for_each(rewrite::simplify);
+        let attachments = unit.detach();
+        (self.context.current, self.defined) = (unit.entry, None);
+        attachments
+    }
+
+    /// The export that it is for, or `<module>`.
+    pub fn owner(&self) -> &str {
+        let symbol = self.defined.and(self.name.split('.').next());
+        symbol.unwrap_or("<module>")
     }
 
     pub fn unit(&self) -> &Unit {

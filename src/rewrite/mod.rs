@@ -17,6 +17,7 @@ use crate::ir::Phase;
 
 pub use hoist::Hoist;
 pub use registry::{Context, Goal, Pass, Rewrite, Stage};
+pub use simplify::simplify;
 
 const BEFORE_INFERENCE: &[Pass<hir::Module, ()>] = &[Pass::of::<main_guard::DropMainGuard>()];
 

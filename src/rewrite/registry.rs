@@ -1,5 +1,7 @@
 //! What a rewrite is, and how a list of them is run.
 
+use std::hash::{Hash, Hasher};
+
 use crate::ir::{Function, FunctionId, Phase, Unit, assert_valid};
 use crate::manifest::Options;
 
@@ -27,6 +29,12 @@ pub struct Pass<S = Function, C = Context> {
     step: fn(&mut S, &C) -> bool,
 }
 
+impl<S, C> Hash for Pass<S, C> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
 impl<S, C> Pass<S, C> {
     pub const fn of<R: Rewrite<S, C>>() -> Self {
         Self {
@@ -51,7 +59,7 @@ impl<S, C> Pass<S, C> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
     Speed,
     /// No code is duplicated to make it faster.
@@ -59,6 +67,7 @@ pub enum Goal {
 }
 
 /// What surrounds the function that is being rewritten.
+#[derive(Hash)]
 pub struct Context {
     pub unit: Unit,
     pub current: FunctionId,

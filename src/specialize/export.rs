@@ -40,7 +40,7 @@ pub fn specialize(
     rewrite: fn(&mut hir::Module),
 ) -> (Option<Program>, Vec<Diagnostic>) {
     let mut specializer = Specializer {
-        modules: Modules::new(&module.source, sources.root(), rewrite),
+        modules: Modules::new(&module.source, sources, rewrite),
         sources,
         globals: Default::default(),
         instances: Default::default(),
@@ -96,6 +96,8 @@ impl Specializer<'_> {
                 doc: self.modules[source].hir.doc.clone(),
                 exports,
                 sites: Vec::new(),
+                site_maps: Vec::new(),
+                variables: Vec::new(),
                 initializer: None,
             },
             bodies,

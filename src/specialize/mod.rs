@@ -61,7 +61,7 @@ use modules::{ModuleId, Modules};
 use value::{Binding, Value};
 
 pub use export::{Program, specialize};
-pub use modules::import_roots;
+pub use modules::{import_roots, prelude_digest};
 
 /// Why evaluation gave no value.
 enum Stop {

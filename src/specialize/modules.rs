@@ -9,7 +9,8 @@ use rust_embed::Embed;
 use rustc_hash::FxHashMap;
 
 use super::{Eval, Specializer, Stop};
-use crate::diagnostics::Diagnostic;
+use crate::cache::{Digest, Found};
+use crate::diagnostics::{Diagnostic, Sources};
 use crate::hir::{self, ModulePath, Name};
 
 #[derive(Embed)]
@@ -90,16 +91,24 @@ fn prelude_file(location: &Location) -> Option<(PathBuf, String, bool)> {
     })
 }
 
+/// A debug build reads the prelude from disk, so it can change while the compiler does not.
+pub fn prelude_digest() -> Digest {
+    let files = Prelude::iter().filter_map(|name| Prelude::get(&name));
+    Digest::of(&Vec::from_iter(files.map(|it| it.metadata.sha256_hash())))
+}
+
 pub fn is_library(path: &ModulePath) -> bool {
     let top = path.dotted.split('.').next().unwrap_or_default();
     path.level == 0 && LIBRARIES.contains(&top)
 }
 
 /// The folders in which absolute imports are looked for. The first is above the source's package.
-pub fn import_roots(source: &Path, project: &Path) -> Vec<PathBuf> {
+pub fn import_roots(source: &Path, sources: &Sources) -> Vec<PathBuf> {
     let mut folders = source.ancestors().skip(1);
-    let above_package = (folders.clone()).find(|folder| !folder.join("__init__.py").is_file());
-    let roots = [above_package, Some(project), folders.next()];
+    let is_package =
+        |folder: &Path| (sources.inputs.observe(&folder.join("__init__.py"))).is_file();
+    let above_package = folders.clone().find(|folder| !is_package(folder));
+    let roots = [above_package, Some(sources.root()), folders.next()];
     roots.into_iter().flatten().map(Path::to_path_buf).collect()
 }
 
@@ -181,11 +190,11 @@ impl Modules {
     }
 
     /// `rewrite` is applied to each module as it is loaded.
-    pub fn new(source: &Path, project: &Path, rewrite: fn(&mut hir::Module)) -> Self {
+    pub fn new(source: &Path, sources: &Sources, rewrite: fn(&mut hir::Module)) -> Self {
         Self {
             loaded: PrimaryMap::new(),
             found: FxHashMap::default(),
-            roots: import_roots(source, project),
+            roots: import_roots(source, sources),
             rewrite,
         }
     }
@@ -298,12 +307,11 @@ impl Specializer<'_> {
             (location.stem.join("__init__.py"), true),
             (location.stem.with_added_extension("py"), false),
         ];
-        match candidates.into_iter().find(|(path, _)| path.is_file()) {
+        let inputs = &self.sources.inputs;
+        match (candidates.into_iter()).find(|(path, _)| inputs.observe(path).is_file()) {
             Some((path, is_package)) => Some(self.load_file(location, &path, is_package)),
             // A namespace package.
-            None => location
-                .stem
-                .is_dir()
+            None => (inputs.observe(&location.stem) == Found::Folder)
                 .then(|| self.load(location, "", "", true)),
         }
     }

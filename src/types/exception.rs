@@ -1,8 +1,10 @@
 //! The exception classes that compiled code can raise.
 
+use serde::{Deserialize, Serialize};
+
 macro_rules! exceptions {
     ($($class:ident),* $(,)?) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[expect(clippy::enum_variant_names, reason = "these are Python's names")]
         pub enum Exception {
             $($class),*

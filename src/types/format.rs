@@ -1,10 +1,12 @@
 //! Format specifications, such as the `>10.3f` of `f"{x:>10.3f}"`.
 
+use serde::{Deserialize, Serialize};
+
 /// The widest field, and the most digits, that a specification may ask for.
 const LONGEST: usize = 1000;
 
 /// Where the padding goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Align {
     Left,
     Right,
@@ -13,7 +15,7 @@ pub enum Align {
     Digits,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Format {
     pub fill: char,
     pub align: Option<Align>,

@@ -1,5 +1,7 @@
 //! The types that signatures name, and NumPy's rules for combining them.
 
+use serde::{Deserialize, Serialize};
+
 mod comparison;
 mod dtype;
 mod exception;
@@ -21,7 +23,7 @@ pub const MAX_LENGTH: i64 = 1 << 56;
 
 /// The type of a number. Python's four types are distinct from NumPy's of the same width:
 /// they raise where NumPy wraps or gives NaN, and they are weak in promotion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Scalar {
     pub dtype: Dtype,
     pub python: bool,
@@ -170,7 +172,7 @@ impl Literal {
 }
 
 /// One part of an exception's message or of printed text.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Piece {
     Text(String),
     /// The next run-time value (two, for a complex number), written as `str` writes it.

@@ -47,7 +47,7 @@ pub fn plan(job: &Job, extension: &Path, sources: &Sources, effort: &Effort) -> 
             "bounds_check": export.options.bounds_check,
         })
     });
-    let roots = import_roots(&module.source, sources.root());
+    let roots = import_roots(&module.source, sources);
     json!({
         "name": module.name,
         "extension": extension.to_string_lossy(),

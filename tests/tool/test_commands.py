@@ -15,7 +15,7 @@ OUTPUTS = ["geo.abi3.so", "geo.pyi", "build/libgeo.so", "build/geo.h"]
 
 
 def files(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file())
+    paths = (path for path in folder.rglob("*") if path.is_file() and ".pycc" not in path.parts)
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
@@ -72,6 +72,7 @@ def test_paths_on_the_command_line_start_at_the_working_directory(geo, tmp_path)
 
 def test_check_writes_nothing_and_needs_no_linker(geo):
     assert written(geo, "check") == set()
+    assert not (geo / ".pycc").exists()
     assert pycc("check", cwd=geo, env={"CC": "/absent"}).returncode == 0
 
 

@@ -222,6 +222,12 @@ impl<'c> Code<'c> {
         self.step(slots, self.word(), self.int(position as i64))
     }
 
+    /// The address of data that the module has already.
+    pub fn address_of(&self, symbol: &str) -> Operand<'c> {
+        let global = self.module.get_global(symbol).expect("it is declared");
+        global.as_pointer_value().into()
+    }
+
     pub fn load(&self, ty: Type<'c>, address: Operand<'c>) -> Operand<'c> {
         built(
             self.builder

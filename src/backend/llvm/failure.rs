@@ -6,6 +6,7 @@ use inkwell::values::InstructionOpcode::{Add, Sub};
 
 use super::code::Operand;
 use super::function::Emitter;
+use super::unit::sites_symbol;
 use crate::ir::{Binary, Inst, Op, Site, Value};
 
 /// The slots of the runtime's `Context`.
@@ -14,8 +15,11 @@ const FUEL: usize = 1;
 
 impl<'c> Emitter<'_, 'c> {
     fn site_number(&self, site: &Site) -> Operand<'c> {
-        let position = self.translation.sites.get_index_of(site);
-        self.code.int32(position.expect("every site is listed"))
+        let (code, translation) = (self.code, self.translation);
+        let own = (translation.sites.get_index_of(site)).expect("every site is listed");
+        let positions = code.address_of(&sites_symbol(translation.name));
+        let position = code.load(code.word(), code.slot(positions, own));
+        code.resize(position, code.bytes(4), false)
     }
 
     fn own_site(&self, inst: Inst) -> Operand<'c> {

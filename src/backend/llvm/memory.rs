@@ -10,7 +10,7 @@ use inkwell::values::InstructionValue;
 use super::code::{Code, Operand, Type, instruction};
 use super::function::Emitter;
 use super::support::block_sum_name;
-use super::unit::variable_name;
+use super::unit::variable_symbol;
 use crate::ir::{Global, Inst, Op, Ty, Value};
 use crate::types::Dtype;
 
@@ -168,8 +168,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn variable(&self, variable: Global) -> Operand<'c> {
-        let global = self.code.module.get_global(&variable_name(variable));
-        global.expect("it is declared").as_pointer_value().into()
+        (self.code).address_of(&variable_symbol(self.translation.name, variable))
     }
 
     fn global(&mut self, variable: Global, result: Value) {

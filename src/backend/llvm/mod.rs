@@ -13,4 +13,4 @@ mod support;
 pub mod target;
 mod unit;
 
-pub use unit::Translation;
+pub use unit::{Translation, sites_symbol, variable_symbol};

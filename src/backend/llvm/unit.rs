@@ -4,6 +4,9 @@
 //! arguments and results are rows of 8-byte slots: one for a real number, and for an array its
 //! owner, its data, its shape and its strides. Every other function takes the context and the
 //! [fields](super::arrays) of its arguments, and returns the status with those of its results.
+//!
+//! The unit is detached. It declares symbols of its own for its variables, and for the positions of
+//! its sites among the module's; the [boundary](super::boundary) defines them.
 
 use cranelift_entity::PrimaryMap;
 use indexmap::IndexSet;
@@ -22,19 +25,20 @@ use super::function::Emitter;
 use super::target::{self, failure};
 use super::{optimize, support};
 use crate::diagnostics::Diagnostic;
-use crate::ir::{FunctionId, Global, Op, Site, Ty, Unit};
+use crate::ir::{FunctionId, Global, Site, Ty, Unit};
 use crate::platform::Cpu;
 use crate::rewrite::Goal;
 
 const FAST_CALLING_CONVENTION: u32 = 8;
 
-/// A unit in the owned phase, and what to make of it.
+/// A detached unit in the owned phase, and what to make of it.
 pub struct Translation<'a> {
     pub unit: &'a Unit,
+    pub name: &'a str,
+    /// That of the entry point.
     pub symbol: String,
     pub cpu: &'a Cpu,
     pub goal: Goal,
-    /// Those of the whole module. The code names a site by its position.
     pub sites: &'a IndexSet<Site>,
     pub variables: &'a PrimaryMap<Global, Ty>,
 }
@@ -60,7 +64,7 @@ impl Translation<'_> {
             context.create_module_from_ir(buffer).map_err(failure)?,
         );
         let machine = target::machine(self.cpu, OptimizationLevel::Default)?;
-        self.declare_variables(&code);
+        self.declare_data(&code);
         self.unit
             .functions
             .keys()
@@ -121,26 +125,26 @@ impl Translation<'_> {
         }
     }
 
-    /// The unit that sets a variable defines it.
-    fn declare_variables(&self, code: &Code) {
-        for (f, inst) in self.unit.insts() {
-            let (Op::Global(variable) | Op::SetGlobal(variable)) = f[inst].op else {
-                continue;
-            };
-            let ty = code
-                .word()
-                .array_type(code.fields_of(&[self.variables[variable]]).len() as u32);
-            let name = variable_name(variable);
-            let global = (code.module.get_global(&name))
-                .unwrap_or_else(|| code.module.add_global(ty, None, &name));
+    fn declare_data(&self, code: &Code) {
+        let declare = |symbol: &str, slots: usize| {
+            let global =
+                (code.module).add_global(code.word().array_type(slots as u32), None, symbol);
             global.set_visibility(GlobalVisibility::Hidden);
-            if f[inst].op == Op::SetGlobal(variable) {
-                global.set_initializer(&ty.const_zero());
-            }
+            global.set_alignment(8);
+            global
+        };
+        declare(&sites_symbol(self.name), self.sites.len()).set_constant(true);
+        for (variable, ty) in self.variables {
+            declare(&variable_symbol(self.name, variable), ty.slots());
         }
     }
 }
 
-pub fn variable_name(variable: Global) -> String {
-    format!("module.{variable}")
+/// A row of slots, one for each of the unit's sites.
+pub fn sites_symbol(unit: &str) -> String {
+    format!("{unit}.sites")
+}
+
+pub fn variable_symbol(unit: &str, variable: Global) -> String {
+    format!("{unit}.{variable}")
 }

@@ -4,12 +4,17 @@
 mod c;
 mod python;
 
+use std::ffi::CString;
+
 use cranelift_entity::PrimaryMap;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::context::Context;
+use inkwell::llvm_sys::core::LLVMAddAlias2;
 use inkwell::module::{Linkage, Module};
-use inkwell::types::{BasicMetadataTypeEnum, FunctionType, PointerType};
-use inkwell::values::{BasicValueEnum, CallSiteValue, FunctionValue, PointerValue};
+use inkwell::types::{AsTypeRef, BasicMetadataTypeEnum, FunctionType, PointerType};
+use inkwell::values::{
+    AsValueRef, BasicValueEnum, CallSiteValue, FunctionValue, GlobalValue, PointerValue,
+};
 use inkwell::{AddressSpace, GlobalVisibility, OptimizationLevel};
 
 use super::target;
@@ -65,6 +70,12 @@ impl<'c> Emitter<'c> {
                     let words: Vec<_> = words.iter().map(|word| self.word(word)).collect();
                     self.context.const_struct(&words, false).into()
                 }
+                Block::Variable { slots, .. } => (self
+                    .context
+                    .i64_type()
+                    .array_type(*slots as u32)
+                    .const_zero())
+                .into(),
             };
             let global = self.module.add_global(value.get_type(), None, ".table");
             global.set_initializer(&value);
@@ -75,6 +86,28 @@ impl<'c> Emitter<'c> {
             global.set_alignment(if is_text { 1 } else { 8 });
             self.blocks.push(global.as_pointer_value());
         }
+        for (symbol, block) in &image.symbols {
+            self.alias(symbol, self.blocks[*block]);
+        }
+    }
+
+    fn alias(&self, symbol: &str, target: PointerValue<'c>) {
+        let name = CString::new(symbol).expect("a symbol has no zero in it");
+        let (module, ty) = (
+            self.module.as_mut_ptr(),
+            self.context.i8_type().as_type_ref(),
+        );
+        // SAFETY: the target is a global of this module, and the name outlives the call.
+        let alias = unsafe {
+            GlobalValue::new(LLVMAddAlias2(
+                module,
+                ty,
+                0,
+                target.as_value_ref(),
+                name.as_ptr(),
+            ))
+        };
+        alias.set_visibility(GlobalVisibility::Hidden);
     }
 
     fn word(&self, word: &Word) -> BasicValueEnum<'c> {

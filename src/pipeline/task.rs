@@ -1,0 +1,96 @@
+//! The work that the cache saves: one unit, from the front end's IR to machine code.
+//!
+//! A task is its own key. It holds everything that its product depends on, and sees nothing else.
+
+use cranelift_entity::PrimaryMap;
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::Checked;
+use super::passes::{Body, Step};
+use crate::backend::llvm::Translation;
+use crate::diagnostics::Diagnostic;
+use crate::ir::{self, Attachments, Global, Op, Site, Ty};
+use crate::lower;
+use crate::platform::Cpu;
+use crate::rewrite::Goal;
+
+#[derive(Hash)]
+pub struct Task<'a> {
+    /// It is detached.
+    body: Body,
+    variables: PrimaryMap<Global, Ty>,
+    steps: &'a [Step],
+    cpus: &'a [Cpu],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Product {
+    /// An object for each of the lowest CPU levels, as far as the unit gains from them.
+    pub objects: Vec<ByteBuf>,
+    /// The entry point of each.
+    pub entries: Vec<String>,
+    /// They are detached, and the code names one by its position.
+    pub sites: IndexSet<Site>,
+    pub uses_numerics: bool,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(mut body: Body, checked: &'a Checked, cpus: &'a [Cpu]) -> (Self, Attachments) {
+        let attachments = body.detach();
+        let types = &checked.program.variables;
+        let task = Self {
+            body,
+            variables: attachments.variables.iter().map(|&it| types[it]).collect(),
+            steps: &checked.steps,
+            cpus,
+        };
+        (task, attachments)
+    }
+
+    pub fn run(mut self) -> Result<Product, Diagnostic> {
+        let sites = self.lower();
+        let levels = self.translations(&sites);
+        let objects = (levels.par_iter()).map(|level| level.object().map(ByteBuf::from));
+        let mut insts = self.body.unit().insts();
+        Ok(Product {
+            objects: objects.collect::<Result<_, _>>()?,
+            entries: levels.into_iter().map(|level| level.symbol).collect(),
+            uses_numerics: insts.any(|(f, inst)| matches!(f[inst].op, Op::Runtime(_))),
+            sites,
+        })
+    }
+
+    /// LLVM's IR for the highest level.
+    pub fn llvm_text(mut self) -> Result<String, Diagnostic> {
+        let sites = self.lower();
+        (self.translations(&sites).last()).map_or(Ok(String::new()), Translation::text)
+    }
+
+    /// Runs the passes, and gives the sites that are left.
+    fn lower(&mut self) -> IndexSet<Site> {
+        self.body.lower(self.steps);
+        let functions = self.body.unit().functions.values();
+        functions.flat_map(ir::Function::sites).cloned().collect()
+    }
+
+    fn translations<'t>(&'t self, sites: &'t IndexSet<Site>) -> Vec<Translation<'t>> {
+        let body = &self.body;
+        let levels = match body.goal() {
+            Goal::Speed => lower::useful_levels(body.unit()),
+            Goal::Size => 1,
+        };
+        let translation = |cpu: &'t Cpu| Translation {
+            unit: body.unit(),
+            name: &body.name,
+            symbol: format!("{}.{}", body.name, cpu.name),
+            cpu,
+            goal: body.goal(),
+            sites,
+            variables: &self.variables,
+        };
+        self.cpus.iter().take(levels).map(translation).collect()
+    }
+}
