@@ -8,6 +8,7 @@ use super::code::Operand;
 use super::function::Emitter;
 use super::unit::sites_symbol;
 use crate::ir::{Binary, Inst, Op, Site, Value};
+use crate::types::Piece;
 
 /// The slots of the runtime's `Context`.
 const STACK_LIMIT: usize = 0;
@@ -60,7 +61,9 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     pub fn raise(&mut self, site: &Site, slots: &[Operand<'c>], held: &[Value]) {
-        self.write_slots(self.message, slots);
+        // An `Index` gives its operands even where the message has no use for them, and no room.
+        let used = site.text.iter().map(Piece::slots).sum();
+        self.write_slots(self.message, &slots[..slots.len().min(used)]);
         (self.code).run(
             "pycc_raise",
             &[self.context, self.site_number(site), self.message],
