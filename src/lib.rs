@@ -8,6 +8,7 @@ mod diagnostics;
 mod hir;
 mod interface;
 mod ir;
+mod live;
 mod lower;
 mod manifest;
 mod pipeline;

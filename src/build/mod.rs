@@ -2,6 +2,7 @@
 
 mod changes;
 mod clean;
+mod importer;
 mod incremental;
 mod ledger;
 mod link;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::importer::{self, Importer};
 use super::link;
 use super::outputs::Output;
 use super::placement::Placement;
@@ -73,6 +74,8 @@ pub struct Project {
     manifest: PathBuf,
     /// The interpreter that the user has chosen.
     python: Option<PathBuf>,
+    /// The manifest's modules, as an [`Importer`] takes them.
+    unbuilt: serde_json::Value,
 }
 
 impl Project {
@@ -83,11 +86,17 @@ impl Project {
             diagnostics: Diagnostics::default(),
             manifest,
             python,
+            unbuilt: Default::default(),
         }
     }
 
     pub fn interpreter(&self) -> Result<Interpreter, Diagnostic> {
         Interpreter::new(self.python.as_deref())
+    }
+
+    fn importer(&mut self, module: &Module) -> Result<Importer, Diagnostic> {
+        self.sources.inputs.mark_incomplete();
+        Importer::start(self.interpreter()?, module, &self.unbuilt, &self.sources)
     }
 
     /// Finds every fault that can be found without generating code.
@@ -102,6 +111,7 @@ impl Project {
     }
 
     pub(super) fn plans(&mut self, mut modules: Vec<Module>, overrides: &Overrides) -> Vec<Plan> {
+        self.unbuilt = importer::unbuilt(&modules);
         if !overrides.modules.is_empty() {
             let known = Vec::from_iter(modules.iter().map(|module| [module.name.clone()]));
             self.check_names("module", &overrides.modules, &known);
@@ -185,8 +195,13 @@ impl Project {
             cpus,
             placement,
         } = plan;
-        let (checked, mut found) =
-            pipeline::check(&module, &overrides.skipped_passes, &mut self.sources);
+        let importer = module.imports_globals.then(|| self.importer(&module));
+        let mut importer = self.diagnostics.keep(importer.transpose())?;
+        let (skipped, python) = (
+            &overrides.skipped_passes,
+            importer.as_mut().map(|it| it as _),
+        );
+        let (checked, mut found) = pipeline::check(&module, skipped, &mut self.sources, python);
         if module.emit.contains(&Emit::Shared) {
             let described = checked.as_ref().map(Checked::interface);
             found.extend(interface::check_c(&module, described));

@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "OUTPUTS", value_delimiter = ',')]
     pub emit: Vec<Emit>,
 
-    /// The CPython that runs `verify` and assembles bytecode [default: the virtual environment's, or python3]
+    /// The CPython that runs `verify` and `globals = "import"`, and assembles bytecode [default: the virtual environment's, or python3]
     #[arg(long, global = true, value_name = "PATH")]
     pub python: Option<PathBuf>,
 

@@ -12,10 +12,11 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use clap::ValueEnum;
 
 use super::arguments::{Arguments, MessageFormat};
 use super::messages::{Message, texts};
-use crate::build::{Built, Observer};
+use crate::build::{Built, Job, Observer};
 use crate::diagnostics::{Diagnostic, Sources, json, terminal};
 
 const VERB: Style = AnsiColor::Green.on_default().bold();
@@ -108,6 +109,18 @@ impl Console {
             self.status("CPUs", &cpus.join(", "));
             self.status("Stages", &Vec::from_iter(stages).join(", "));
         }
+    }
+
+    pub fn checked(self, jobs: &[Job]) {
+        for Job { module, .. } in jobs {
+            let emit = module.emit.iter().filter_map(ValueEnum::to_possible_value);
+            self.send(&Message::Checked {
+                name: &module.name,
+                emit: emit.map(|it| it.get_name().to_owned()).collect(),
+            });
+        }
+        let names = Vec::from_iter(jobs.iter().map(|job| job.module.name.as_str()));
+        self.status("Checked", &names.join(", "));
     }
 
     pub fn finished(self, success: bool, sources: &Sources, time: Duration) {

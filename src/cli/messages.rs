@@ -17,6 +17,10 @@ pub enum Message<'a> {
         compiled: &'a [String],
         seconds: f64,
     },
+    Checked {
+        name: &'a str,
+        emit: Vec<String>,
+    },
     Finished {
         success: bool,
         inputs: Vec<Cow<'a, str>>,

@@ -144,8 +144,7 @@ fn check(
     }
     let is_good = report(project, console);
     if is_good {
-        let names = Vec::from_iter(jobs.iter().map(|job| job.module.name.as_str()));
-        console.status("Checked", &names.join(", "));
+        console.checked(jobs);
     }
     Ok(is_good)
 }

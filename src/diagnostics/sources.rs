@@ -107,6 +107,15 @@ impl Sources {
         starts.partition_point(|&start| start <= span.start) as u32
     }
 
+    /// The line on which a span starts, and the bytes before it there, as CPython gives a place.
+    pub fn position(&self, span: Span) -> (u32, u32) {
+        let line = self.line(span);
+        (
+            line,
+            span.start - self.files[span.file].line_starts[line as usize - 1],
+        )
+    }
+
     /// The character of its line at which a span starts, counted from 1.
     pub fn column(&self, span: Span) -> u32 {
         let File {

@@ -34,6 +34,8 @@ pub struct Module {
     pub statements: Vec<TopLevel>,
     /// Globals that some function rebinds, and that function.
     pub rebound_by_functions: FxHashMap<Name, Span>,
+    /// Every `def` and `lambda`, at any depth.
+    pub definitions: Vec<Rc<Function>>,
 }
 
 /// A statement of the module, which is evaluated only when one of its names is needed.

@@ -25,6 +25,7 @@ pub fn parse_part(part: Span, text: &str) -> Result<Module, Vec<Diagnostic>> {
         part,
         scopes: Vec::new(),
         rebound_by_functions: FxHashMap::default(),
+        definitions: Vec::new(),
         functions: GlobalUse::default(),
         errors: Vec::new(),
     };
@@ -55,6 +56,7 @@ pub fn parse_part(part: Span, text: &str) -> Result<Module, Vec<Diagnostic>> {
         doc,
         statements,
         rebound_by_functions: converter.rebound_by_functions,
+        definitions: converter.definitions,
     })
 }
 

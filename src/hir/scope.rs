@@ -43,6 +43,7 @@ pub(super) struct Converter {
     pub part: Span,
     pub scopes: Vec<Scope>,
     pub rebound_by_functions: FxHashMap<Name, Span>,
+    pub definitions: Vec<Rc<Function>>,
     /// Of the statement of the module that is being converted.
     pub functions: GlobalUse,
     /// Syntax errors that the parser leaves to later stages.
@@ -192,7 +193,9 @@ impl Converter {
         let function = self.function(ScopeKind::Function, name, span, usage, |this| {
             (this.params(parameters), body(this))
         });
-        ExprKind::Function(Rc::new(Function { doc, ..function }), defaults)
+        let function = Rc::new(Function { doc, ..function });
+        self.definitions.push(function.clone());
+        ExprKind::Function(function, defaults)
     }
 
     fn params(&mut self, all: &ast::Parameters) -> Vec<Param> {

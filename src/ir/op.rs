@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{FunctionId, Global, Guard};
+use super::{Contents, FunctionId, Global, Guard};
 use crate::types::Comparison;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -118,8 +118,8 @@ pub enum Op {
     State,
     /// `(shape..)`: the array of this name that each thread has, which starts as zeros.
     ThreadLocal(Arc<str>),
-    /// `(shape..)`: a read-only array of these bits.
-    Table(Arc<[u64]>),
+    /// `(shape..)`: a read-only array of these bytes.
+    Table(Contents),
     Global(Global),
     /// `(target, source)`: whether storing to the target may change an element of the source. One
     /// with the same index does not count if `elementwise`.

@@ -20,6 +20,8 @@ pub struct Module {
     /// Where `cpu` is set, if it is.
     pub cpu_span: Option<Span>,
     pub c_prefix: String,
+    /// Whether globals come from running the source in Python.
+    pub imports_globals: bool,
 }
 
 #[derive(Clone, Debug, Hash)]

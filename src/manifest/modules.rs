@@ -44,6 +44,7 @@ pub fn read(
         emit: settings.emit,
         cpu: cpu.unwrap_or("portable".to_owned()),
         cpu_span,
+        imports_globals: settings.imports_globals,
     })
 }
 

@@ -16,6 +16,7 @@ pub struct Settings {
     pub emit: Vec<Emit>,
     pub cpu: Option<(String, Span)>,
     pub c_prefix: Option<String>,
+    pub imports_globals: bool,
     pub c_abi: CAbi,
     pub options: Options,
 }
@@ -26,6 +27,7 @@ impl Default for Settings {
             emit: vec![Emit::Extension],
             cpu: None,
             c_prefix: None,
+            imports_globals: false,
             c_abi: CAbi::Status,
             options: Options {
                 bounds_check: true,
@@ -40,11 +42,12 @@ impl Settings {
     pub fn for_module(&self, table: &mut Table, diagnostics: &mut Diagnostics) -> Self {
         let mut reader = Reader { table, diagnostics };
         let cpu = |entry: Entry| Ok((entry.read()?, entry.span));
-        reader.take("globals", |it| it.choice(&[("static", ())], &["import"]));
+        let globals = |entry: Entry| entry.choice(&[("static", false), ("import", true)], &[]);
         Self {
             emit: reader.take("emit", emit).unwrap_or(self.emit.clone()),
             cpu: reader.take("cpu", cpu).or(self.cpu.clone()),
             c_prefix: reader.take("c-prefix", c_prefix).or(self.c_prefix.clone()),
+            imports_globals: (reader.take("globals", globals)).unwrap_or(self.imports_globals),
             ..self.with_export_options(reader)
         }
     }

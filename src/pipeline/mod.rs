@@ -9,6 +9,7 @@ mod planted;
 mod task;
 
 use crate::diagnostics::{Diagnostic, Sources};
+use crate::live::Live;
 use crate::manifest::Options;
 use crate::rewrite::Goal;
 use crate::specialize::{Program, specialize};
@@ -29,12 +30,13 @@ pub struct Checked {
 }
 
 /// Everything that can find a fault in the user's source. `skipped` names passes to leave out.
-pub fn check(
+pub fn check<'s>(
     module: &manifest::Module,
     skipped: &[String],
-    sources: &mut Sources,
+    sources: &'s mut Sources,
+    python: Option<&'s mut dyn Live>,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
-    let (program, diagnostics) = specialize(module, sources, rewrite::before_inference);
+    let (program, diagnostics) = specialize(module, sources, python, rewrite::before_inference);
     let checked = program.map(|program| Checked {
         program,
         options: module.exports.iter().map(|export| export.options).collect(),

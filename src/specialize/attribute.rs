@@ -26,6 +26,7 @@ impl Specializer<'_> {
                 return self.remembered(module, name, |this| this.member(module, name));
             }
             Value::Static(Static::Module(module)) => return self.member(*module, name),
+            Value::Static(Static::Foreign(object)) => return self.foreign_attribute(object, name),
             Value::Array(_) => return self.method("ndarray", object, name),
             Value::Real(..) | Value::Compound(Tag::Complex(_), _) => {
                 return self.method("scalar", object, name);

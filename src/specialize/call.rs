@@ -136,6 +136,7 @@ impl Specializer<'_> {
             Value::Static(Static::Class(class)) => {
                 self.cases(args, &mut |this, args| this.construct(*class, args))
             }
+            Value::Static(Static::Foreign(object)) => self.refuse_foreign(object),
             other => self.refuse(format!("`{}` cannot be called", self.describe(other))),
         }
     }

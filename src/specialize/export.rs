@@ -7,12 +7,14 @@ use indexmap::IndexMap;
 
 use super::entry::parameter_form;
 use super::form::Form;
+use super::imported::Imported;
 use super::modules::{ModuleId, Modules, Seen};
 use super::value::{Callee, Static, Tag, Value};
 use super::{Context, Eval, Specializer, Stop, writes};
 use crate::diagnostics::{Diagnostic, Sources};
 use crate::hir::{self, ModulePath, ParamKind};
 use crate::ir::{self, End, FunctionId, Global, Number, Op, Origin, Ty, Unit};
+use crate::live::Live;
 use crate::types::{Dtype, Literal, Type};
 use crate::{interface, manifest};
 
@@ -33,16 +35,18 @@ pub struct Bodies {
     pub strided: Option<Unit>,
 }
 
-/// `rewrite` is applied to the HIR of each file.
-pub fn specialize(
+/// `rewrite` is applied to the HIR of each file. Globals are taken from `python`, if there is one.
+pub fn specialize<'s>(
     module: &manifest::Module,
-    sources: &mut Sources,
+    sources: &'s mut Sources,
+    python: Option<&'s mut dyn Live>,
     rewrite: fn(&mut hir::Module),
 ) -> (Option<Program>, Vec<Diagnostic>) {
     let mut specializer = Specializer {
         modules: Modules::new(&module.source, sources, rewrite),
         sources,
         globals: Default::default(),
+        imported: python.map(|python| Imported::new(python, module.source_span)),
         instances: Default::default(),
         answers: Default::default(),
         guesses: Default::default(),
@@ -74,7 +78,7 @@ pub fn specialize(
 
 impl Specializer<'_> {
     fn program(&mut self, module: &manifest::Module) -> Eval<Program> {
-        let source = self.source_module(&module.source)?;
+        let source = self.module_at(&module.source)?;
         let (mut exports, mut bodies) = (Vec::new(), Vec::new());
         for export in &module.exports {
             self.cx = Context::new(&export.symbol, &[], export.span);
@@ -87,7 +91,9 @@ impl Specializer<'_> {
             }
         }
         self.cx = Context::new("<module>", &[], module.source_span);
-        self.apply_changes_to_imports();
+        if self.imported.is_none() {
+            self.apply_changes_to_imports();
+        }
         self.apply_changes_to_state();
         self.require_no_errors()?;
         Ok(Program {
@@ -125,7 +131,9 @@ impl Specializer<'_> {
     }
 
     fn initializer(&mut self) -> Option<Unit> {
-        let statements = Some(self.globals.initializers()).filter(|all| !all.is_empty())?;
+        let arrays = self.imported.iter().flat_map(|it| it.initializers.clone());
+        let statements = Vec::from_iter(arrays.chain(self.globals.initializers()));
+        let statements = Some(statements).filter(|all| !all.is_empty())?;
         let (mut b, site) = (ir::Builder::new("<module>".to_owned(), &[]), self.here());
         for statement in statements {
             b.emit(Op::Call(statement), &[], &[], Some(&site));

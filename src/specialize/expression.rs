@@ -103,10 +103,7 @@ impl Specializer<'_> {
             ExprKind::Comprehension(collection, code, iterable) => {
                 self.comprehension(*collection, code, iterable)
             }
-            ExprKind::Module(path) => {
-                let from = self.frame().module;
-                Ok(Value::Static(Static::Module(self.import(from, path)?)))
-            }
+            ExprKind::Module(path) => self.module_value(path),
             ExprKind::Unsupported(what, help) => {
                 let error = self.fault(format!("{what} is not supported"));
                 self.stop(if help.is_empty() {

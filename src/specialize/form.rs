@@ -345,7 +345,7 @@ impl fmt::Display for Form {
             Self::Static(Static::Class(_)) => "type",
             Self::Static(Static::Module(_)) => "module",
             Self::Compound(Tag::Record(_), _)
-            | Self::Static(Static::Unbound)
+            | Self::Static(Static::Unbound | Static::Foreign(_))
             | Self::Conflict(_)
             | Self::Poison => "object",
         };

@@ -96,15 +96,19 @@ impl Specializer<'_> {
             .usage
             .binds;
         let stored = &values[binds.get_index_of(name).expect("the statement binds it")];
+        Ok(self.load_global(stored))
+    }
+
+    pub(super) fn load_global(&mut self, stored: &Stored) -> Value {
         let slots = stored
             .slots
             .iter()
             .map(|(variable, lengths)| self.variable(*variable, lengths));
         let slots: ir::Values = slots.collect();
-        Ok(match stored.is_table {
+        match stored.is_table {
             true => self.grid_in(slots[0], &[], &stored.form),
             false => self.unflatten(&stored.form, &mut slots.as_slice()),
-        })
+        }
     }
 
     fn variable(&mut self, variable: Global, lengths: &[Option<i64>]) -> ir::Value {
@@ -128,31 +132,35 @@ impl Specializer<'_> {
         if self.globals.harmless.contains(&statement) || self.globals.running.contains(&statement) {
             return;
         }
-        let is_new = !self.globals.evaluations.contains_key(&statement);
-        let before = (
-            self.globals.evaluations.len(),
-            self.instances.count(),
-            self.diagnostics.len(),
-        );
-        let compiles = self.evaluate_statement(statement).is_ok();
-        let code = self.globals.evaluations[&statement]
-            .code
-            .filter(|_| compiles);
-        if code.is_some_and(|code| {
-            let summary = writes::summarize(&self.unit_of(code));
-            summary.changes_state || summary.writes.contains_key(&Origin::Table)
-        }) {
-            return;
+        let writes = self.kept_if(|this| {
+            let compiles = this.evaluate_statement(statement).is_ok();
+            let code = this.globals.evaluations[&statement].code;
+            code.filter(|_| compiles).is_some_and(|code| {
+                let summary = writes::summarize(&this.unit_of(code));
+                summary.changes_state || summary.writes.contains_key(&Origin::Table)
+            })
+        });
+        if !writes {
+            self.globals.harmless.insert(statement);
         }
-        self.globals.harmless.insert(statement);
-        self.diagnostics.truncate(before.2);
-        if let Some(running) = self.globals.horizon() {
-            self.globals.evaluations[&running].needs.pop();
+    }
+
+    /// Forgets the statements that `trial` evaluates, and their errors, unless it succeeds.
+    pub(super) fn kept_if(&mut self, trial: impl FnOnce(&mut Self) -> bool) -> bool {
+        let (evaluations, instances) = (self.globals.evaluations.len(), self.instances.count());
+        let reported = self.diagnostics.len();
+        let running = self.globals.horizon();
+        let needs = running.map(|it| (it, self.globals.evaluations[&it].needs.len()));
+        if trial(self) {
+            return true;
         }
-        if is_new {
-            self.globals.evaluations.truncate(before.0);
-            self.instances.truncate(before.1);
+        if let Some((running, count)) = needs {
+            self.globals.evaluations[&running].needs.truncate(count);
         }
+        self.globals.evaluations.truncate(evaluations);
+        self.instances.truncate(instances);
+        self.diagnostics.truncate(reported);
+        false
     }
 
     pub(super) fn evaluate_statement(&mut self, statement: Statement) -> Eval<Rc<[Stored]>> {
@@ -244,7 +252,7 @@ impl Specializer<'_> {
         Ok(stored)
     }
 
-    fn store_global(&mut self, value: &Value) -> Stored {
+    pub(super) fn store_global(&mut self, value: &Value) -> Stored {
         if !self.is_constant(value)
             && let Some((table, _)) = self.table_of(value)
         {

@@ -148,6 +148,7 @@ impl Specializer<'_> {
                     .map(ToString::to_string);
                 return self.stop(error);
             }
+            ("category", [Value::Static(Static::Foreign(x))]) => return self.refuse_foreign(x),
             ("category", [x]) => Value::str(category(x)),
             ("describe", [x]) => Value::str(&self.describe(x)),
             ("is_constant", [x]) => self.boolean(self.is_constant(x)),

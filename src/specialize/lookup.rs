@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::changes::is_changeable;
+use super::imported::ADVICE;
 use super::modules::{ModuleId, Seen};
 use super::value::{Class, Static, Value};
 use super::{Eval, Specializer};
@@ -69,11 +70,8 @@ impl Specializer<'_> {
         if let Some(value) = self.lookup(module, name, Seen::Inside)? {
             return Ok(value);
         }
-        if let Some(class) = builtin_class(name) {
-            return Ok(Value::Static(Static::Class(class)));
-        }
         let builtins = self.prelude_module("builtins")?;
-        match (&**name, self.lookup(builtins, name, Seen::Outside)?) {
+        match (&**name, self.builtin(name)?) {
             (_, Some(value)) => Ok(value),
             ("Ellipsis", _) => Ok(Value::Static(Static::Ellipsis)),
             _ if UNSUPPORTED_BUILTINS
@@ -95,6 +93,14 @@ impl Specializer<'_> {
         }
     }
 
+    pub(super) fn builtin(&mut self, name: &str) -> Eval<Option<Value>> {
+        if let Some(class) = builtin_class(name) {
+            return Ok(Some(Value::Static(Static::Class(class))));
+        }
+        let builtins = self.prelude_module("builtins")?;
+        self.lookup(builtins, name, Seen::Outside)
+    }
+
     /// `module.name`.
     pub(super) fn member(&mut self, module: ModuleId, name: &Name) -> Eval {
         if self.modules[module].is_intrinsics() {
@@ -113,10 +119,16 @@ impl Specializer<'_> {
             return Ok(Value::Static(Static::Module(submodule)));
         }
         let owner = self.modules[module].name();
-        let error = self.fault(match is_library {
+        if is_library && let Some(value) = self.unlisted_member(&owner, name)? {
+            return Ok(value);
+        }
+        let mut error = self.fault(match is_library {
             true => format!("`{owner}.{name}` is not supported"),
             false => format!("the module `{owner}` does not define `{name}`"),
         });
+        if owner == "scipy" && self.imported.is_none() {
+            error = error.note(format!("its constants can be used: {ADVICE}"));
+        }
         let known = self.public_names(module)?;
         self.stop(match nearest(name, &known).filter(|_| is_library) {
             Some(nearest) => {
@@ -194,10 +206,21 @@ impl Specializer<'_> {
             Seen::Outside if is_prelude => self.listed_names(module)?.is_some_and(is_listed),
             Seen::Outside => is_listed(self.public_names(module)?),
         };
-        // The prelude shows what its star imports do, whatever `__all__` lists.
-        if !is_visible && !is_prelude {
-            return Ok(None);
+        match (is_prelude, is_visible) {
+            // The prelude shows what its star imports do, whatever `__all__` lists.
+            (true, _) => self.evaluate_global(module, name, is_visible),
+            (false, true) => self.users_global(module, name),
+            (false, false) => Ok(None),
         }
+    }
+
+    /// Works a global out from the source. Unless it `is_visible`, only a star import can give it.
+    pub(super) fn evaluate_global(
+        &mut self,
+        module: ModuleId,
+        name: &str,
+        is_visible: bool,
+    ) -> Eval<Option<Value>> {
         let hir = self.modules[module].hir.clone();
         let horizon = self.globals.horizon().filter(|running| running.0 == module);
         let end = horizon.map_or(hir.statements.len(), |running| running.1);

@@ -28,6 +28,7 @@ mod expression;
 mod form;
 mod formatting;
 mod globals;
+mod imported;
 mod instance;
 mod intrinsics;
 mod iteration;
@@ -61,7 +62,7 @@ use modules::{ModuleId, Modules};
 use value::{Binding, Value};
 
 pub use export::{Program, specialize};
-pub use modules::{import_roots, prelude_digest};
+pub use modules::{LIBRARIES, import_roots, prelude_digest};
 
 /// Why evaluation gave no value.
 enum Stop {
@@ -122,6 +123,7 @@ struct Specializer<'s> {
     sources: &'s mut Sources,
     modules: Modules,
     globals: globals::Globals,
+    imported: Option<imported::Imported<'s>>,
     instances: instance::Instances,
     answers: instance::Answers,
     guesses: instance::Guesses,

@@ -19,7 +19,7 @@ use crate::hir::{self, ModulePath, Name};
 struct Prelude;
 
 /// The modules of the prelude that programs can import.
-const LIBRARIES: [&str; 8] = [
+pub const LIBRARIES: [&str; 8] = [
     "builtins", "cmath", "math", "numpy", "operator", "random", "scipy", "sys",
 ];
 
@@ -44,6 +44,8 @@ pub enum Seen {
 pub struct Module {
     location: Location,
     is_package: bool,
+    /// Its file, if it is the project's.
+    pub path: Option<PathBuf>,
     pub hir: Rc<hir::Module>,
     /// The statements that bind each name, in order. Star imports are under `*`.
     pub binders: FxHashMap<Name, Vec<usize>>,
@@ -201,8 +203,8 @@ impl Modules {
 }
 
 impl Specializer<'_> {
-    /// Loads the file that the manifest names.
-    pub(super) fn source_module(&mut self, path: &Path) -> Eval<ModuleId> {
+    /// The module of one of the project's files.
+    pub(super) fn module_at(&mut self, path: &Path) -> Eval<ModuleId> {
         let is_package = path.ends_with("__init__.py");
         let stem = match path.parent() {
             Some(package) if is_package => package.to_owned(),
@@ -212,19 +214,24 @@ impl Specializer<'_> {
             in_prelude: false,
             stem,
         };
-        let loaded = self.load_file(&location, path, is_package);
-        self.modules.found.insert(location.clone(), Some(loaded));
+        if !matches!(self.modules.found.get(&location), Some(Some(_))) {
+            let loaded = self.load_file(&location, path, is_package);
+            self.modules.found.insert(location.clone(), Some(loaded));
+        }
         Ok(self.find(location)?.expect("inserted above"))
     }
 
     pub(super) fn prelude_module(&mut self, name: &str) -> Eval<ModuleId> {
-        let location = Location {
+        let module = self.library(name)?;
+        Ok(module.expect("the prelude has the modules that the compiler calls"))
+    }
+
+    /// The prelude's module with an import name.
+    pub(super) fn library(&mut self, name: &str) -> Eval<Option<ModuleId>> {
+        self.find(Location {
             in_prelude: true,
-            stem: name.into(),
-        };
-        Ok(self
-            .find(location)?
-            .expect("the prelude has the modules that the compiler calls"))
+            stem: name.split('.').collect(),
+        })
     }
 
     pub(super) fn submodule(&mut self, package: ModuleId, name: &str) -> Eval<Option<ModuleId>> {
@@ -326,7 +333,9 @@ impl Specializer<'_> {
             let shown = path.strip_prefix(self.sources.root()).unwrap_or(path);
             vec![self.fault(format!("cannot read {}: {error}", shown.display()))]
         })?;
-        self.parse(location, file, is_package)
+        let module = self.parse(location, file, is_package)?;
+        self.modules.loaded[module].path = Some(path.to_owned());
+        Ok(module)
     }
 
     fn load(
@@ -362,6 +371,7 @@ impl Specializer<'_> {
         Ok(self.modules.loaded.push(Module {
             location: location.clone(),
             is_package,
+            path: None,
             hir: Rc::new(hir),
             binders,
         }))

@@ -224,6 +224,7 @@ impl Specializer<'_> {
 /// `==`, where a static value settles it. An array compares elementwise with anything.
 fn statically_equal(left: &Value, right: &Value) -> Option<bool> {
     match (left, right) {
+        (Value::Static(Static::Foreign(_)), _) | (_, Value::Static(Static::Foreign(_))) => None,
         (Value::Static(Static::Dtype(dtype)), Value::Static(other))
         | (Value::Static(other), Value::Static(Static::Dtype(dtype))) => Some(match other {
             Static::Dtype(other) => other == dtype,

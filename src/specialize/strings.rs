@@ -105,7 +105,8 @@ impl Specializer<'_> {
 
     pub(super) fn literal_codes(&mut self, dtype: Dtype, codes: Vec<u64>) -> ir::Value {
         let length = self.b().int(codes.len() as i64);
-        (self.b()).pure(Op::Table(codes.into()), &[length], Ty::contiguous(dtype, 1))
+        let table = Op::Table(ir::Contents::of_bits(dtype, &codes));
+        (self.b()).pure(table, &[length], Ty::contiguous(dtype, 1))
     }
 
     /// The array of a string, or of a union of parts of a text.
@@ -224,7 +225,8 @@ impl Specializer<'_> {
         let (mut pool, mut bounds) = (Vec::new(), vec![0]);
         for &literal in literals {
             if let Some((Op::Table(codes), _)) = self.f().expression(literal) {
-                pool.extend_from_slice(codes);
+                let codes = codes.as_chunks().0.iter();
+                pool.extend(codes.map(|&code| u64::from(u32::from_le_bytes(code))));
             }
             bounds.push(pool.len() as u64);
         }

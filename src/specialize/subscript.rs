@@ -29,6 +29,7 @@ impl Specializer<'_> {
                 self.sequence_item(tag, items, index)
             }
             _ if container.is_string() => self.string_item(container, index).map(Ok),
+            Value::Static(Static::Foreign(object)) => Some(self.foreign_item(object, index)),
             _ => None,
         };
         direct.unwrap_or_else(|| {

@@ -119,7 +119,8 @@ impl Specializer<'_> {
         shape: &[usize],
         parts: &[ir::Value],
     ) -> ir::Value {
-        let Some(bits) = parts.iter().map(|&part| self.f().bits(part)).collect() else {
+        let bits = parts.iter().map(|&part| self.f().bits(part));
+        let Some(bits) = bits.collect::<Option<Vec<_>>>() else {
             let known = self
                 .cx
                 .tables
@@ -129,7 +130,7 @@ impl Specializer<'_> {
         };
         let lengths: ir::Values = shape.iter().map(|&n| self.b().int(n as i64)).collect();
         (self.b()).pure(
-            Op::Table(bits),
+            Op::Table(ir::Contents::of_bits(dtype, &bits)),
             &lengths,
             Ty::contiguous(dtype, shape.len()),
         )

@@ -40,6 +40,7 @@ pub enum Static {
     Class(Class),
     Module(ModuleId),
     Intrinsic(Name),
+    Foreign(Rc<crate::live::Foreign>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -76,7 +76,7 @@ impl fmt::Display for Scalar {
 }
 
 /// What is known of an array's strides. A contiguous array of rank 0 or 1 is always `C`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
 pub enum Layout {
     C,
     Fortran,

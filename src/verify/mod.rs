@@ -5,17 +5,16 @@
 
 mod plan;
 mod report;
-mod worker;
 
 use rust_embed::Embed;
+use serde::Deserialize;
 
-use crate::backend::python::Interpreter;
+use crate::backend::python::{Interpreter, Worker};
 use crate::build::{Job, Project};
 use crate::diagnostics::{Diagnostic, Sources};
 use crate::pipeline;
 use crate::platform::EXTENSION_SUFFIX;
-use report::Subject;
-use worker::{Event, Worker};
+use report::{Difference, Position, Subject, Tally};
 
 pub use plan::Effort;
 pub use report::Report;
@@ -24,6 +23,32 @@ pub use report::Report;
 #[folder = "src/verify"]
 #[include = "*.py"]
 struct Verifier;
+
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+enum Event {
+    Progress {
+        of: Position,
+        text: String,
+    },
+    /// It asks for the export's code after each pass.
+    Stages {
+        of: Position,
+    },
+    Tally {
+        of: Position,
+        tally: Tally,
+    },
+    Difference {
+        of: Position,
+        difference: Difference,
+    },
+    /// The user's code could not be run.
+    Failure {
+        message: String,
+        note: String,
+    },
+}
 
 /// Gives each report to `show` as soon as it is known.
 pub fn verify(
@@ -48,7 +73,12 @@ fn module(
     show(Report::Progress(format!("{name}: compiling")));
     let file = format!("modules/{name}{EXTENSION_SUFFIX}");
     let extension = interpreter.write(&file, &job.extension(sources)?)?;
-    let mut worker = Worker::start(interpreter)?;
+    let mut command = interpreter.command("pycc_verify.session");
+    // A process with threads cannot safely fork.
+    for library in ["OPENBLAS", "MKL", "OMP"] {
+        command.env(format!("{library}_NUM_THREADS"), "1");
+    }
+    let mut worker = Worker::start(interpreter, &mut command)?;
     worker.send(&plan::plan(job, &extension, sources, effort));
     while let Some(event) = worker.next() {
         match event {
@@ -66,5 +96,5 @@ fn module(
             }
         }
     }
-    worker.finish()
+    worker.finish(interpreter)
 }

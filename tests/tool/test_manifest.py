@@ -67,7 +67,7 @@ FAULTS = [
         for output in ["static", "object", "bitcode", "llvm-ir", "asm", "spirv", "ptx"]
     ],
     (with_option('arithmetic = "numba"'), "is not supported", '"numba"'),
-    (with_option('globals = "import"'), "is not supported", '"import"'),
+    (with_option('globals = "imported"'), "did you mean `import`", '"imported"'),
     *[
         (with_option(f"{key} = true"), f"`{key} = true` is not supported", "true")
         for key in ["parallel", "nogil", "debug"]

@@ -218,7 +218,7 @@ impl<'c> Emitter<'_, 'c> {
             known.expect("the shape is constant") as u32
         };
         let start = match &data.op {
-            Op::Table(bits) => self.table(ty.dtype.part(), bits),
+            Op::Table(contents) => self.table(contents),
             Op::ThreadLocal(name) => code.thread_local(name, size()),
             Op::Stack { .. } => code.local(
                 code.bytes(1).array_type(size()).into(),
@@ -278,14 +278,8 @@ impl<'c> Emitter<'_, 'c> {
         code.load(code.pointer(), data)
     }
 
-    fn table(&self, part: Dtype, bits: &[u64]) -> Operand<'c> {
-        let bytes = bits
-            .iter()
-            .flat_map(|bits| bits.to_le_bytes().into_iter().take(part.size()));
-        let contents = self
-            .code
-            .context
-            .const_string(&bytes.collect::<Vec<_>>(), false);
+    fn table(&self, bytes: &[u8]) -> Operand<'c> {
+        let contents = self.code.context.const_string(bytes, false);
         let global = self
             .code
             .module

@@ -62,12 +62,10 @@ impl<'a> Writer<'a> {
             Op::ReadOnly | Op::State => x(0).to_owned(),
             Op::ThreadLocal(name) => format!("thread_local('{name}', '{}', {})", dtype(), shape()),
             Op::Entropy => "entropy()".to_owned(),
-            Op::Table(bits) => format!(
-                "table('{}', {}, {})",
-                dtype(),
-                shape(),
-                bytes(dtype(), bits)
-            ),
+            Op::Table(contents) => {
+                let text = contents.escape_ascii();
+                format!("table('{}', {}, b'{text}')", dtype(), shape())
+            }
             Op::Global(variable) => format!("variables[{}]", variable.as_u32()),
             Op::Conflicts { elementwise } => {
                 format!("{}.conflicts({}, {})", x(0), x(1), u8::from(*elementwise))
@@ -314,13 +312,4 @@ fn specification(format: &Format) -> String {
     text.extend(precision.map(|digits| format!(".{digits}")));
     text.extend(format.letter);
     text
-}
-
-/// The literal for a table's memory.
-fn bytes(dtype: Dtype, bits: &[u64]) -> String {
-    let size = dtype.part().size();
-    let bytes = bits
-        .iter()
-        .flat_map(|it| it.to_le_bytes().into_iter().take(size));
-    format!("b'{}'", Vec::from_iter(bytes).escape_ascii())
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
-use std::{env, fs, io};
+use std::{env, fmt, fs, io};
 
 use rust_embed::Embed;
 use tempfile::TempDir;
@@ -14,6 +14,11 @@ use crate::diagnostics::Diagnostic;
 #[folder = "src/backend/python"]
 #[include = "*.py"]
 struct Bytecode;
+
+#[derive(Embed)]
+#[folder = "python"]
+#[include = "*.py"]
+struct Package;
 
 pub struct Interpreter {
     path: PathBuf,
@@ -34,6 +39,7 @@ impl Interpreter {
             folder: tempfile::tempdir().map_err(no_workspace)?,
         };
         interpreter.install::<Bytecode>()?;
+        interpreter.install::<Package>()?;
         Ok(interpreter)
     }
 
@@ -70,13 +76,19 @@ impl Interpreter {
     }
 
     pub fn missing(&self, error: io::Error) -> Diagnostic {
-        Diagnostic::error(format!("cannot run `{}`: {error}", self.path.display())).help(CHOOSE)
+        Diagnostic::error(format!("cannot run {self}: {error}")).help(CHOOSE)
     }
 
     pub fn failure(&self, status: ExitStatus, said: &[u8]) -> Diagnostic {
-        let error = Diagnostic::error(format!("`{}` failed", self.path.display()));
+        let error = Diagnostic::error(format!("{self} failed"));
         let said = format!("{status}\n{}", String::from_utf8_lossy(said));
         error.note(said.trim()).help(CHOOSE)
+    }
+}
+
+impl fmt::Display for Interpreter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}`", self.path.display())
     }
 }
 

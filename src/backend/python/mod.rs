@@ -23,6 +23,8 @@ mod function;
 mod instruction;
 mod interpreter;
 mod program;
+mod worker;
 
 pub use interpreter::Interpreter;
 pub use program::{Program, describe, entry_name};
+pub use worker::Worker;

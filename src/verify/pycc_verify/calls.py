@@ -5,10 +5,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+from pycc._live.channel import Failure
 from pycc_bytecode.signatures import Overload, Signatures
 
 from .arguments import Leaves, as_declared, flattened, leaf_types, nested
-from .channel import Failure
 from .inputs import Kind, generated
 
 Inputs = Iterator[tuple[Kind, Leaves]]

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from pycc._live.channel import Channel, Failure
 from pycc_bytecode.signatures import Signatures
 
 from .calls import Signature
-from .channel import Channel, Failure
 from .isolation import Limits, deadline, each_within
 from .judge import Candidate, Judge
 from .project import FunctionPath, Project

@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from pycc._live.channel import Channel
 from pycc_bytecode import assembler, exports
 
 from .arguments import Leaves
 from .calls import Inputs, Signature
-from .channel import Channel
 from .inputs import Kind
 from .isolation import OUT_OF_TIME, Limits
 from .judge import Candidate, Judge

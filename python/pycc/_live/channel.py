@@ -1,0 +1,45 @@
+"""Talking to the compiler, in lines of JSON on standard input and output."""
+
+import importlib
+import json
+import os
+import traceback
+from pathlib import Path
+from typing import Any
+
+
+class Channel:
+    """Takes both streams over, so that the user's code cannot use them."""
+
+    def __init__(self) -> None:
+        self.reader = os.fdopen(os.dup(0), encoding="utf-8")
+        self.writer = os.fdopen(os.dup(1), "wb")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nowhere, 0)
+        os.dup2(nowhere, 1)
+
+    def receive(self) -> Any:
+        return json.loads(self.reader.readline())
+
+    def send(self, event: str, **fields: object) -> None:
+        self.write(json.dumps({"event": event, **fields}).encode() + b"\n")
+
+    def write(self, contents: bytes | memoryview) -> None:
+        self.writer.write(contents)
+        self.writer.flush()
+
+
+class Failure(Exception):
+    """The user's code cannot be run. The cause says why."""
+
+    def send(self, channel: Channel) -> None:
+        channel.send("failure", message=str(self), note=traceback_of(self.__cause__ or self))
+
+
+def traceback_of(error: BaseException) -> str:
+    """The traceback, without the frames of pycc and of the import system."""
+    report = traceback.TracebackException.from_exception(error)
+    package = Path(__file__).parents[1]
+    own = (f"{package}/", f"{package}_", os.path.dirname(importlib.__file__), "<frozen")
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(own)]
+    return "".join(report.format(chain=False)).strip()

@@ -1,0 +1,92 @@
+"""Running the user's modules for `globals = "import"`."""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .channel import Channel
+from .objects import Objects
+from .server import Server
+from .sources import SourceLoader, Sources
+
+
+class Importer(Sources, Loader):
+    """A package often imports what is being built, so the source stands in for that."""
+
+    def __init__(self, plan: dict[str, Any]) -> None:
+        super().__init__(plan)
+        self.unbuilt: dict[str, Any] = plan["modules"]
+        self.paths: set[str] = set()
+        self.modules: dict[str, ModuleType | BaseException] = {}
+
+    def loader(self, name: str, path: str) -> SourceLoader:
+        self.paths.add(path)
+        return super().loader(name, path)
+
+    def module_at(self, path: str) -> ModuleType:
+        """A file runs once, even if it fails."""
+        if path not in self.modules:
+            loaded = list(sys.modules.values())
+            same = (it for it in loaded if getattr(it, "__dict__", {}).get("__file__") == path)
+            try:
+                self.modules[path] = next(same, None) or self.import_file(Path(path))
+            except BaseException as error:  # noqa: BLE001
+                self.modules[path] = error
+        if isinstance(module := self.modules[path], BaseException):
+            raise module
+        return module
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        spec = super().find_spec(name)
+        return ModuleSpec(name, self) if spec is None and name in self.unbuilt else spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        unbuilt = self.unbuilt[module.__name__]
+        for symbol, (owner, name) in unbuilt["exports"].items():
+            setattr(module, symbol, self.stand_in(unbuilt["source"], owner, name))
+
+    def stand_in(self, source: str, owner: str | None, name: str) -> Callable[..., object]:
+        def call(*args: object, **keywords: object) -> object:
+            module = importlib.import_module(owner) if owner else self.module_at(source)
+            return getattr(module, name)(*args, **keywords)
+
+        return call
+
+
+class Inputs:
+    """The files of the project that Python has opened only to read them."""
+
+    def __init__(self, roots: list[Path]) -> None:
+        self.roots = tuple(os.path.join(os.path.abspath(root), "") for root in roots)
+        # The environment may be in the project's folder, and the project in that of Python.
+        self.environment = os.path.join(sys.prefix, "lib", "")
+        self.read: set[str] = set()
+        self.written: set[str] = set()
+        sys.addaudithook(self.audit)
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int):
+            path, flags = os.path.abspath(os.fsdecode(arguments[0])), arguments[2]
+            if path.startswith(self.roots) and not path.startswith(self.environment):
+                (self.written if flags & (os.O_WRONLY | os.O_CREAT) else self.read).add(path)
+
+    def take(self) -> list[str]:
+        paths, self.read = self.read - self.written, set()
+        return sorted(path for path in paths if path.isprintable() and not path.endswith(".pyc"))
+
+
+def main() -> None:
+    channel = Channel()
+    plan = channel.receive()
+    importer = Importer(plan)
+    inputs = Inputs(importer.roots)
+    objects = Objects(importer.paths.__contains__, plan["libraries"])
+    server = Server(channel, objects, importer.module_at, inputs.take)
+    while True:
+        server.answer(channel.receive())

@@ -1,0 +1,186 @@
+"""Describing live objects to the compiler. `Object` in src/live.rs lists the descriptions."""
+
+import struct
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from types import FunctionType, ModuleType
+from typing import Any
+
+Description = dict[str, Any] | str
+
+LONGEST_SEQUENCE = 1 << 16
+DEEPEST = 32
+DTYPES = {"b1", "u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8", "c8", "c16"}
+
+
+class Objects:
+    """Gives out a handle for each object that the compiler may ask more about."""
+
+    def __init__(self, is_source: Callable[[str], bool], libraries: list[str]) -> None:
+        """`is_source` tells the project's files. `libraries` are the packages that pycc has."""
+        self.is_source, self.libraries = is_source, libraries
+        self.handles: dict[int, int] = {}
+        self.held: list[Any] = []
+
+    def handle(self, value: object) -> int:
+        if id(value) not in self.handles:
+            self.handles[id(value)] = len(self.held)
+            self.held.append(value)
+        return self.handles[id(value)]
+
+    def describe(self, value: Any, within: tuple[int, ...] = ()) -> Description:
+        """`within` has the identities of the objects that hold this one."""
+        described = None
+        if id(value) not in within and len(within) < DEEPEST:
+            described = (
+                plain(value)
+                or self.compound(value, (*within, id(value)))
+                or self.of_numpy(value)
+                or self.named(value)
+            )
+        return described or {"foreign": self.foreign(value)}
+
+    def foreign(self, value: Any) -> Description:
+        return {"handle": self.handle(value), "what": what(value)}
+
+    def compound(self, value: Any, within: tuple[int, ...]) -> Description | None:
+        # A subclass may behave in any way, so only the classes themselves count.
+        kind = type(value)
+        if kind in (tuple, list) and len(value) <= LONGEST_SEQUENCE:
+            items = value
+        elif kind in (range, slice):
+            items = value.start, value.stop, value.step
+        elif kind is bytes:
+            return {"bytes": self.handle(value)}
+        elif kind is FunctionType and self.is_source(value.__code__.co_filename):
+            held = {name: self.describe(item, within) for name, item in held_by(value)}
+            return {"function": place_of(value) | {"held": held, "itself": self.foreign(value)}}
+        else:
+            return None
+        return {kind.__name__: [self.describe(item, within) for item in items]}
+
+    def of_numpy(self, value: Any) -> Description | None:
+        if not (np := sys.modules.get("numpy")):
+            return None
+        if isinstance(value, np.dtype):
+            return (name := name_of(value)) and {"dtype": name}
+        is_array = type(value) in (np.ndarray, np.memmap)
+        is_number = isinstance(value, np.generic) and type(value) is value.dtype.type
+        if not (is_array or is_number) or not (name := name_of(value.dtype)):
+            return None
+        if is_number:
+            return number(name, value.tobytes(), python=False)
+        return {"array": self.handle(value)} if value.ndim <= 32 else None
+
+    def named(self, value: Any) -> Description | None:
+        """A module, or a function or class that the compiler has its own of."""
+        if isinstance(value, ModuleType):
+            if self.is_library(value.__name__):
+                return {"library": {"module": value.__name__, "itself": self.foreign(value)}}
+            path = vars(value).get("__file__")
+            return {"source": path} if path and self.is_source(path) else None
+        if callable(value) and (name := getattr(value, "__name__", None)):
+            for module in sorted(filter(self.is_library, sys.modules), key=len):
+                if getattr(sys.modules[module], "__dict__", {}).get(name) is value:
+                    itself = self.foreign(value)
+                    return {"member": {"module": module, "name": name, "itself": itself}}
+        return None
+
+    def is_library(self, module: str) -> bool:
+        return module.partition(".")[0] in self.libraries and "._" not in module
+
+
+def plain(value: Any) -> Description | None:
+    kind = type(value)
+    if value is None or value is Ellipsis:
+        return str(value).lower()
+    if kind is bool:
+        return number("b1", bytes([value]))
+    if kind is float:
+        return number("f8", struct.pack("d", value))
+    if kind is complex:
+        return number("c16", struct.pack("dd", value.real, value.imag))
+    if kind is int and value.bit_length() < 128:
+        return {"int": value}
+    if kind is str:
+        with suppress(UnicodeError):
+            return {"str": value.encode().decode()}
+    return None
+
+
+def number(dtype: str, contents: bytes, python: bool = True) -> Description:
+    size = len(contents) // (2 if dtype.startswith("c") else 1)
+    parts = [contents[start : start + size] for start in range(0, len(contents), size)]
+    bits = [int.from_bytes(part, sys.byteorder) for part in parts]
+    return {"number": {"dtype": dtype, "python": python, "bits": bits}}
+
+
+def name_of(dtype: Any) -> str | None:
+    name = f"{dtype.kind}{dtype.itemsize}"
+    return name if name in DTYPES and dtype.isnative else None
+
+
+def what(value: Any) -> str:
+    """A few words for an error message."""
+    kind = type(value)
+    if isinstance(value, ModuleType):
+        return f"the module `{value.__name__}`"
+    if isinstance(value, type | FunctionType):
+        noun = "class" if isinstance(value, type) else "function"
+        return f"the {noun} `{value.__module__}.{value.__qualname__}`"
+    if kind is int:
+        return "an int beyond 128 bits"
+    if kind in (tuple, list):
+        flaw = "is too long" if len(value) > LONGEST_SEQUENCE else "is nested too deeply"
+        return f"a {kind.__name__} that {flaw}"
+    name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
+    if name == "numpy.ndarray":
+        return f"an array of dtype `{value.dtype}` and rank {value.ndim}"
+    return f"an object of the class `{name}`"
+
+
+def place_of(function: FunctionType) -> dict[str, Any]:
+    """Where a function is written. `inside` tells apart the lambdas of one line."""
+    code = function.__code__
+    starts = [(line, start) for line, _, start, end in code.co_positions() if start or end]
+    return {
+        "path": code.co_filename,
+        "name": code.co_name,
+        "line": code.co_firstlineno,
+        "inside": min(starts, default=(code.co_firstlineno, 0)),
+    }
+
+
+def held_by(function: FunctionType) -> Iterator[tuple[str, object]]:
+    """The defaults of a function's parameters, and the variables that it has captured."""
+    code = function.__code__
+    positional = code.co_varnames[: code.co_argcount]
+    yield from zip(reversed(positional), reversed(function.__defaults__ or ()), strict=False)
+    yield from (function.__kwdefaults__ or {}).items()
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # It has not been assigned.
+            yield name, cell.cell_contents
+
+
+def packed(array: Any) -> tuple[dict[str, Any], memoryview]:
+    """The geometry of a copy of an array, and the memory of the copy.
+
+    Gaps between rows are kept unless they are most of it, since they decide how NumPy groups a sum.
+    """
+    if isinstance(array, bytes):
+        row = {"dtype": "u1", "layout": "C", "shape": [len(array)], "strides": [1], "offset": 0}
+        return row, memoryview(array)
+    np = sys.modules["numpy"]
+    spans = [(n - 1) * stride for n, stride in zip(array.shape, array.strides, strict=True)]
+    size = sum(map(abs, spans)) + array.itemsize
+    if array.ndim > 1 and not array.flags.forc and array.flags.aligned and size <= 4 * array.nbytes:
+        offset, memory = -sum(min(span, 0) for span in spans), np.zeros(size, "u1")
+        copy = np.ndarray(array.shape, array.dtype, memory, offset, array.strides)
+        copy[...] = array
+    else:
+        offset, copy = 0, array if array.flags.forc else array.copy("K")
+        memory = np.asarray(copy).ravel("K").view("u1")
+    layout = "C" if copy.flags.c_contiguous else "Fortran" if copy.flags.f_contiguous else "Strided"
+    geometry = {"shape": copy.shape, "strides": copy.strides, "offset": offset, "layout": layout}
+    return geometry | {"dtype": name_of(array.dtype)}, memory.data
