@@ -5,6 +5,9 @@ pub const EXTENSION_SUFFIX: &str = ".abi3.so";
 
 pub const LIBRARY_SUFFIX: &str = ".so";
 
+/// What compiled code and the runtime need beside the C library, as flags for the linker.
+pub const SYSTEM_LIBRARIES: [&str; 3] = ["-lm", "-lpthread", "-ldl"];
+
 /// One CPU level that a module holds code for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cpu {

@@ -26,7 +26,7 @@ impl Project {
             path.starts_with(&root) || out_dir.is_some_and(|it| path.starts_with(it))
         });
         for module in &modules {
-            paths.extend(Placement::new(module, &root, out_dir).every_output());
+            paths.extend(Placement::new(module, &root, out_dir).every_output(module));
         }
         let mut removed = Vec::new();
         for path in paths {

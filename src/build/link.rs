@@ -1,15 +1,16 @@
-//! Linking compiled code, its tables and the runtime into one shared object.
+//! Linking compiled code, its tables and the runtime into one file.
 
-use std::path::Path;
-use std::process::Command;
-use std::sync::LazyLock;
-use std::{fs, io, thread};
+use std::env;
+use std::ffi::OsString;
 
-use crate::backend::llvm::boundary;
+pub use super::tools::prepare_during;
+use super::tools::{self, Tool, Workspace};
+use crate::backend::llvm::target::Format;
+use crate::backend::llvm::{Joined, boundary};
 use crate::diagnostics::Diagnostic;
-use crate::interface::{CApi, Extension, Library};
+use crate::interface::{CApi, Extension, Library, MARKER};
 use crate::pipeline::Compiled;
-use crate::platform::{Cpu, HOST};
+use crate::platform::{Cpu, SYSTEM_LIBRARIES};
 
 macro_rules! runtime {
     ($name:literal) => {
@@ -22,109 +23,138 @@ static C_RUNTIME: &[u8] = runtime!("c");
 static NUMERICS: &[u8] = runtime!("numerics");
 
 /// The variables that can change what a link makes.
-pub const ENVIRONMENT: [&str; 3] = ["CC", "CFLAGS", "PATH"];
-
-/// The C compiler, which knows where the linker and the system's libraries are.
-static DRIVER: LazyLock<Result<cc::Tool, cc::Error>> = LazyLock::new(|| {
-    cc::Build::new()
-        .target(HOST.triple)
-        .host(HOST.triple)
-        .opt_level(0)
-        .cargo_metadata(false)
-        .cargo_warnings(false)
-        .no_default_flags(true)
-        .warnings(false)
-        .try_get_compiler()
-});
-
-/// Does some work while the C compiler is being found, which takes a few milliseconds.
-pub fn prepare_during<T>(work: impl FnOnce() -> T) -> T {
-    thread::scope(|scope| {
-        // If there is no thread to be had, the first link does the search.
-        let _ = thread::Builder::new().spawn_scoped(scope, || LazyLock::force(&DRIVER));
-        work()
-    })
-}
+pub const ENVIRONMENT: [&str; 6] = ["CC", "CFLAGS", "LDFLAGS", "AR", "OBJCOPY", "PATH"];
 
 /// `cpus` are the levels that the code was compiled for.
 pub fn extension(compiled: &Compiled, cpus: &[Cpu]) -> Result<Vec<u8>, Diagnostic> {
     let extension = Extension::new(&compiled.interface, cpus);
-    let objects = [&boundary::extension(&extension)?, PYTHON_RUNTIME];
+    let parts = Parts::new(compiled, &boundary::extension(&extension)?, PYTHON_RUNTIME)?;
     // CPython's symbols stay undefined: the process that imports the module has them.
-    link(compiled, objects, &[&extension.init], &[])
+    parts.shared(&[&extension.init], &[])
 }
 
-pub fn library(
-    compiled: &Compiled,
-    api: &CApi,
-    cpus: &[Cpu],
-    file_name: &str,
-) -> Result<Vec<u8>, Diagnostic> {
-    let objects = [&boundary::library(&Library::new(api, cpus))?, C_RUNTIME];
-    let flags = ["-Wl,-z,defs", &format!("-Wl,-soname,{file_name}")];
-    link(compiled, objects, &Vec::from_iter(api.symbols()), &flags)
+/// A module's code behind its C interface.
+pub struct CLibrary<'a> {
+    pub compiled: &'a Compiled,
+    pub api: CApi<'a>,
+    pub cpus: &'a [Cpu],
 }
 
-fn link(
-    compiled: &Compiled,
-    boundary: [&[u8]; 2],
-    visible: &[&str],
-    flags: &[&str],
-) -> Result<Vec<u8>, Diagnostic> {
-    let folder = tempfile::tempdir().map_err(no_workspace)?;
-    let write = |name: &str, bytes: &[u8]| {
-        let path = folder.path().join(name);
-        fs::write(&path, bytes).map_err(no_workspace).map(|()| path)
-    };
-    let output = folder.path().join("output.so");
-    let driver = DRIVER
-        .as_ref()
-        .map_err(|error| missing("cc", &error.to_string()))?;
-    let mut command = driver.to_command();
-    command.arg("-shared").arg("-o").arg(&output);
-    let objects = compiled.objects.iter().map(Vec::as_slice).chain(boundary);
-    let numerics = compiled.uses_numerics.then_some(NUMERICS);
-    for (index, object) in objects.chain(numerics).enumerate() {
-        command.arg(write(&format!("{index}.o"), object)?);
+impl CLibrary<'_> {
+    fn boundary(&self, format: Format) -> Result<Vec<u8>, Diagnostic> {
+        boundary::library(&Library::new(&self.api, self.cpus), format)
     }
-    let names = String::from_iter(visible.iter().map(|name| format!("\"{name}\"; ")));
-    let script = format!("{{ global: {names}local: *; }};");
-    command.args(["-Xlinker", "--version-script", "-Xlinker"]);
-    command.arg(write("visible.map", script.as_bytes())?);
-    command.args(["-s", "-Wl,--gc-sections,--as-needed,-z,noexecstack"]);
-    run(command.args(flags).args(["-lm", "-lpthread", "-ldl"]))?;
-    fs::read(&output).map_err(|error| failure(&command, &format!("it wrote nothing: {error}")))
-}
 
-fn run(command: &mut Command) -> Result<(), Diagnostic> {
-    let program = command.get_program().display().to_string();
-    let output = (command.output()).map_err(|error| missing(&program, &error.to_string()))?;
-    if output.status.success() {
-        return Ok(());
+    fn parts(&self) -> Result<Parts, Diagnostic> {
+        Parts::new(self.compiled, &self.boundary(Format::Object)?, C_RUNTIME)
     }
-    let said = String::from_utf8_lossy(&output.stderr);
-    Err(failure(
-        command,
-        format!("{}\n{said}", output.status).trim(),
-    ))
+
+    pub fn shared(&self, soname: &str) -> Result<Vec<u8>, Diagnostic> {
+        let flags = ["-Wl,-z,defs", &format!("-Wl,-soname,{soname}")];
+        (self.parts()?).shared(&Vec::from_iter(self.api.symbols()), &flags)
+    }
+
+    pub fn object(&self) -> Result<Vec<u8>, Diagnostic> {
+        let visible = Vec::from_iter(self.api.symbols().map(|it| (it, it)));
+        self.parts()?.relocatable(&visible)
+    }
+
+    /// Everything but the runtime.
+    pub fn joined(&self) -> Result<Joined, Diagnostic> {
+        let boundary = self.boundary(Format::Bitcode)?;
+        let parts = [&boundary].into_iter().chain(&self.compiled.bitcode);
+        Joined::new(&self.compiled.interface.name, parts.map(Vec::as_slice))
+    }
+
+    /// The object that `joined` lacks.
+    pub fn runtime(&self, joined: &Joined) -> Result<Vec<u8>, Diagnostic> {
+        let visible = Vec::from_iter(joined.imports.iter().map(|(old, new)| (&**old, &**new)));
+        Parts::with_runtime(self.compiled, [], C_RUNTIME)?.relocatable(&visible)
+    }
 }
 
-fn missing(program: &str, cause: &str) -> Diagnostic {
-    Diagnostic::error(format!(
-        "cannot run the C compiler `{program}`, which links the output"
-    ))
-    .note(cause)
-    .help("install gcc or clang (`apt install gcc libc6-dev`), or name yours in CC")
+/// A static library with one member.
+pub fn archive(member: &str, object: &[u8]) -> Result<Vec<u8>, Diagnostic> {
+    let folder = Workspace::new()?;
+    let (mut archiver, output) = (Tool::archiver()?, folder.path("output.a"));
+    // `D` leaves out dates and owners.
+    archiver.command.arg("crsD").arg(&output);
+    archiver.command.arg(folder.write(member, object)?);
+    archiver.run(&output)
 }
 
-fn failure(command: &Command, cause: &str) -> Diagnostic {
-    let program = Path::new(command.get_program()).display();
-    Diagnostic::error(format!("linking with the C compiler `{program}` failed"))
-        .note(cause)
-        .help("it needs a linker and the C library's files (`apt install gcc libc6-dev`)")
+/// Objects that have been written out, and a linker that has been told of them.
+struct Parts {
+    folder: Workspace,
+    linker: Tool,
+    keeps_symbols: bool,
 }
 
-fn no_workspace(error: io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write temporary files for linking: {error}"))
-        .help("set TMPDIR to a folder with room")
+impl Parts {
+    fn new(compiled: &Compiled, boundary: &[u8], runtime: &[u8]) -> Result<Self, Diagnostic> {
+        let code = compiled.objects.iter().map(Vec::as_slice).chain([boundary]);
+        Self::with_runtime(compiled, code, runtime)
+    }
+
+    fn with_runtime<'a>(
+        compiled: &Compiled,
+        code: impl IntoIterator<Item = &'a [u8]>,
+        runtime: &'a [u8],
+    ) -> Result<Self, Diagnostic> {
+        let (folder, mut linker) = (Workspace::new()?, Tool::compiler()?);
+        let numerics = compiled.uses_numerics.then_some(NUMERICS);
+        for (index, object) in (code.into_iter().chain([runtime]).chain(numerics)).enumerate() {
+            (linker.command).arg(folder.write(&format!("{index}.o"), object)?);
+        }
+        linker.command.arg("-Wl,--gc-sections,-z,noexecstack");
+        Ok(Self {
+            folder,
+            linker,
+            keeps_symbols: compiled.is_debug,
+        })
+    }
+
+    fn shared(mut self, visible: &[&str], flags: &[&str]) -> Result<Vec<u8>, Diagnostic> {
+        let (command, output) = (&mut self.linker.command, self.folder.path("output.so"));
+        command.arg("-shared").arg("-o").arg(&output);
+        let names = String::from_iter(visible.iter().map(|name| format!("\"{name}\"; ")));
+        let script = format!("{{ global: {names}local: *; }};");
+        command.args(["-Xlinker", "--version-script", "-Xlinker"]);
+        command.arg(self.folder.write("visible.map", script)?);
+        command.args((!self.keeps_symbols).then_some("-s"));
+        // The user's flags come after pycc's, which they may then overrule.
+        command.args(flags).args(tools::words("LDFLAGS")?);
+        command.arg("-Wl,--as-needed").args(SYSTEM_LIBRARIES);
+        (self.linker.run(&output)).map_err(|error| match env::var_os("LDFLAGS") {
+            Some(flags) => error.note(format!("LDFLAGS is `{}`", flags.display())),
+            None => error,
+        })
+    }
+
+    /// One object, in which every symbol is local but these, each by its old name and its new one.
+    /// Any number of such objects can be in one program, each with a runtime of its own.
+    fn relocatable(mut self, visible: &[(&str, &str)]) -> Result<Vec<u8>, Diagnostic> {
+        let (folder, command) = (&self.folder, &mut self.linker.command);
+        let (linked, output) = (folder.path("linked.o"), folder.path("output.o"));
+        command.args(["-r", "-nostdlib", "-Wl,--build-id=none"]);
+        command.args(visible.iter().map(|(old, _)| format!("-Wl,-u,{old}")));
+        command.arg("-o").arg(&linked);
+        self.linker.run(&linked)?;
+
+        let mut objcopy = Tool::objcopy()?;
+        let command = &mut objcopy.command;
+        for &(old, new) in visible {
+            // GNU's objcopy goes by the new name, and LLVM's by the old.
+            command.args(["-G", old, "-G", new]);
+            command.args((old != new).then(|| format!("--redefine-sym={old}={new}")));
+        }
+        // A later link would keep only one object's copy of a group, though its symbols are local.
+        command.arg("--remove-section=.group");
+        command.args((!self.keeps_symbols).then_some("--strip-unneeded"));
+        // The runtime alone has no tables, which is where other outputs have the marker.
+        let mut marker = OsString::from("--add-section=.comment.pycc=");
+        marker.push(folder.write("marker", MARKER)?);
+        command.arg(marker).arg(&linked).arg(&output);
+        objcopy.run(&output)
+    }
 }

@@ -5,10 +5,12 @@ mod clean;
 mod importer;
 mod incremental;
 mod ledger;
+mod library;
 mod link;
 mod outputs;
 mod placement;
 mod project;
+mod tools;
 
 pub use changes::{Changes, Stop};
 pub use incremental::{Built, Observer};

@@ -13,6 +13,7 @@ use tempfile::NamedTempFile;
 use crate::cache::Found;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::interface::MARKER;
+use crate::platform::LIBRARY_SUFFIX;
 
 pub struct Output {
     pub path: PathBuf,
@@ -58,25 +59,21 @@ fn check_replaceable(path: &Path) -> Result<(), Diagnostic> {
 
 /// A binary has the marker anywhere, and a text has it in its first line.
 fn has_marker(contents: &[u8]) -> bool {
-    let is_binary = contents.iter().take(16).any(|&byte| byte == 0);
+    let is_binary = contents.contains(&0);
     let mut parts = contents.split(|&byte| byte == b'\n' && !is_binary);
     let part = parts.next().unwrap_or_default();
     (part.windows(MARKER.len())).any(|window| window == MARKER.as_bytes())
 }
 
-fn is_executable(contents: &[u8]) -> bool {
-    contents.starts_with(b"\x7fELF")
+fn is_executable(path: &Path) -> bool {
+    (path.as_os_str().as_encoded_bytes()).ends_with(LIBRARY_SUFFIX.as_bytes())
 }
 
 fn stage(Output { path, contents }: &Output) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // What a linker or an editor would ask for; the umask takes from it.
-    let mode = if is_executable(contents) {
-        0o777
-    } else {
-        0o666
-    };
+    let mode = if is_executable(path) { 0o777 } else { 0o666 };
     let mut file = tempfile::Builder::new()
         .prefix(".pycc-")
         .permissions(Permissions::from_mode(mode))

@@ -1,13 +1,47 @@
 //! Where outputs go.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-
-use clap::ValueEnum;
 
 use crate::diagnostics::Diagnostic;
 use crate::manifest::{Emit, Module};
 use crate::platform::{EXTENSION_SUFFIX, LIBRARY_SUFFIX};
+
+/// An output for C programs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CFile {
+    Shared,
+    Archive,
+    Object,
+    Bitcode,
+    LlvmIr,
+    Assembly,
+    /// What the last three are linked with.
+    Runtime,
+    Header,
+    PkgConfig,
+    CMakeConfig,
+    CMakeVersion,
+}
+
+impl CFile {
+    pub fn needed(emit: &[Emit]) -> BTreeSet<Self> {
+        use CFile::*;
+        let files = |emit: &Emit| -> &[Self] {
+            match emit {
+                Emit::Shared => &[Shared, Header, PkgConfig, CMakeConfig, CMakeVersion],
+                Emit::Static => &[Archive, Header, PkgConfig, CMakeConfig, CMakeVersion],
+                Emit::Object => &[Object, Header],
+                Emit::Bitcode => &[Bitcode, Runtime, Header],
+                Emit::LlvmIr => &[LlvmIr, Runtime, Header],
+                Emit::Asm => &[Assembly, Runtime, Header],
+                Emit::Extension | Emit::Bytecode => &[],
+            }
+        };
+        emit.iter().flat_map(files).copied().collect()
+    }
+}
 
 #[derive(Hash)]
 pub struct Placement {
@@ -37,14 +71,12 @@ impl Placement {
         root.join("build")
     }
 
-    /// Of every value of `emit`.
-    pub fn every_output(&self) -> Vec<PathBuf> {
-        let paths = |emit: &Emit| match emit {
-            Emit::Extension => vec![self.extension(), self.stub()],
-            Emit::Shared => vec![self.library(), self.header()],
-            Emit::Bytecode => vec![self.bytecode()],
-        };
-        Emit::value_variants().iter().flat_map(paths).collect()
+    /// Where outputs may have been left. A form of the C library that the module does not ask for
+    /// may be one that the user has made from another, marker and all.
+    pub fn every_output(&self, module: &Module) -> Vec<PathBuf> {
+        let for_c = CFile::needed(&module.emit).into_iter();
+        let paths = [self.extension(), self.stub(), self.bytecode()].into_iter();
+        paths.chain(for_c.map(|file| self.c_file(file))).collect()
     }
 
     pub fn extension(&self) -> PathBuf {
@@ -60,16 +92,29 @@ impl Placement {
         (self.build_folder.join(&self.package)).join(format!("{}.pyc", self.stem))
     }
 
-    pub fn library_name(&self) -> String {
-        format!("lib{}{LIBRARY_SUFFIX}", self.stem)
+    pub fn stem(&self) -> &str {
+        &self.stem
     }
 
-    pub fn library(&self) -> PathBuf {
-        self.build_folder.join(self.library_name())
+    pub fn c_name(&self, file: CFile) -> String {
+        let (before, after) = match file {
+            CFile::Shared => ("lib", LIBRARY_SUFFIX),
+            CFile::Archive => ("lib", ".a"),
+            CFile::Object => ("", ".o"),
+            CFile::Bitcode => ("", ".bc"),
+            CFile::LlvmIr => ("", ".ll"),
+            CFile::Assembly => ("", ".s"),
+            CFile::Runtime => ("", ".runtime.o"),
+            CFile::Header => ("", ".h"),
+            CFile::PkgConfig => ("", ".pc"),
+            CFile::CMakeConfig => ("", "Config.cmake"),
+            CFile::CMakeVersion => ("", "ConfigVersion.cmake"),
+        };
+        format!("{before}{}{after}", self.stem)
     }
 
-    pub fn header(&self) -> PathBuf {
-        self.build_folder.join(format!("{}.h", self.stem))
+    pub fn c_file(&self, file: CFile) -> PathBuf {
+        self.build_folder.join(self.c_name(file))
     }
 
     /// Warns if `import` would find something else first: a package of the same name, or an

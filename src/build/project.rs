@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use super::importer::{self, Importer};
-use super::link;
 use super::outputs::Output;
-use super::placement::Placement;
+use super::placement::{CFile, Placement};
+use super::{library, link};
 use crate::backend::llvm::target;
 use crate::backend::python::Interpreter;
 use crate::cache::Cache;
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
-use crate::interface::{self, CApi};
+use crate::interface;
 use crate::manifest::{self, Emit, Module};
 use crate::pipeline::{self, Checked, Compiled, Listing, Progress};
 use crate::platform::Cpu;
@@ -202,7 +204,7 @@ impl Project {
             importer.as_mut().map(|it| it as _),
         );
         let (checked, mut found) = pipeline::check(&module, skipped, &mut self.sources, python);
-        if module.emit.contains(&Emit::Shared) {
+        if !CFile::needed(&module.emit).is_empty() {
             let described = checked.as_ref().map(Checked::interface);
             found.extend(interface::check_c(&module, described));
         }
@@ -219,15 +221,15 @@ impl Project {
 
     /// Libraries are named after the last part of an import name, which two modules may share.
     fn check_libraries(&mut self, plans: &[Plan]) {
-        let is_library = |plan: &&Plan| plan.module.emit.contains(&Emit::Shared);
-        let plans: Vec<_> = plans.iter().filter(is_library).collect();
-        for (position, plan) in plans.iter().enumerate() {
-            let name = plan.placement.library_name();
-            let mut earlier = plans[..position].iter();
-            if let Some(first) = earlier.find(|it| it.placement.library_name() == name) {
+        let mut writers = FxHashMap::default();
+        for plan in plans {
+            let (files, span) = (CFile::needed(&plan.module.emit), plan.module.name_span);
+            let mut names = files.into_iter().map(|file| plan.placement.c_name(file));
+            let taken = names.find_map(|name| Some((writers.insert(name.clone(), span)?, name)));
+            if let Some((first, name)) = taken {
                 let error = Diagnostic::error(format!("two modules would both write {name}"))
-                    .at(plan.module.name_span)
-                    .label(first.module.name_span, "the first one");
+                    .at(span)
+                    .label(first, "the first one");
                 self.diagnostics.push(error.help("rename one of them"));
             }
         }
@@ -258,11 +260,8 @@ impl Project {
                 interface::stub(&compiled.interface).into(),
             );
         }
-        if let Some(compiled) = compiled.filter(|_| wants(Emit::Shared)) {
-            let api = CApi::new(module, &compiled.interface);
-            let library = link::library(compiled, &api, cpus, &placement.library_name())?;
-            add(placement.library(), library);
-            add(placement.header(), api.header().into());
+        if let Some(compiled) = compiled {
+            outputs.extend(library::outputs(module, compiled, cpus, placement)?);
         }
         Ok(outputs)
     }

@@ -9,7 +9,7 @@ mod python;
 mod tables;
 mod text;
 
-pub use c::{CApi, CFunction, Leaf, LeafType, Library, check_c};
+pub use c::{CApi, CFunction, Leaf, LeafType, Library, Package, check_c};
 pub use model::{Export, Frame, Module, Overload, Param, Site, Variable};
 pub use python::{Extension, declaration, expectation, stub};
 pub use tables::{Block, BlockId, Image, Word};

@@ -1,11 +1,13 @@
 //! Appends instructions to a function, folding them and reusing equal ones on the way.
 
+use std::sync::Arc;
+
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Binary, Def, End, Function, Inst, Interval, Number, Op, Region, RegionData, Site, Ty, Unary,
-    Value, ValueData, Values,
+    Binary, Def, End, Function, Inst, Interval, Location, Number, Op, Region, RegionData, Site, Ty,
+    Unary, Value, ValueData, Values,
 };
 use crate::types::{Comparison, Dtype};
 
@@ -29,6 +31,8 @@ pub struct Builder {
     pub f: Function,
     /// The site of the loops that are built, which a traceback shows after Ctrl-C.
     pub loop_site: Option<Site>,
+    /// That of the instructions that are built.
+    pub location: Option<Arc<Location>>,
     scopes: Vec<Scope>,
     constants: FxHashMap<(Ty, u64), Value>,
     available: FxHashMap<Key, Values>,
@@ -56,6 +60,7 @@ impl Builder {
                 regions,
             },
             loop_site: None,
+            location: None,
             scopes: Vec::new(),
             constants: FxHashMap::default(),
             available: FxHashMap::default(),
@@ -108,7 +113,9 @@ impl Builder {
 
     /// The number of an instruction that holds regions, which come first.
     pub fn reserve(&mut self) -> Inst {
-        self.f.create(Op::Block, &[])
+        let inst = self.f.create(Op::Block, &[]);
+        self.f[inst].location = self.location.clone();
+        inst
     }
 
     pub fn open(&mut self) -> Region {

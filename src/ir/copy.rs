@@ -1,10 +1,12 @@
 //! Rebuilds a function, with a pass's changes.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Builder, Def, End, Flow, Function, Inst, Op, Region, Schedule, Site, Step, Structured, Ty,
-    Value, Values,
+    Builder, Def, End, Flow, Function, Inst, Location, Op, Region, Schedule, Site, Step,
+    Structured, Ty, Value, Values,
 };
 
 /// A pass that replaces some instructions as they are copied.
@@ -29,6 +31,7 @@ pub struct Source<'a> {
     labels: FxHashMap<Inst, Inst>,
     /// When it is being inlined: the block that `Return` leaves, and the site of the call.
     call: Option<(Inst, Site)>,
+    call_location: Option<Arc<Location>>,
 }
 
 impl<'a> Source<'a> {
@@ -39,6 +42,7 @@ impl<'a> Source<'a> {
             values: FxHashMap::default(),
             labels: FxHashMap::default(),
             call,
+            call_location: None,
         }
     }
 }
@@ -74,6 +78,7 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         self.block(|this, exit| {
             let caller =
                 std::mem::replace(&mut this.source, Source::new(callee, Some((exit, site))));
+            this.source.call_location = this.b.location.clone();
             let end = this.region(callee.body, args);
             this.source = caller;
             end
@@ -111,6 +116,14 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         }
     }
 
+    /// What is built in place of an instruction has its location, if it has one.
+    fn move_to(&mut self, inst: Inst) {
+        if let Some(location) = &self.source.f[inst].location {
+            let call = self.source.call_location.as_ref();
+            self.b.location = Some(call.map_or(location.clone(), |it| location.inlined_at(it)));
+        }
+    }
+
     fn bind(&mut self, old: &[Value], new: &[Value]) {
         (self.source.values).extend(old.iter().copied().zip(new.iter().copied()));
     }
@@ -119,13 +132,16 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
     pub fn region(&mut self, region: Region, params: &[Value]) -> Step {
         let f = self.source.f;
         self.bind(&f[region].params, params);
+        let outside = self.b.location.clone();
         for &inst in &f[region].insts {
             if f[inst].op.repeats() {
                 self.b.loop_site = self.site(inst);
             }
+            self.move_to(inst);
             let results = E::inst(self, inst)?;
             self.bind(&f[inst].results, &results);
         }
+        self.b.location = outside;
         let values = self.values(f[region].end.values());
         let end = match (&f[region].end, &self.source.call) {
             (End::Yield(_), _) => return Ok(values),

@@ -24,7 +24,8 @@ pub struct Attachments {
 }
 
 impl Unit {
-    pub fn detach(&mut self) -> Attachments {
+    /// Locations change with any edit above them, so they stay only for a debugger.
+    pub fn detach(&mut self, is_debug: bool) -> Attachments {
         let mut attachments = Attachments::default();
         let mut ids = Numbering::from_iter([self.entry]);
         let mut functions = BTreeMap::new();
@@ -40,6 +41,7 @@ impl Unit {
                     }
                     _ => {}
                 }
+                inst.location.take_if(|_| !is_debug);
                 inst.site.iter_mut().for_each(|it| attachments.detach(it));
             }
             for region in f.regions.values_mut() {

@@ -28,12 +28,14 @@ mod flow;
 mod fold;
 mod guard;
 mod interval;
+mod location;
 mod op;
 mod print;
 mod site;
 mod verify;
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
@@ -51,6 +53,7 @@ pub use detach::Attachments;
 pub use flow::Flow;
 pub use guard::{Guard, Polynomial};
 pub use interval::Interval;
+pub use location::{Definition, Location};
 pub use op::{Binary, Op, Schedule, Unary, Walk};
 pub use site::{Frame, Site};
 pub use verify::{Phase, assert_valid};
@@ -141,6 +144,8 @@ pub struct InstData {
     pub regions: SmallVec<[Region; 2]>,
     /// Present on whatever can fail, prints, or writes to an array of the user's.
     pub site: Option<Site>,
+    /// Present only for a debugger, under `debug = true`.
+    pub location: Option<Arc<Location>>,
     /// In the owned phase, what to release if the instruction fails.
     pub cleanup: Vec<Value>,
 }
@@ -324,6 +329,7 @@ impl Function {
             results: Values::new(),
             regions: SmallVec::new(),
             site: None,
+            location: None,
             cleanup: Vec::new(),
         })
     }

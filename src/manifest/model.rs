@@ -22,6 +22,18 @@ pub struct Module {
     pub c_prefix: String,
     /// Whether globals come from running the source in Python.
     pub imports_globals: bool,
+    /// That of its C library: numbers, with dots between them.
+    pub version: Option<String>,
+}
+
+impl Module {
+    pub fn has_debug_exports(&self) -> bool {
+        self.exports.iter().any(|export| export.options.debug)
+    }
+
+    pub fn needs_bitcode(&self) -> bool {
+        (self.emit.iter()).any(|it| matches!(it, Emit::Bitcode | Emit::LlvmIr | Emit::Asm))
+    }
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -54,6 +66,7 @@ pub struct Signature {
 pub struct Options {
     pub bounds_check: bool,
     pub fast_math: bool,
+    pub debug: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
@@ -62,6 +75,16 @@ pub enum Emit {
     Extension,
     /// A shared C library and its header
     Shared,
+    /// A static C library and its header
+    Static,
+    /// The C library as one object file
+    Object,
+    /// The C library as LLVM bitcode, and its runtime
+    Bitcode,
+    /// The C library as LLVM's text, and its runtime
+    LlvmIr,
+    /// The C library as assembly, and its runtime
+    Asm,
     /// A Python module that runs the optimised code as bytecode, with every access checked
     Bytecode,
 }

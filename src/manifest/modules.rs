@@ -42,6 +42,7 @@ pub fn read(
         source_span,
         exports,
         emit: settings.emit,
+        version: settings.version,
         cpu: cpu.unwrap_or("portable".to_owned()),
         cpu_span,
         imports_globals: settings.imports_globals,

@@ -5,11 +5,9 @@ use super::table::{Entry, Table};
 use crate::diagnostics::{Diagnostic, Diagnostics, Span};
 
 /// The options that cannot differ between the exports of one module.
-const MODULE_OPTIONS: [&str; 4] = ["emit", "cpu", "c-prefix", "globals"];
+const MODULE_OPTIONS: [&str; 5] = ["emit", "cpu", "c-prefix", "version", "globals"];
 
-const UNSUPPORTED_OUTPUTS: [&str; 8] = [
-    "static", "object", "bitcode", "llvm-ir", "asm", "spirv", "ptx", "hsaco",
-];
+const UNSUPPORTED_OUTPUTS: [&str; 3] = ["spirv", "ptx", "hsaco"];
 
 #[derive(Clone)]
 pub struct Settings {
@@ -17,6 +15,7 @@ pub struct Settings {
     pub cpu: Option<(String, Span)>,
     pub c_prefix: Option<String>,
     pub imports_globals: bool,
+    pub version: Option<String>,
     pub c_abi: CAbi,
     pub options: Options,
 }
@@ -28,10 +27,12 @@ impl Default for Settings {
             cpu: None,
             c_prefix: None,
             imports_globals: false,
+            version: None,
             c_abi: CAbi::Status,
             options: Options {
                 bounds_check: true,
                 fast_math: false,
+                debug: false,
             },
         }
     }
@@ -48,6 +49,7 @@ impl Settings {
             cpu: reader.take("cpu", cpu).or(self.cpu.clone()),
             c_prefix: reader.take("c-prefix", c_prefix).or(self.c_prefix.clone()),
             imports_globals: (reader.take("globals", globals)).unwrap_or(self.imports_globals),
+            version: reader.take("version", version).or(self.version.clone()),
             ..self.with_export_options(reader)
         }
     }
@@ -64,7 +66,7 @@ impl Settings {
 
     fn with_export_options(&self, mut reader: Reader) -> Self {
         reader.take("arithmetic", |it| it.choice(&[("python", ())], &["numba"]));
-        for key in ["parallel", "nogil", "debug"] {
+        for key in ["parallel", "nogil"] {
             reader.take(key, only_false);
         }
         let abis = [("status", CAbi::Status), ("plain", CAbi::Plain)];
@@ -75,6 +77,7 @@ impl Settings {
             options: Options {
                 bounds_check: flag("bounds-check", self.options.bounds_check),
                 fast_math: flag("fast-math", self.options.fast_math),
+                debug: flag("debug", self.options.debug),
             },
             ..self.clone()
         }
@@ -101,6 +104,11 @@ fn emit(entry: Entry) -> Result<Vec<Emit>, Diagnostic> {
     let outputs = [
         ("extension", Emit::Extension),
         ("shared", Emit::Shared),
+        ("static", Emit::Static),
+        ("object", Emit::Object),
+        ("bitcode", Emit::Bitcode),
+        ("llvm-ir", Emit::LlvmIr),
+        ("asm", Emit::Asm),
         ("bytecode", Emit::Bytecode),
     ];
     let output = |item: &Entry| item.choice(&outputs, &UNSUPPORTED_OUTPUTS);
@@ -116,6 +124,16 @@ fn c_prefix(entry: Entry) -> Result<String, Diagnostic> {
         return Err(entry.invalid("a C name cannot start with this"));
     }
     Ok(prefix)
+}
+
+/// The form that pkg-config and CMake both compare rightly.
+fn version(entry: Entry) -> Result<String, Diagnostic> {
+    let version: String = entry.read()?;
+    let is_number = |part: &str| !part.starts_with('+') && part.parse::<u32>().is_ok();
+    if !version.splitn(4, '.').all(is_number) {
+        return Err(entry.invalid("expected up to four numbers, as in `1.4.2`"));
+    }
+    Ok(version)
 }
 
 fn only_false(entry: Entry) -> Result<(), Diagnostic> {

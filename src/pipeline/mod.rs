@@ -27,6 +27,7 @@ pub struct Checked {
     /// For each export.
     options: Vec<Options>,
     steps: Vec<Step>,
+    needs_bitcode: bool,
 }
 
 /// Everything that can find a fault in the user's source. `skipped` names passes to leave out.
@@ -41,6 +42,7 @@ pub fn check<'s>(
         program,
         options: module.exports.iter().map(|export| export.options).collect(),
         steps: wanted_steps(skipped),
+        needs_bitcode: module.needs_bitcode(),
     });
     (checked, diagnostics)
 }
@@ -58,6 +60,10 @@ impl Checked {
         &self.program.interface
     }
 
+    fn is_debug(&self) -> bool {
+        self.options.iter().any(|options| options.debug)
+    }
+
     /// The module as if it had only the export at this position.
     fn only(&self, export: usize) -> Self {
         let mut program = self.program.clone();
@@ -67,6 +73,7 @@ impl Checked {
             program,
             options: vec![self.options[export]],
             steps: self.steps.clone(),
+            needs_bitcode: self.needs_bitcode,
         }
     }
 
@@ -109,6 +116,7 @@ impl Checked {
             let options = Options {
                 bounds_check: true,
                 fast_math: false,
+                debug: self.is_debug(),
             };
             let name = "module.initializer".to_owned();
             bodies.push(Body::new(name, None, unit, options, Goal::Size));

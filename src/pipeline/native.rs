@@ -20,6 +20,10 @@ pub struct Compiled {
     pub interface: interface::Module,
     /// Position-independent objects. Their entry points are global and hidden.
     pub objects: Vec<Vec<u8>>,
+    /// The same code before it became objects, if an output needs that.
+    pub bitcode: Vec<Vec<u8>>,
+    /// Whether any of it has line tables.
+    pub is_debug: bool,
     /// Whether the code calls the numerics library.
     pub uses_numerics: bool,
     /// The entries of the cache that hold the objects.
@@ -87,6 +91,10 @@ pub fn compile(
     Ok(Compiled {
         interface,
         uses_numerics: products.iter().any(|product| product.uses_numerics),
+        is_debug: checked.is_debug(),
+        bitcode: (products.iter().flat_map(|product| &product.bitcode))
+            .map(|part| part.to_vec())
+            .collect(),
         objects: (products.into_iter().flat_map(|product| product.objects))
             .map(|object| object.into_vec())
             .collect(),

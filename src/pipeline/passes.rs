@@ -51,7 +51,7 @@ impl Body {
         let unit = &mut self.context.unit;
         // What the front end leaves unused depends on what it has evaluated before.
         unit.functions.values_mut().for_each(rewrite::simplify);
-        let attachments = unit.detach();
+        let attachments = unit.detach(self.context.options.debug);
         (self.context.current, self.defined) = (unit.entry, None);
         attachments
     }
@@ -64,6 +64,10 @@ impl Body {
 
     pub fn unit(&self) -> &Unit {
         &self.context.unit
+    }
+
+    pub fn is_debug(&self) -> bool {
+        self.context.options.debug
     }
 
     pub fn goal(&self) -> Goal {

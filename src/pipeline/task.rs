@@ -24,12 +24,15 @@ pub struct Task<'a> {
     variables: PrimaryMap<Global, Ty>,
     steps: &'a [Step],
     cpus: &'a [Cpu],
+    needs_bitcode: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Product {
     /// An object for each of the lowest CPU levels, as far as the unit gains from them.
     pub objects: Vec<ByteBuf>,
+    /// What each was made from, if an output needs that.
+    pub bitcode: Vec<ByteBuf>,
     /// The entry point of each.
     pub entries: Vec<String>,
     /// They are detached, and the code names one by its position.
@@ -46,6 +49,7 @@ impl<'a> Task<'a> {
             variables: attachments.variables.iter().map(|&it| types[it]).collect(),
             steps: &checked.steps,
             cpus,
+            needs_bitcode: checked.needs_bitcode,
         };
         (task, attachments)
     }
@@ -53,10 +57,12 @@ impl<'a> Task<'a> {
     pub fn run(mut self) -> Result<Product, Diagnostic> {
         let sites = self.lower();
         let levels = self.translations(&sites);
-        let objects = (levels.par_iter()).map(|level| level.object().map(ByteBuf::from));
+        let compiled = (levels.par_iter()).map(|level| level.compile(self.needs_bitcode));
+        let (objects, bitcode): (Vec<_>, Vec<_>) = compiled.collect::<Result<_, _>>()?;
         let mut insts = self.body.unit().insts();
         Ok(Product {
-            objects: objects.collect::<Result<_, _>>()?,
+            objects: objects.into_iter().map(ByteBuf::from).collect(),
+            bitcode: bitcode.into_iter().flatten().map(ByteBuf::from).collect(),
             entries: levels.into_iter().map(|level| level.symbol).collect(),
             uses_numerics: insts.any(|(f, inst)| matches!(f[inst].op, Op::Runtime(_))),
             sites,
@@ -88,6 +94,7 @@ impl<'a> Task<'a> {
             symbol: format!("{}.{}", body.name, cpu.name),
             cpu,
             goal: body.goal(),
+            is_debug: body.is_debug(),
             sites,
             variables: &self.variables,
         };

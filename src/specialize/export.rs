@@ -53,6 +53,7 @@ pub fn specialize<'s>(
         functions: PrimaryMap::new(),
         variables: PrimaryMap::new(),
         cx: Context::new("", &[], module.source_span),
+        is_debug: module.has_debug_exports(),
         diagnostics: Vec::new(),
     };
     let program = specializer

@@ -14,7 +14,14 @@ impl Specializer<'_> {
         let (inner, is_users) = (std::mem::replace(&mut frame.at, span), frame.is_users);
         let outer = self.cx.at;
         self.cx.at = if is_users { span } else { outer };
+        let around = (is_users && self.is_debug).then(|| {
+            let location = self.location();
+            std::mem::replace(&mut self.cx.b.location, location)
+        });
         let outcome = evaluate(self);
+        if let Some(location) = around {
+            self.cx.b.location = location;
+        }
         (self.cx.at, self.frame().at) = (outer, inner);
         outcome
     }

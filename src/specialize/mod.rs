@@ -131,6 +131,8 @@ struct Specializer<'s> {
     functions: PrimaryMap<FunctionId, Option<ir::Function>>,
     variables: PrimaryMap<Global, Ty>,
     cx: Context,
+    /// Whether instructions get locations.
+    is_debug: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -225,6 +227,23 @@ impl Specializer<'_> {
             exception,
             text: text.into(),
         }
+    }
+
+    /// The line that each of the user's frames has reached.
+    fn location(&self) -> Option<Arc<ir::Location>> {
+        let frames = self.cx.frames.iter().filter(|frame| frame.is_users);
+        frames.fold(None, |caller, Frame { code, at, .. }| {
+            let function = ir::Definition {
+                name: (*code.name).into(),
+                file: self.sources.name(at.file).into(),
+                line: self.sources.line(code.span),
+            };
+            Some(Arc::new(ir::Location {
+                function,
+                line: self.sources.line(*at),
+                caller,
+            }))
+        })
     }
 
     fn here(&self) -> Site {

@@ -1,14 +1,12 @@
 """Shared libraries and their headers, used from real C and C++ programs."""
 
 import ctypes
-import os
 import platform
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
-from harness import REPOSITORY, project, pycc, refusal
+from harness import REPOSITORY, project, pycc, refusal, run
 
 HERE = Path(__file__).parent / "c"
 GEO = {
@@ -48,12 +46,6 @@ def out(tmp_path_factory):
     library(GEO, out, name="geo", cpu="portable")
     library(OTHER, out, name="other", cpu="portable", c_abi="plain")
     return out
-
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout
 
 
 def program(out, language):
@@ -104,7 +96,7 @@ def test_a_library_for_another_cpu_returns_an_error(tmp_path):
         int main(void) { return geo_check(1) != PYCC_IMPORT_ERROR || puts(geo_last_error()) < 0; }
     """)
     run("cc", "main.c", "-L.", "-lgeo", "-Wl,-rpath,$ORIGIN", cwd=tmp_path)
-    assert feature in run(tmp_path / "a.out", env=os.environ | {"PYCC_CPU_LEVEL": baseline})
+    assert feature in run(tmp_path / "a.out", env={"PYCC_CPU_LEVEL": baseline})
 
 
 @pytest.mark.parametrize(

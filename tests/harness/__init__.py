@@ -14,6 +14,7 @@ def test_a_refusal():
 """
 
 from .agreement import difference
+from .commands import run
 from .projects import PYCC, REPOSITORY, Module, build, project, pycc, refusal
 from .tables import Row, signature_of, table
 
@@ -27,6 +28,7 @@ __all__ = [
     "project",
     "pycc",
     "refusal",
+    "run",
     "signature_of",
     "table",
 ]

@@ -11,7 +11,14 @@ from harness import PYCC, Module, project, pycc
 SOURCE = "def f(x):\n    return x + 1\n"
 EXPORTS = {"f": "f8(f8)"}
 BOTH = ["extension", "shared"]
-OUTPUTS = ["geo.abi3.so", "geo.pyi", "build/libgeo.so", "build/geo.h"]
+LIBRARY = ["lib{}.so", "{}.h", "{}.pc", "{}Config.cmake", "{}ConfigVersion.cmake"]
+
+
+def library(folder, stem):
+    return [folder + name.format(stem) for name in LIBRARY]
+
+
+OUTPUTS = ["geo.abi3.so", "geo.pyi", *library("build/", "geo")]
 
 
 def files(folder):
@@ -40,12 +47,12 @@ def geo():
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        ([], ["geo/_fast.abi3.so", "geo/_fast.pyi", "build/lib_fast.so", "build/_fast.h"]),
+        ([], ["geo/_fast.abi3.so", "geo/_fast.pyi", *library("build/", "_fast")]),
         (
             ["--out-dir", "o ut"],
-            ["o ut/geo/_fast.abi3.so", "o ut/geo/_fast.pyi", "o ut/lib_fast.so", "o ut/_fast.h"],
+            ["o ut/geo/_fast.abi3.so", "o ut/geo/_fast.pyi", *library("o ut/", "_fast")],
         ),
-        (["--emit", "shared"], ["build/lib_fast.so", "build/_fast.h"]),
+        (["--emit", "shared"], library("build/", "_fast")),
     ],
 )
 def test_placement(arguments, expected):
@@ -67,7 +74,7 @@ def test_a_project_folder_is_not_taken_for_its_package(tmp_path):
 def test_paths_on_the_command_line_start_at_the_working_directory(geo, tmp_path):
     manifest = os.path.relpath(geo / "pycc.toml", tmp_path)
     found = written(tmp_path, "--manifest", manifest, "build", "--out-dir", ".")
-    assert found == {"geo.abi3.so", "geo.pyi", "libgeo.so", "geo.h"}
+    assert found == {"geo.abi3.so", "geo.pyi", *library("", "geo")}
 
 
 def test_check_writes_nothing_and_needs_no_linker(geo):
@@ -133,7 +140,7 @@ def test_a_place_that_cannot_be_written_is_named(geo):
 
 def test_outputs_follow_the_umask(geo):
     subprocess.run([PYCC, "build", "-q"], cwd=geo, umask=0o027, check=True)
-    assert [(geo / name).stat().st_mode & 0o777 for name in OUTPUTS] == [0o750, 0o640] * 2
+    assert [(geo / name).stat().st_mode & 0o777 for name in OUTPUTS[:4]] == [0o750, 0o640] * 2
 
 
 def test_a_loaded_module_survives_a_rebuild():
@@ -191,7 +198,7 @@ def test_a_diagnostic_in_each_format():
         (["biuld"], 2, "build"),
         (["build", "--frobnicate"], 2, "--frobnicate"),
         (["build", "--cpu", "nativ"], 2, "did you mean `native`?"),
-        (["build", "--emit", "static"], 2, "extension, shared"),
+        (["build", "--emit", "dynamic"], 2, "extension, shared"),
         (["build"], 1, "no pycc.toml in"),
         (["check", "--manifest", "absent.toml"], 1, "cannot read"),
         (["check", "--manifest", "/"], 1, "cannot read"),

@@ -61,16 +61,20 @@ FAULTS = [
     (with_option('emit = ["extension", "shard"]'), "did you mean `shared`?", '"shard"'),
     (with_option("emit = []"), "the list is empty", "[]"),
     (with_option('c-prefix = "a b"'), "C name", '"a b"'),
+    *[
+        (with_option(f'version = "{version}"'), "up to four numbers", f'"{version}"')
+        for version in ["1.0rc1", "", "1..2", "1.2.3.4.5"]
+    ],
     (with_option('c-abi = "fortran"'), "`status` or `plain`", '"fortran"'),
     *[
         (with_option(f'emit = ["{output}"]'), "is not supported", f'"{output}"')
-        for output in ["static", "object", "bitcode", "llvm-ir", "asm", "spirv", "ptx"]
+        for output in ["spirv", "ptx"]
     ],
     (with_option('arithmetic = "numba"'), "is not supported", '"numba"'),
     (with_option('globals = "imported"'), "did you mean `import`", '"imported"'),
     *[
         (with_option(f"{key} = true"), f"`{key} = true` is not supported", "true")
-        for key in ["parallel", "nogil", "debug"]
+        for key in ["parallel", "nogil"]
     ],
     (with_export("f = 3"), "expected a string", "3"),
     (with_export("f = []"), "the list is empty", "[]"),

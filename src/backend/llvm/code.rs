@@ -7,8 +7,11 @@
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::context::Context;
+use inkwell::debug_info::DILocation;
 use inkwell::intrinsics::Intrinsic;
-use inkwell::llvm_sys::core::LLVMBuildFreeze;
+use inkwell::llvm_sys::core::{
+    LLVMBuildFreeze, LLVMGetCurrentDebugLocation2, LLVMSetCurrentDebugLocation2,
+};
 use inkwell::module::Module;
 use inkwell::types::{BasicType, BasicTypeEnum, StructType};
 use inkwell::values::{
@@ -259,6 +262,8 @@ impl<'c> Code<'c> {
             .get_parent()
             .and_then(FunctionValue::get_first_basic_block))
         .unwrap_or(here);
+        // SAFETY: the builder is alive. Going before an instruction would take on its location.
+        let location = unsafe { LLVMGetCurrentDebugLocation2(self.builder.as_mut_ptr()) };
         match entry.get_first_instruction() {
             Some(first) => self.builder.position_before(&first),
             None => self.enter(entry),
@@ -266,6 +271,8 @@ impl<'c> Code<'c> {
         let address = Operand::from(built(self.builder.build_alloca(ty, "")));
         (instruction(address).set_alignment(alignment)).expect("it is a power of two");
         self.enter(here);
+        // SAFETY: it is the builder's own location, or null for none.
+        unsafe { LLVMSetCurrentDebugLocation2(self.builder.as_mut_ptr(), location) };
         address
     }
 
@@ -341,6 +348,14 @@ impl<'c> Code<'c> {
     /// The first node of the module's metadata with this name.
     pub fn metadata(&self, name: &str) -> MetadataValue<'c> {
         self.module.get_global_metadata(name)[0]
+    }
+
+    /// Says which line the instructions that follow stand for.
+    pub fn locate(&self, location: Option<DILocation<'c>>) {
+        match location {
+            Some(location) => self.builder.set_current_debug_location(location),
+            None => self.builder.unset_current_debug_location(),
+        }
     }
 
     pub fn here(&self) -> BasicBlock<'c> {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::arrays::Array;
 use super::code::{Code, Label, Operand};
+use super::debug::{Debug, Lines};
 use super::unit::Translation;
 use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Region, Schedule, Ty, Value};
 use crate::types::Piece;
@@ -34,16 +35,23 @@ pub struct Emitter<'a, 'c> {
     pub cleanups: FxHashMap<Vec<Value>, BasicBlock<'c>>,
     /// Where `Exit` and `Next` go.
     labels: FxHashMap<Inst, Label<'c>>,
+    lines: Option<Lines<'a, 'c>>,
 }
 
 impl<'a, 'c> Emitter<'a, 'c> {
-    pub fn emit(translation: &'a Translation<'a>, code: &'a Code<'c>, id: FunctionId) {
+    pub fn emit(
+        translation: &'a Translation<'a>,
+        code: &'a Code<'c>,
+        debug: Option<&'a Debug<'c>>,
+        id: FunctionId,
+    ) {
         let (f, function) = (
             &translation.unit.functions[&id],
             translation.function(code, id),
         );
         let params = function.get_params();
         code.enter(code.context.append_basic_block(function, ""));
+        let lines = debug.and_then(|debug| debug.lines(code, f, function));
         let polls = f.all_insts().iter().any(|&inst| f[inst].op == Op::Poll);
         let longest_message = f
             .sites()
@@ -64,6 +72,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             is_independent: false,
             cleanups: FxHashMap::default(),
             labels: FxHashMap::default(),
+            lines,
         };
         match emitter.result_slots {
             Some(_) => emitter.read_slots(params[1], f.params()),
@@ -113,7 +122,14 @@ impl<'a, 'c> Emitter<'a, 'c> {
         code.finish(code.pack(&[vec![success], self.fields(values, &self.f.results)].concat()));
     }
 
+    fn move_to(&mut self, inst: Inst) {
+        if let (Some(lines), Some(location)) = (&mut self.lines, &self.f[inst].location) {
+            lines.move_to(location);
+        }
+    }
+
     fn inst(&mut self, inst: Inst) {
+        self.move_to(inst);
         let (code, data) = (self.code, &self.f[inst]);
         match &data.op {
             Op::If | Op::Block => {
@@ -226,6 +242,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.region(data.regions[0], None);
         self.is_independent = outside;
 
+        self.move_to(inst);
         let carried = code.arrive(&latch);
         let next = code.exact(InstructionOpcode::Add, self.scalar(params[0]), code.int(1));
         let kind = match schedule {

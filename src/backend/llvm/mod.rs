@@ -3,9 +3,11 @@
 mod arrays;
 pub mod boundary;
 mod code;
+mod debug;
 mod failure;
 mod function;
 mod integers;
+mod joined;
 mod memory;
 mod numbers;
 mod optimize;
@@ -13,4 +15,5 @@ mod support;
 pub mod target;
 mod unit;
 
+pub use joined::Joined;
 pub use unit::{Translation, sites_symbol, variable_symbol};

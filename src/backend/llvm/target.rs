@@ -27,18 +27,21 @@ pub fn machine(cpu: &Cpu, level: OptimizationLevel) -> Result<TargetMachine, Dia
     (INITIALIZED.get_or_init(initialize).as_ref()).map_err(failure)?;
 
     let triple = TargetTriple::create(HOST.triple);
-    let features: Vec<_> = cpu.features.iter().map(|name| format!("+{name}")).collect();
     let machine = Target::from_triple(&triple)
         .map_err(failure)?
         .create_target_machine(
             &triple,
             HOST.baseline,
-            &features.join(","),
+            &features(cpu),
             level,
             RelocMode::PIC,
             CodeModel::Default,
         );
     machine.ok_or_else(|| failure(format!("there is no target machine for {}", cpu.name)))
+}
+
+fn features(cpu: &Cpu) -> String {
+    Vec::from_iter(cpu.features.iter().map(|name| format!("+{name}"))).join(",")
 }
 
 fn initialize() -> Result<(), String> {
@@ -61,6 +64,9 @@ pub fn prepare(module: &Module, cpu: &Cpu, machine: &TargetMachine) {
     module.set_data_layout(&machine.get_target_data().get_data_layout());
     let width = cpu.vector_bits.to_string();
     let attributes = [
+        // The machine knows these two, but bitcode is compiled by another.
+        ("target-cpu", HOST.baseline),
+        ("target-features", &features(cpu)),
         ("tune-cpu", &cpu.name),
         ("prefer-vector-width", &width),
         ("min-legal-vector-width", &width),
@@ -71,6 +77,16 @@ pub fn prepare(module: &Module, cpu: &Cpu, machine: &TargetMachine) {
             function.add_attribute(AttributeLoc::Function, attribute);
         }
     }
+}
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Object,
+    Bitcode,
+}
+
+pub fn bitcode(module: &Module) -> Vec<u8> {
+    module.write_bitcode_to_memory().as_slice().to_vec()
 }
 
 pub fn object(module: &Module, machine: &TargetMachine) -> Result<Vec<u8>, Diagnostic> {

@@ -21,6 +21,7 @@ use inkwell::values::FunctionValue;
 use inkwell::{GlobalVisibility, OptimizationLevel};
 
 use super::code::Code;
+use super::debug::Debug;
 use super::function::Emitter;
 use super::target::{self, failure};
 use super::{optimize, support};
@@ -39,13 +40,19 @@ pub struct Translation<'a> {
     pub symbol: String,
     pub cpu: &'a Cpu,
     pub goal: Goal,
+    pub is_debug: bool,
     pub sites: &'a IndexSet<Site>,
     pub variables: &'a PrimaryMap<Global, Ty>,
 }
 
 impl Translation<'_> {
-    pub fn object(&self) -> Result<Vec<u8>, Diagnostic> {
-        self.optimized(target::object)
+    /// An object and, if it is wanted, the bitcode that it was made from.
+    pub fn compile(&self, with_bitcode: bool) -> Result<(Vec<u8>, Option<Vec<u8>>), Diagnostic> {
+        self.optimized(|module, machine| {
+            // Generating code changes the module.
+            let bitcode = with_bitcode.then(|| target::bitcode(module));
+            Ok((target::object(module, machine)?, bitcode))
+        })
     }
 
     pub fn text(&self) -> Result<String, Diagnostic> {
@@ -70,10 +77,11 @@ impl Translation<'_> {
             .keys()
             .for_each(|&id| self.declare(&code, id));
         target::prepare(&code.module, self.cpu, &machine);
-        self.unit
-            .functions
-            .keys()
-            .for_each(|&id| Emitter::emit(self, &code, id));
+        let debug = (self.is_debug).then(|| Debug::new(&code.module, self.unit));
+        for &id in self.unit.functions.keys() {
+            Emitter::emit(self, &code, debug.as_ref(), id);
+        }
+        debug.iter().for_each(Debug::finish);
         if cfg!(debug_assertions) {
             code.module.verify().map_err(failure)?;
         }
@@ -82,6 +90,7 @@ impl Translation<'_> {
             .module
             .run_passes(&passes, &machine, PassBuilderOptions::create()))
         .map_err(failure)?;
+        debug.iter().for_each(|it| it.separate_copies(&code));
         finish(&code.module, &machine)
     }
 

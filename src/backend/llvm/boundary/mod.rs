@@ -17,7 +17,7 @@ use inkwell::values::{
 };
 use inkwell::{AddressSpace, GlobalVisibility, OptimizationLevel};
 
-use super::target;
+use super::target::{self, Format};
 use crate::diagnostics::Diagnostic;
 use crate::interface::{Block, BlockId, Extension, Image, Library, Word};
 use crate::platform::{Cpu, HOST};
@@ -25,15 +25,18 @@ use crate::platform::{Cpu, HOST};
 type Built<T> = Result<T, BuilderError>;
 
 pub fn extension(extension: &Extension) -> Result<Vec<u8>, Diagnostic> {
-    object(|emitter| python::emit(emitter, extension))
+    compile(Format::Object, |emitter| python::emit(emitter, extension))
 }
 
-pub fn library(library: &Library) -> Result<Vec<u8>, Diagnostic> {
-    object(|emitter| c::emit(emitter, library))
+pub fn library(library: &Library, format: Format) -> Result<Vec<u8>, Diagnostic> {
+    compile(format, |emitter| c::emit(emitter, library))
 }
 
 /// This code runs before the CPU has been checked, so it is for the baseline.
-fn object(emit: impl FnOnce(&mut Emitter) -> Built<()>) -> Result<Vec<u8>, Diagnostic> {
+fn compile(
+    format: Format,
+    emit: impl FnOnce(&mut Emitter) -> Built<()>,
+) -> Result<Vec<u8>, Diagnostic> {
     let context = Context::create();
     let mut emitter = Emitter {
         context: &context,
@@ -46,7 +49,10 @@ fn object(emit: impl FnOnce(&mut Emitter) -> Built<()>) -> Result<Vec<u8>, Diagn
     let machine = target::machine(&cpu, OptimizationLevel::None)?;
     target::prepare(&emitter.module, &cpu, &machine);
     debug_assert_eq!(emitter.module.verify(), Ok(()));
-    target::object(&emitter.module, &machine)
+    match format {
+        Format::Object => target::object(&emitter.module, &machine),
+        Format::Bitcode => Ok(target::bitcode(&emitter.module)),
+    }
 }
 
 struct Emitter<'c> {
