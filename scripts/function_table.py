@@ -8,6 +8,7 @@ import copy
 import functools
 import textwrap
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +44,12 @@ NAMESPACES = [
     Namespace("`numpy`", "numpy", "np."),
     Namespace("`numpy.lib.stride_tricks`", "numpy/lib/stride_tricks", "np.lib.stride_tricks."),
     Namespace("`numpy.linalg`", "numpy/linalg", "np.linalg."),
+    *(
+        Namespace(
+            f"`numpy.polynomial.{name}`", f"numpy/polynomial/{name}", f"np.polynomial.{name}."
+        )
+        for name in ("polynomial", "polyutils")
+    ),
     Namespace("`numpy.random`", "numpy/random", "np.random.", "numpy/random/legacy"),
     Namespace("Members of `np.random.RandomState`", "numpy/random/legacy", "."),
     Namespace("Members of `np.random.Generator`", "numpy/random/generator", "."),
@@ -128,16 +135,15 @@ def meaning(file: Path, expression: ast.expr) -> Definition | Path | None:
     return Definition(expression, file)
 
 
-def record_functions(definition: Definition) -> dict[str, ast.FunctionDef]:
+def record_functions(
+    definition: Definition, inner: Sequence[ast.stmt] = ()
+) -> dict[str, ast.FunctionDef]:
     """The functions in the fields of a `record(...)`, or of the one that a call returns."""
     call, file = definition
-    inner: list[ast.stmt] = []
     if isinstance(call, ast.Call):
         match meaning(file, call.func):
-            case Definition(
-                ast.FunctionDef(body=[*inner, ast.Return(value=ast.Call() as made)]), _
-            ):
-                call = made
+            case Definition(ast.FunctionDef(body=[*body, ast.Return(ast.Call() as made)]), home):
+                return record_functions(Definition(made, home), body)
     if not isinstance(call, ast.Call) or ast.unparse(call.func) != "record":
         return {}
     known = {f.name: f for f in [*statements(file), *inner] if isinstance(f, ast.FunctionDef)}
@@ -197,7 +203,7 @@ def numpy_functions() -> set[str]:
         for namespace in NAMESPACES
         if namespace.prefix.startswith("np.")
         for name in names_in(namespace)
-        if "(" in usage_of(namespace, name)
+        if name[0].islower() and "(" in usage_of(namespace, name)
     }
 
 

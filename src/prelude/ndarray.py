@@ -15,6 +15,7 @@ from .intrinsics import (
 )
 from .numpy import (
     axes,
+    choosing,
     creation,
     dtypes,
     elements,
@@ -25,6 +26,8 @@ from .numpy import (
     views,
 )
 from .numpy.axes import squeeze, swapaxes
+from .numpy.bytewise import tobytes
+from .numpy.choosing import choose
 from .numpy.diagonals import diagonal
 from .numpy.elements import fill
 from .numpy.masks import nonzero
@@ -61,7 +64,9 @@ __all__ = [
     "argmin",
     "argsort",
     "astype",
+    "choose",
     "clip",
+    "compress",
     "conj",
     "conjugate",
     "copy",
@@ -102,6 +107,7 @@ __all__ = [
     "sum",
     "swapaxes",
     "take",
+    "tobytes",
     "trace",
     "transpose",
     "var",
@@ -211,6 +217,10 @@ def item(a: Any, *args: Any) -> Any:
 
 def put(a: Any, indices: Any, values: Any, mode: str = "raise") -> None:
     taking.put(a, indices, values, mode)
+
+
+def compress(a: Any, condition: Any, axis: int | None = None, out: Any = None) -> Any:
+    return choosing.compress(condition, a, axis, out)
 
 
 def reshape(a: Any, *shape: Any, order: str = "C") -> Any:

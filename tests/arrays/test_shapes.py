@@ -129,7 +129,7 @@ test_joining = table(
     ),
     Row("np.r_[0, a, 1:4, 0:1:3j], np.r_[a, 0.5], np.r_[b, b]", (numbered(3, dtype="f4"), MATRIX)),
     Row("np.c_[a, b], np.c_[b, b, 0:3], np.c_[1, 2], a[np.s_[1:, ::2]]", (MATRIX, ints(1, 2, 3))),
-    Row("np.r_['0,2', a]", VECTOR, refused="strings in `np.r_`"),
+    Row("np.r_['r', a]", VECTOR, refused="the directive 'r'"),
     Row("np.block([[a, b], [np.ones(5, int)]]), np.block([1, a[0]])", *crossed([MATRIX], OTHERS)),
     Row("np.block([[a], a])", MATRIX, refused="equally deep"),
     Row("np.fromiter((x * x for x in a), 'f4', b)", *crossed([VECTOR], [-1, 3, 8])),

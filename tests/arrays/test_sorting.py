@@ -35,6 +35,13 @@ test_sorting = table(
 
 SHARES = (0, 0.1, 0.5, 0.77, 1, 1.5, np.nan)
 
+DIGITS, GRID = np.array([0, 3, 1, 4, 1, 5, 9, 2, 6, 5]), np.arange(41) / 40
+SERIES = [DIGITS[:n] / 3 for n in (1, 2, 5, 10)] + [SPECIAL]
+METHODS = """
+    inverted_cdf averaged_inverted_cdf closest_observation interpolated_inverted_cdf hazen weibull
+    median_unbiased normal_unbiased lower higher midpoint nearest
+"""
+
 test_quantiles = table(
     Row("np.median(a)", *VECTORS, SPECIAL, *AWKWARD, *BLOCKS),
     Row("np.median(a, axis=b)", *((block, axis) for block in BLOCKS for axis in (0, 1, -1, 3))),
@@ -43,20 +50,60 @@ test_quantiles = table(
     Row("np.percentile(a, [5, 50, 99.5], 1), np.nanpercentile(a, 25, keepdims=True)", *BLOCKS),
     Row("np.percentile(a, b)", *((a, np.arange(0, 101, 5)) for a in VECTORS[10:20] + [SPECIAL])),
     Row("np.percentile(a, [0, 50, 100])", -np.zeros(1), np.array([np.inf, 1, 2, -np.inf])),
-    Row("np.quantile(a, 1)", SPECIAL, refused="must be floats"),
+    Row("np.quantile(a, 1), np.quantile(a, [0, 1])", SPECIAL, DIGITS),
     Row("np.nanquantile(a, (0.2, 0.9), 0)", BLOCKS[-1].astype("f4")),
-    Row("np.quantile(a, 0.5, method='lower')", SPECIAL, refused="only supported `method`"),
+    *(
+        Row(f"np.quantile(a, b, method='{method}')", *((a, GRID) for a in SERIES))
+        for method in METHODS.split()
+    ),
+    Row(
+        "np.percentile(a, 30, method='hazen'), np.quantile(a, 0.5, method='lower')",
+        DIGITS,
+        DIGITS.astype("f4"),
+    ),
+    Row(
+        "np.median(a, 0, a[1]), np.nanquantile(a, 0.3, 1, a[:, 0], False, 'nearest')",
+        BLOCKS[-1],
+    ),
+    Row(
+        "np.quantile(a, b, 0, method='inverted_cdf', weights=c)",
+        *((a, GRID, w) for a in (DIGITS, DIGITS * np.nan) for w in (DIGITS, DIGITS * 0, -DIGITS)),
+    ),
+    Row(
+        "np.nanpercentile(a, 40, 1, method='inverted_cdf', weights=np.isnan(a).cumsum(1) + 1)",
+        BLOCKS[-1],
+    ),
+    Row("np.quantile(a, 0.5, weights=a)", SPECIAL, refused="takes `weights`"),
+    Row("np.quantile(a, 0.5, method='middle')", SPECIAL, refused="the methods are"),
 )
 
 FLAGS = "return_index=True, return_inverse=True, return_counts=True"
 PAIRS = [(x, y) for x in (BLOCK[0], BLOCKS[-1][1], BLOCK[0, :0]) for y in (SPECIAL, SPECIAL[:0])]
+REPEATS = [DIGITS.reshape(5, 2) % 2 * 1.5, np.zeros((3, 0)), np.full((2, 2), np.nan)]
 
 test_sets = table(
     Row("np.unique(a)", *VECTORS, SPECIAL, *BLOCKS),
     Row(f"np.unique(a, {FLAGS})", *VECTORS[-10:], SPECIAL, *BLOCKS),
     Row("np.isin(a, b), np.isin(a, [1, 4], invert=True), np.isin(2, b)", *PAIRS),
     Row("np.union1d(a, b), np.intersect1d(a, b), np.setdiff1d(a, b)", *PAIRS),
-    Row("np.unique(a, axis=0)", BLOCK, refused="axis"),
+    Row(f"np.unique(a, {FLAGS}, axis=b)", *((a, k) for a in REPEATS for k in (0, -1, 2))),
+    Row(
+        "np.unique(a, equal_nan=False), np.sort(np.unique_values(a))",
+        np.array([2, np.nan, 2, np.nan]),
+    ),
+    Row(
+        "np.intersect1d(a, b, return_indices=True), np.setxor1d(a, b)",
+        *PAIRS,
+        (DIGITS, DIGITS[::3] + 1),
+    ),
+    Row(
+        "np.intersect1d(a, b, True, True), np.setxor1d(a, b, True), np.setdiff1d(a, b, True)",
+        (DIGITS[:4], DIGITS[3:9]),
+    ),
+    Row(
+        "np.isin(a, b, kind='table'), np.isin(a, b * 2**60, invert=True)",
+        *((DIGITS - k, DIGITS[:n] - 3) for k in (0, 5, 2**63 - 1) for n in (0, 4)),
+    ),
 )
 
 TABLES = [np.sort(a) for a in (*VECTORS[-10:], SPECIAL)]

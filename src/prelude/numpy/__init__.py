@@ -1,7 +1,8 @@
 """NumPy. Each module lists its public names in `__all__`."""
 
-from . import lib, linalg, random
+from . import lib, linalg, polynomial, random
 from .axes import *
+from .bytewise import *
 from .calculus import *
 from .choosing import *
 from .coordinates import *
@@ -18,6 +19,7 @@ from .joining import *
 from .lockstep import *
 from .masks import *
 from .padding import *
+from .polynomials import *
 from .products import *
 from .quantiles import *
 from .ranges import *
@@ -32,4 +34,4 @@ from .splitting import *
 from .taking import *
 from .tensors import *
 
-__all__ = ["lib", "linalg", "random"]
+__all__ = ["lib", "linalg", "polynomial", "random"]

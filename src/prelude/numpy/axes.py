@@ -20,6 +20,7 @@ from .shapes import (
     pick,
     rank_of,
     replaced,
+    wrapped,
 )
 from .views import flipped, inverse, permuted, placed, subarray, transposed, with_rank
 
@@ -37,6 +38,7 @@ __all__ = [
     "matrix_transpose",
     "moveaxis",
     "permute_dims",
+    "rollaxis",
     "rot90",
     "squeeze",
     "swapaxes",
@@ -74,6 +76,13 @@ def moveaxis(a: Any, source: Any, destination: Any) -> Any:
     sources = sources + other_axes(sources, rank_of(a))
     destinations = destinations + other_axes(destinations, rank_of(a))
     return permuted(a, tuple(pick(sources, k) for k in inverse(destinations)))
+
+
+def rollaxis(a: Any, axis: int, start: int = 0) -> Any:
+    source, before = checked_axis(axis, rank_of(a)), wrapped(integer(start), rank_of(a))
+    if not 0 <= before <= rank_of(a):
+        raise ValueError(f"start {start} is out of bounds for array of dimension {rank_of(a)}")
+    return moveaxis(a, source, before - 1 if source < before else before)
 
 
 def expand_dims(a: Any, axis: Any) -> Any:

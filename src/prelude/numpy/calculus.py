@@ -1,32 +1,24 @@
-"""Derivatives, integrals and polynomials of sampled functions, rounded as in NumPy."""
+"""Derivatives and integrals of sampled functions, rounded as in NumPy."""
 
 from typing import Any
 
 from ..intrinsics import (
     allocate,
-    assign,
-    cast,
     dtype_of,
-    fold,
-    load,
     primitive,
     shape_of,
     static_error,
     static_range,
 )
 from .creation import asarray, overwrite
-from .dtypes import float64, kind, result_class
-from .elementwise import multiply
-from .elementwise.driver import map_elements, strong_operand
-from .reductions import cumprod, diff, sum
+from .dtypes import float64, kind
+from .reductions import diff, sum
 from .reshaping import reshape
 from .searching import vector
 from .shapes import (
-    Shape,
     axes_of,
     checked_axes,
     checked_axis,
-    checked_shape,
     is_scalar,
     pick,
     rank_of,
@@ -34,7 +26,7 @@ from .shapes import (
 )
 from .views import section
 
-__all__ = ["gradient", "polyval", "trapezoid", "vander"]
+__all__ = ["gradient", "trapezoid"]
 
 
 def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> Any:
@@ -113,28 +105,3 @@ def trapezoid(y: Any, x: Any = None, dx: Any = 1.0, axis: int = -1) -> Any:
     count = primitive("max", pick(shape_of(heights), along) - 1, 0)
     doubled = section(heights, along, 1, count) + section(heights, along, 0, count)
     return sum(widths * doubled / 2.0, axis)
-
-
-def polyval(p: Any, x: Any) -> Any:
-    coefficients, points = vector(p, "p"), strong_operand(x)
-    cls = result_class(coefficients, points)
-
-    def horner(point: Any) -> Any:
-        def step(total: Any, k: Shape) -> Any:
-            return multiply(total, point) + load(coefficients, k)
-
-        return fold(shape_of(coefficients), cast(0, cls), step)
-
-    return map_elements(horner, points)
-
-
-def vander(x: Any, N: int | None = None, increasing: bool = False) -> Any:
-    points = vector(x, "x")
-    dtype = dtype_of(result_class(points, dtype_of(int)))
-    shape = checked_shape((len(points), len(points) if N is None else N), dtype)
-    result = allocate(shape, dtype, False)
-    powers = result if increasing else result[:, ::-1]
-    powers[:, :1] = 1
-    powers[:, 1:] = points[:, None]
-    assign(powers[:, 1:], cumprod(powers[:, 1:], 1))
-    return result

@@ -2,19 +2,33 @@
 
 from typing import Any
 
-from ..intrinsics import cast, describe, dtype_of, shape_of, static_error, static_range
-from .creation import asarray
+from ..intrinsics import (
+    cast,
+    category,
+    describe,
+    dtype_of,
+    load,
+    shape_of,
+    static_error,
+    static_range,
+    tabulate,
+)
+from .axes import moveaxis
+from .broadcasting import broadcast_shapes, stretch
+from .coordinates import positions_on
+from .creation import asarray, zeros
 from .dtypes import can_cast, kind, result_class
 from .elements import copyto
 from .elementwise.driver import map_elements, operand
 from .masks import flatnonzero, set_masked
+from .reductions.axes import delivered
 from .repeating import resize
 from .reshaping import reshape
 from .searching import vector
 from .shapes import is_scalar, is_sequence, size_of
-from .taking import take
+from .taking import put, take
 
-__all__ = ["choose", "compress", "extract", "putmask", "select"]
+__all__ = ["choose", "compress", "extract", "piecewise", "place", "putmask", "select"]
 
 
 def _operands(items: Any) -> tuple[Any, ...]:
@@ -38,13 +52,15 @@ def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
     return asarray(map_elements(first_that_holds, *conditions, *choices))
 
 
-def choose(a: Any, choices: Any) -> Any:
-    numbers, options = operand(a), _operands(choices)
+def choose(a: Any, choices: Any, out: Any = None, mode: str = "raise") -> Any:
+    numbers = positions_on(a, len(choices), mode)
+    if category(choices) == "array":
+        rows = moveaxis(choices, 0, -1)
+        shape = broadcast_shapes(shape_of(asarray(numbers)), shape_of(rows)[:-1])
+        places, table = stretch(asarray(numbers), shape), stretch(rows, (*shape, len(choices)))
+        return delivered(tabulate(shape, lambda i: load(table, (*i, int(load(places, i))))), out)
+    options = _operands(choices)
     cls = result_class(*options)
-    if kind(numbers) in "fc":
-        static_error(f"`choose` goes by integers, not by {describe(a)}")
-    if asarray((numbers < 0) | (numbers >= len(options))).any():
-        raise ValueError("invalid entry in choice array")
 
     def chosen(number: Any, *elements: Any) -> Any:
         value = cast(elements[0], cls)
@@ -52,15 +68,47 @@ def choose(a: Any, choices: Any) -> Any:
             value = cast(elements[k], cls) if number == k else value
         return value
 
-    return map_elements(chosen, numbers, *options)
+    return delivered(asarray(map_elements(chosen, numbers, *options)), out)
 
 
-def compress(condition: Any, a: Any, axis: int | None = None) -> Any:
-    return take(a, flatnonzero(vector(condition, "condition")), axis)
+def piecewise(x: Any, condlist: Any, funclist: Any, *args: Any) -> Any:
+    a = asarray(x)
+    given = tuple(condlist) if is_sequence(condlist) else (condlist,)
+    conditions = tuple(asarray(condition, bool) for condition in given)
+    if len(funclist) == len(conditions) + 1:
+        conditions += (asarray(~asarray(conditions).any(0)),)
+    if len(funclist) != len(conditions):
+        static_error("`piecewise` takes a function for each condition, and perhaps one more")
+    result = zeros(shape_of(a), dtype_of(a))
+    for condition, function in zip(conditions, tuple(funclist), strict=True):
+        if is_scalar(function):
+            result[condition] = function
+        elif condition.any():
+            result[condition] = function(a[condition], *args)
+    return result
+
+
+def compress(condition: Any, a: Any, axis: int | None = None, out: Any = None) -> Any:
+    return take(a, flatnonzero(vector(condition, "condition")), axis, out)
 
 
 def extract(condition: Any, arr: Any) -> Any:
     return take(arr, flatnonzero(condition))
+
+
+def place(arr: Any, mask: Any, vals: Any) -> None:
+    if size_of(asarray(mask)) != size_of(arr):
+        raise ValueError("place: mask and data must be the same size")
+    values, positions = _safely_cast(vals, arr), flatnonzero(mask)
+    if size_of(values) == 0 < len(positions):
+        raise ValueError("Cannot insert from an empty array!")
+    put(arr, positions, values)
+
+
+def _safely_cast(values: Any, target: Any) -> Any:
+    if category(values) == "array" and not can_cast(values, target):
+        static_error(f"cannot safely cast {describe(values)} to {dtype_of(target).name}")
+    return asarray(values, dtype_of(target))
 
 
 def putmask(a: Any, /, mask: Any, values: Any) -> None:
@@ -70,6 +118,4 @@ def putmask(a: Any, /, mask: Any, values: Any) -> None:
     if is_scalar(values):
         set_masked(a, chosen, values)
     elif size_of(asarray(values)) > 0:
-        if not can_cast(dtype_of(asarray(values)), a) and not is_sequence(values):
-            static_error(f"cannot safely cast {describe(values)} to {dtype_of(a).name}")
-        copyto(a, resize(asarray(values, dtype_of(a)), shape_of(a)), where=chosen)
+        copyto(a, resize(_safely_cast(values, a), shape_of(a)), where=chosen)

@@ -3,17 +3,20 @@
 from typing import Any
 
 from ..intrinsics import cast, category, describe, static_error, static_range
-from .creation import asarray
+from .axes import broadcast_arrays
+from .creation import asarray, is_fortran, ones
 from .diagonals import tri
 from .dtypes import int64, kind
 from .elementwise.driver import map_elements, operand
 from .masks import nonzero
 from .ranges import arange
-from .shapes import Shape, checked_shape, product, rank_of, raveled, unraveled
+from .shapes import checked_shape, is_sequence, product, rank_of, raveled, unraveled
+from .taking import brought_in, check_mode
 
 __all__ = [
     "diag_indices",
     "diag_indices_from",
+    "mask_indices",
     "ravel_multi_index",
     "tril_indices",
     "tril_indices_from",
@@ -33,6 +36,10 @@ def diag_indices_from(arr: Any) -> tuple[Any, ...]:
     if arr.shape != (len(arr),) * rank_of(arr):
         raise ValueError("All dimensions of input must be of equal length")
     return diag_indices(len(arr), rank_of(arr))
+
+
+def mask_indices(n: int, mask_func: Any, k: int = 0) -> tuple[Any, ...]:
+    return nonzero(mask_func(ones((n, n), int), k))
 
 
 def tril_indices(n: int, k: int = 0, m: int | None = None) -> tuple[Any, ...]:
@@ -57,22 +64,22 @@ def _matrix(a: Any) -> Any:
     return a
 
 
-def _checked(indices: tuple[Any, ...], lengths: Shape) -> tuple[Any, ...]:
-    values = tuple(operand(x) for x in indices)
-    if any(kind(x) in "fc" for x in values):
+def positions_on(indices: Any, length: int, mode: str) -> Any:
+    """Positions on an axis. They must be on it, unless the mode brings them there."""
+    values = operand(indices)
+    if kind(values) in "fc":
         static_error("indices must be integers")
-
-    def is_outside(*index: Any) -> Any:
-        return any((k < 0) | (k >= length) for k, length in zip(index, lengths, strict=True))
-
-    if asarray(map_elements(is_outside, *values)).any():
-        raise ValueError(f"an index is out of bounds for shape {lengths}")
-    return values
+    check_mode(mode)
+    if (mode == "raise" or length == 0) and asarray((values < 0) | (values >= length)).any():
+        raise ValueError(f"an index is out of bounds for a length of {length}")
+    return map_elements(lambda k: cast(brought_in(cast(k, int), length, mode), int64), values)
 
 
-def unravel_index(indices: Any, shape: Any) -> tuple[Any, ...]:
+def unravel_index(indices: Any, shape: Any, order: str = "C") -> tuple[Any, ...]:
     lengths = checked_shape(shape, bool)
-    (positions,) = _checked((indices,), (product(lengths),))
+    if is_fortran(order):
+        return unravel_index(indices, lengths[::-1])[::-1]
+    positions = positions_on(indices, product(lengths), "raise")
 
     def coordinates(axis: int) -> Any:
         return map_elements(
@@ -82,13 +89,15 @@ def unravel_index(indices: Any, shape: Any) -> tuple[Any, ...]:
     return tuple(coordinates(axis) for axis in static_range(len(lengths)))
 
 
-def ravel_multi_index(multi_index: Any, dims: Any) -> Any:
-    lengths = checked_shape(dims, bool)
-    if len(multi_index) != len(lengths):
-        raise ValueError(f"parameter multi_index must be a sequence of length {len(lengths)}")
+def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: str = "C") -> Any:
+    lengths, step = checked_shape(dims, bool), -1 if is_fortran(order) else 1
+    modes = mode if is_sequence(mode) else (mode,) * len(lengths)
+    if len(multi_index) != len(lengths) or len(modes) != len(lengths):
+        raise ValueError(f"multi_index and mode must be sequences of length {len(lengths)}")
 
     def position(*index: Any) -> Any:
-        return cast(raveled(tuple(cast(k, int) for k in index), lengths), int64)
+        return cast(raveled(tuple(cast(k, int) for k in index)[::step], lengths[::step]), int64)
 
-    indices = tuple(multi_index[k] for k in static_range(len(lengths)))
-    return map_elements(position, *_checked(indices, lengths))
+    axes = static_range(len(lengths))
+    indices = broadcast_arrays(*(multi_index[k] for k in axes))
+    return map_elements(position, *(positions_on(indices[k], lengths[k], modes[k]) for k in axes))

@@ -40,6 +40,7 @@ __all__ = [
     "array",
     "asanyarray",
     "asarray",
+    "asarray_chkfinite",
     "ascontiguousarray",
     "asfortranarray",
     "copy",
@@ -208,6 +209,13 @@ def asarray(a: Any, dtype: Any = None, order: str | None = None) -> Any:
 
 def asanyarray(a: Any, dtype: Any = None, order: str | None = None) -> Any:
     return asarray(a, dtype, order)
+
+
+def asarray_chkfinite(a: Any, dtype: Any = None, order: str | None = None) -> Any:
+    result = asarray(a, dtype, order)
+    if dtype_of(result).kind in "fc" and not (result - result == 0).all():
+        raise ValueError("array must not contain infs or NaNs")
+    return result
 
 
 def ascontiguousarray(a: Any, dtype: Any = None) -> Any:

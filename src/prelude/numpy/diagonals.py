@@ -18,6 +18,7 @@ from ..intrinsics import (
     view,
 )
 from .creation import asarray, dtype_or, overwrite, zeros
+from .reshaping import reshape
 from .shapes import (
     LONGEST_AXIS,
     Shape,
@@ -31,7 +32,17 @@ from .shapes import (
 from .taking import store_in_turn
 from .views import permuted, placed
 
-__all__ = ["diag", "diagonal", "eye", "fill_diagonal", "identity", "tri", "tril", "triu"]
+__all__ = [
+    "diag",
+    "diagflat",
+    "diagonal",
+    "eye",
+    "fill_diagonal",
+    "identity",
+    "tri",
+    "tril",
+    "triu",
+]
 
 
 def _offset(index: Shape) -> int:
@@ -92,6 +103,10 @@ def diag(v: Any, k: int = 0) -> Any:
     return result
 
 
+def diagflat(v: Any, k: int = 0) -> Any:
+    return diag(reshape(v, -1), k)
+
+
 def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
     a = asarray(a)
     if rank_of(a) < 2:
@@ -104,12 +119,15 @@ def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
     return read_only(_diagonal(matrices, k, primitive("max", primitive("min", rows, columns), 0)))
 
 
-def fill_diagonal(a: Any, val: Any) -> None:
+def fill_diagonal(a: Any, val: Any, wrap: bool = False) -> None:
     if category(a) != "array" or rank_of(a) < 2:
         static_error("a diagonal needs an array of at least two dimensions")
     shape = shape_of(a)
     if rank_of(a) > 2 and shape != shape[:1] * rank_of(a):
         raise ValueError("All dimensions of input must be of equal length")
+    if wrap and rank_of(a) == 2:
+        a.flat[:: shape[1] + 1] = val
+        return
     target = placed(a, (primitive("min", shape[0], shape[1]),), (0,) * rank_of(a))
     if is_scalar(val):
         overwrite(target, val)

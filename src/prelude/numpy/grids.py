@@ -1,6 +1,5 @@
 """Arrays of coordinates."""
 
-from collections.abc import Callable
 from typing import Any
 
 from ..intrinsics import (
@@ -17,6 +16,8 @@ from ..intrinsics import (
     static_range,
     tabulate,
 )
+from .axes import moveaxis
+from .broadcasting import shape_text
 from .creation import asarray, dtype_or
 from .elementwise.driver import operand
 from .indexing import index_array
@@ -139,14 +140,39 @@ mgrid = record(__getitem__=lambda key: _grid(key, False))
 ogrid = record(__getitem__=lambda key: _grid(key, True))
 
 
-def _chained(key: Any, join: Callable[..., Any]) -> Any:
-    """The items of an index, joined. A slice stands for its values, and a Python number is weak."""
+def _chained(key: Any, axis: int, rank: int, place: int) -> Any:
+    """The items of an index, joined. A slice stands for its values, and a Python number is weak.
+
+    Each is given at least this rank, with its own axes starting at `place`. A string of up to three
+    numbers, such as "0,2", comes first to override those.
+    """
     parts = key if category(key) == "tuple" else (key,)
-    if any(category(part) == "str" for part in parts):
-        static_error("strings in `np.r_` and `np.c_` are not supported", "use `np.concatenate`")
+    if category(parts[0]) == "str":
+        numbers = _directive(parts[0])
+        return _chained(parts[1:], *numbers, *(axis, rank, place)[len(numbers) :])
     items = tuple(_values(part) if category(part) == "slice" else operand(part) for part in parts)
     dtype = dtype_of(promote(*items))
-    return join(tuple(asarray(item, dtype) for item in items))
+    return concatenate(tuple(_raised(asarray(item, dtype), rank, place) for item in items), axis)
+
+
+def _directive(text: str) -> tuple[int, ...]:
+    for axis in static_range(4) + (-1, -2):
+        for rank in ((), (1,), (2,), (3,)):
+            for place in ((), (0,), (1,), (-1,)) if len(rank) else ((),):
+                numbers = (axis, *rank, *place)
+                if text == shape_text(numbers)[1 : -2 if len(numbers) == 1 else -1]:
+                    return numbers
+    static_error(f"the directive '{text}' is not supported", "use `np.concatenate`")
+
+
+def _raised(a: Any, rank: int, place: int) -> Any:
+    own = with_rank(a, 1)
+    added = rank - rank_of(own)
+    if added <= 0:
+        return own
+    first = place + added + 1 if place < 0 else place
+    moved = static_range(rank)[added:]
+    return moveaxis(with_rank(own, rank), moved, tuple(k - added + first for k in moved))
 
 
 def _values(part: Any) -> Any:
@@ -154,14 +180,6 @@ def _values(part: Any) -> Any:
     return linspace(start, stop, int(abs(step))) if _is_count(step) else arange(start, stop, step)
 
 
-def _side_by_side(arrays: tuple[Any, ...]) -> Any:
-    return concatenate(tuple(a if rank_of(a) > 1 else reshape(a, (-1, 1)) for a in arrays), -1)
-
-
-r_ = record(
-    __getitem__=lambda key: _chained(
-        key, lambda arrays: concatenate(tuple(with_rank(a, 1) for a in arrays))
-    )
-)
-c_ = record(__getitem__=lambda key: _chained(key, _side_by_side))
+r_ = record(__getitem__=lambda key: _chained(key, 0, 1, -1))
+c_ = record(__getitem__=lambda key: _chained(key, -1, 2, 0))
 s_ = record(__getitem__=lambda key: key)

@@ -7,13 +7,16 @@ from ..intrinsics import (
     category,
     describe,
     dtype_of,
+    is_constant,
     load,
     primitive,
     shape_of,
     static_error,
+    static_range,
     store,
     type_of,
 )
+from .bin_counts import estimated_count
 from .creation import asarray, zeros
 from .dtypes import float64, int64, kind, result_class, uint8
 from .elementwise import isfinite
@@ -22,10 +25,10 @@ from .ranges import linspace
 from .reductions import cumsum, diff
 from .reshaping import reshape
 from .searching import bisect, searchsorted, vector
-from .shapes import integer, is_scalar, is_sequence
+from .shapes import integer, is_scalar, is_sequence, rank_of
 from .sorting import argsort
 
-__all__ = ["bincount", "histogram", "histogram2d"]
+__all__ = ["bincount", "histogram", "histogram2d", "histogram_bin_edges", "histogramdd"]
 
 # NumPy totals the weights of this many values at a time, which decides how they round.
 _BLOCK = 65536
@@ -66,18 +69,29 @@ def histogram(
     a: Any, bins: Any = 10, range: Any = None, density: Any = None, weights: Any = None
 ) -> tuple[Any, Any]:
     values, amounts = _real(reshape(a, -1)), _amounts(weights, asarray(a))
-    if is_scalar(bins):
-        ends = _ends(values, range)
-        edges = asarray(_even_edges(bins, ends), result_class(values, *ends))
-        if (edges[:-1] >= edges[1:]).any():
-            raise ValueError(f"Too many bins for data range. Cannot create {bins} of them.")
+    edges = histogram_bin_edges(a, bins, range, weights)
+    if is_scalar(bins) or category(bins) == "str":
         counts = _in_even_bins(values, edges, amounts)
+    elif amounts is None:
+        counts = _in_any_bins(values, edges)
     else:
-        edges = _given_edges(bins)
-        counts = (
-            _in_any_bins(values, edges) if amounts is None else _weighed(values, edges, amounts)
-        )
+        counts = _weighed(values, edges, amounts)
     return counts / asarray(diff(edges), float) / counts.sum() if density else counts, edges
+
+
+def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None, weights: Any = None) -> Any:
+    values = _real(reshape(a, -1))
+    _amounts(weights, asarray(a))
+    if not is_scalar(bins) and category(bins) != "str":
+        return _given_edges(bins)
+    if category(bins) == "str" and weights is not None:
+        static_error("the number of bins cannot be estimated for weighted data")
+    ends = _ends(values, range)
+    count = bins if is_scalar(bins) else estimated_count(bins, values, *ends)
+    edges = asarray(_even_edges(count, ends), result_class(values, *ends))
+    if (edges[:-1] >= edges[1:]).any():
+        raise ValueError(f"Too many bins for data range. Cannot create {count} of them.")
+    return edges
 
 
 def _real(values: Any) -> Any:
@@ -105,8 +119,6 @@ def _even_edges(count: Any, ends: tuple[Any, Any]) -> Any:
 
 
 def _given_edges(bins: Any) -> Any:
-    if category(bins) == "str":
-        static_error(f"the estimator '{bins}' is not supported", "give a number of bins, or edges")
     edges = vector(bins, "bins")
     if len(edges) == 0 or (edges[:-1] > edges[1:]).any():
         raise ValueError("`bins` must increase monotonically, when an array")
@@ -168,21 +180,50 @@ def histogram2d(
     x: Any, y: Any, bins: Any = 10, range: Any = None, density: Any = None, weights: Any = None
 ) -> tuple[Any, Any, Any]:
     xs, ys = _real(vector(x, "x")), _real(vector(y, "y"))
-    xs, ys = asarray(xs, result_class(xs, ys)), asarray(ys, result_class(xs, ys))
     if len(xs) != len(ys):
         raise ValueError(f"x and y must have the same length, not {len(xs)} and {len(ys)}")
     if category(bins) == "array" and len(bins) == 2:
         raise ValueError("give the bins of the two axes as a tuple")
     pair = bins if is_sequence(bins) and len(bins) == 2 else (bins, bins)
-    rows = _axis_edges(xs, pair[0], None if range is None else range[0])
-    columns = _axis_edges(ys, pair[1], None if range is None else range[1])
-    amounts, cells = _amounts(weights, xs), zeros((len(rows) + 1, len(columns) + 1))
-    for k, value in enumerate(xs):
-        cells[_slot(value, rows), _slot(ys[k], columns)] += 1 if amounts is None else amounts[k]
-    counts = cells[1:-1, 1:-1]
+    counts, edges = histogramdd((xs, ys), pair, range, density, weights)
+    return counts, edges[0], edges[1]
+
+
+def histogramdd(
+    sample: Any, bins: Any = 10, range: Any = None, density: Any = None, weights: Any = None
+) -> tuple[Any, Any]:
+    points = _real(asarray(sample).T if is_sequence(sample) else asarray(sample))
+    points = points[:, None] if rank_of(points) == 1 else points
+    axes = static_range(_dimensions(points, bins, range))
+    for given in (points.T, bins, range):
+        if given is not None and not is_scalar(given) and len(given) != len(axes):
+            raise ValueError("`bins` and `range` must have an item for each dimension")
+    edges = tuple(
+        _axis_edges(
+            points[:, k], bins if is_scalar(bins) else bins[k], None if range is None else range[k]
+        )
+        for k in axes
+    )
+    amounts, cells = _amounts(weights, points[:, 0]), zeros(tuple(len(e) + 1 for e in edges))
+    for number, point in enumerate(points):
+        cell = tuple(_slot(point[k], edges[k]) for k in axes)
+        cells[cell] += 1 if amounts is None else amounts[number]
+    counts = inside = cells[(slice(1, -1),) * len(axes)]
     if density:
-        counts = counts / diff(rows)[:, None] / diff(columns) / counts.sum()
-    return counts, rows, columns
+        for k in axes:
+            counts = counts / reshape(diff(edges[k]), (-1,) + (1,) * (len(axes) - 1 - k))
+        counts = counts / inside.sum()
+    return counts, [*edges]
+
+
+def _dimensions(points: Any, bins: Any, ranges: Any) -> int:
+    for given in (points.T, bins, ranges):
+        if given is not None and not is_scalar(given) and is_constant(len(given)):
+            return len(given)
+    static_error(
+        "the number of dimensions of this histogram is not known at build time",
+        "give `bins` as a tuple, with an item for each",
+    )
 
 
 def _axis_edges(values: Any, bins: Any, given: Any) -> Any:

@@ -16,7 +16,7 @@ from ..intrinsics import (
     store,
     tabulate,
 )
-from .axes import moveaxis
+from .axes import broadcast_arrays, expand_dims, moveaxis
 from .creation import asarray, empty, overwrite
 from .indexing import getitem
 from .ranges import arange
@@ -26,8 +26,10 @@ from .shapes import (
     axes_of,
     checked_axis,
     checked_shape,
+    integers,
     is_scalar,
     product,
+    rank_of,
     size_of,
     subscript,
     unraveled,
@@ -36,7 +38,7 @@ from .shapes import (
 from .taking import store_in_turn
 from .views import copied, linear, subarray
 
-__all__ = ["apply_along_axis", "ndenumerate", "ndindex"]
+__all__ = ["apply_along_axis", "apply_over_axes", "ndenumerate", "ndindex", "vectorize"]
 
 
 def ndindex(*shape: Any) -> Any:
@@ -64,6 +66,33 @@ def apply_along_axis(func1d: Any, axis: int, arr: Any, *args: Any) -> Any:
     return moveaxis(
         results, axes_of(results)[len(outer) :], tuple(along + k for k in axes_of(first))
     )
+
+
+def apply_over_axes(func: Any, a: Any, axes: Any) -> Any:
+    result = asarray(a)
+    for axis in integers(axes):
+        along = checked_axis(axis, rank_of(result))
+        reduced = asarray(func(result, along))
+        result = reduced if rank_of(reduced) == rank_of(result) else expand_dims(reduced, along)
+    return result
+
+
+def vectorize(pyfunc: Any, otypes: Any = None) -> Any:
+    """As in NumPy, the function gets Python numbers, after one more call that finds the dtype."""
+
+    def function(*args: Any) -> Any:
+        arrays = broadcast_arrays(*args)
+        shape = shape_of(arrays[0])
+        if otypes is None and product(shape) == 0:
+            raise ValueError("cannot call `vectorize` on size 0 inputs unless `otypes` is set")
+        first = pyfunc(*(load(a, (0,) * len(shape)) for a in arrays)) if otypes is None else None
+        result = empty(shape, asarray(first).dtype if otypes is None else otypes[0])
+        for index in ndindex(shape):
+            value = pyfunc(*(load(a, index).item() for a in arrays))
+            store(result, index, conversion.element(value, dtype_of(result)))
+        return result
+
+    return function
 
 
 def flat(a: Any) -> Any:

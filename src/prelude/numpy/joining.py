@@ -29,6 +29,7 @@ __all__ = [
     "concatenate",
     "dstack",
     "hstack",
+    "row_stack",
     "stack",
     "vstack",
 ]
@@ -59,7 +60,13 @@ def append(arr: Any, values: Any, axis: int | None = None) -> Any:
     return concatenate((arr, values), axis)
 
 
-def stack(arrays: Any, axis: int = 0, *, dtype: Any = None, casting: str = "same_kind") -> Any:
+def stack(
+    arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None, casting: str = "same_kind"
+) -> Any:
+    if out is not None:
+        if dtype is not None:
+            static_error("`stack` takes `out` or `dtype`, not both")
+        return delivered(stack(arrays, axis, dtype=dtype_of(out), casting=casting), out)
     pieces = _pieces(arrays)
     if is_sequence(pieces):
         for piece in pieces[1:]:
@@ -80,6 +87,9 @@ def hstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> Any:
 
 def vstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> Any:
     return _joined(_pieces(tup), atleast_2d, 0, dtype, casting)
+
+
+row_stack = vstack
 
 
 def dstack(tup: Any) -> Any:

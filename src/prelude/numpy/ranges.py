@@ -16,6 +16,7 @@ from ..intrinsics import (
     static_error,
     tabulate,
 )
+from .axes import moveaxis
 from .broadcasting import broadcast_shapes, stretch
 from .creation import asarray
 from .dtypes import real_class
@@ -33,6 +34,7 @@ from .shapes import (
     rank_of,
     removed,
 )
+from .views import with_rank
 
 __all__ = ["arange", "geomspace", "linspace", "logspace"]
 
@@ -151,21 +153,32 @@ def _samples(
 
 
 def logspace(
-    start: Any, stop: Any, num: int = 50, endpoint: bool = True, base: Any = 10.0, dtype: Any = None
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    base: Any = 10.0,
+    dtype: Any = None,
+    axis: int = 0,
 ) -> Any:
-    if not is_scalar(base):
-        static_error("the `base` of `logspace` must be a scalar")
-    return asarray(base ** linspace(start, stop, num, endpoint), dtype)
+    if is_scalar(base):
+        return asarray(base ** linspace(start, stop, num, endpoint, axis=axis), dtype)
+    first = with_rank(asarray(start), rank_of(asarray(base)))
+    return asarray(moveaxis(asarray(base) ** linspace(first, stop, num, endpoint), 0, axis), dtype)
 
 
-def geomspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any:
-    first, last = (cast(conversion.real(x), dtype_of(float)) for x in (start, stop))
-    if first == 0 or last == 0:
+def geomspace(
+    start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype: Any = None, axis: int = 0
+) -> Any:
+    working = promote(asarray(start), asarray(stop), dtype_of(float if dtype is None else dtype))
+    first, last = asarray(start, working), asarray(stop, working)
+    if (first == 0).any() or (last == 0).any():
         raise ValueError("Geometric sequence cannot include zero")
     direction = sign(first)
-    samples = logspace(log10(first / direction), log10(last / direction), num, endpoint) * direction
+    low, high = first / direction, last / direction
+    samples = logspace(log10(low), log10(high), num, endpoint)
     # The ends are exact.
     if endpoint:
-        samples[-1:] = last
-    samples[:1] = first
-    return samples
+        samples[-1:] = high
+    samples[:1] = low
+    return asarray(moveaxis(samples * direction, 0, axis), dtype)

@@ -22,8 +22,10 @@ from ..intrinsics import (
 from .creation import asarray
 from .dtypes import complex128, float64, int64, kind, result_class
 from .elementwise.driver import map_elements, strong_operand
+from .joining import concatenate
 from .reductions.axes import delivered
 from .shapes import Shape, rank_of
+from .sorting import argsort
 from .sorts import precedes
 from .views import flipped
 
@@ -81,7 +83,9 @@ def digitize(x: Any, bins: Any, right: bool = False) -> Any:
     return map_elements(number, values)
 
 
-def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None) -> Any:
+def interp(
+    x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None
+) -> Any:
     points, knots, heights = asarray(x), vector(xp, "xp"), vector(fp, "fp")
     if kind(points) == "c" or kind(knots) == "c":
         static_error("`interp` needs real coordinates")
@@ -89,6 +93,8 @@ def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None) -> Any
         raise ValueError(f"fp and xp are not of the same length: {len(heights)} and {len(knots)}")
     if len(knots) == 0:
         raise ValueError("array of sample points is empty")
+    if period is not None:
+        return _periodic(points, asarray(knots, float64), heights, abs(period))
     cls, last = complex128 if kind(heights) == "c" else float64, len(knots) - 1
     first_value = cast(heights[0] if left is None else left, cls)
     last_value = cast(heights[last] if right is None else right, cls)
@@ -117,6 +123,17 @@ def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None) -> Any
 
     fold(shape_of(points), -1, step)
     return delivered(result, None)
+
+
+def _periodic(points: Any, knots: Any, heights: Any, period: Any) -> Any:
+    if period == 0:
+        raise ValueError("period must be a non-zero value")
+    order = argsort(knots % period)
+    ring = concatenate((order[-1:], order, order[:1]))
+    turned = knots[ring] % period
+    turned[0] -= period
+    turned[-1] += period
+    return interp(asarray(points, float64) % period, turned, heights[ring])
 
 
 def _between(x: Any, x0: Any, x1: Any, y0: Any, y1: Any) -> Any:

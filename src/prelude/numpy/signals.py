@@ -14,9 +14,11 @@ from ..intrinsics import (
     static_error,
     store,
 )
+from ..special import bessel
 from .creation import array, asarray, overwrite
 from .dtypes import float64, kind, pi, result_class
-from .elementwise import cos, where
+from .elementwise import cos, sqrt, where
+from .elementwise.driver import map_elements, strong_operand
 from .matrices import add_product
 from .ranges import arange
 from .reductions import cumsum, diff
@@ -24,7 +26,9 @@ from .searching import vector
 from .shapes import checked_axis, integer, pick, rank_of
 from .views import section, with_rank
 
-__all__ = ["bartlett", "blackman", "convolve", "correlate", "hamming", "hanning", "unwrap"]
+__all__ = [
+    "bartlett", "blackman", "convolve", "correlate", "hamming", "hanning", "i0", "kaiser", "unwrap",
+]  # fmt: skip
 
 # This many results stay in the cache while the whole kernel is applied to them.
 _BLOCK = 1024
@@ -91,6 +95,18 @@ def blackman(M: int) -> Any:
 
 def bartlett(M: int) -> Any:
     return _window(M, lambda n, last: 1 - abs(n) / last)
+
+
+def kaiser(M: int, beta: Any) -> Any:
+    return _window(M, lambda n, last: i0(beta * sqrt(1 - (n / last) ** 2)) / i0(float(beta)))
+
+
+def i0(x: Any) -> Any:
+    values = strong_operand(x)
+    if kind(values) == "c":
+        static_error("`i0` is not defined for complex numbers")
+    cls = result_class(values, 0.0)
+    return asarray(map_elements(lambda y: cast(bessel.i0(cast(y, float64)), cls), values))
 
 
 def unwrap(p: Any, discont: Any = None, axis: int = -1, *, period: Any = 2 * pi) -> Any:

@@ -18,13 +18,16 @@ from .axes import moveaxis
 from .creation import asarray, ones, overwrite
 from .dtypes import kind
 from .indexing import index_array
-from .masks import flatnonzero
+from .masks import flatnonzero, nonzero
 from .ranges import arange
 from .reshaping import reshape
 from .shapes import (
+    axes_of,
+    checked_axes,
     checked_axis,
     checked_shape,
     integer,
+    is_among,
     is_scalar,
     is_sequence,
     pick,
@@ -37,7 +40,9 @@ from .sorting import argsort
 from .taking import take
 from .views import section, with_rank
 
-__all__ = ["array_split", "delete", "hsplit", "insert", "split", "unstack", "vsplit"]
+__all__ = [
+    "array_split", "delete", "dsplit", "hsplit", "insert", "split", "trim_zeros", "unstack", "vsplit",
+]  # fmt: skip
 
 
 def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
@@ -82,6 +87,30 @@ def vsplit(ary: Any, indices_or_sections: Any) -> Any:
     return split(ary, indices_or_sections, 0)
 
 
+def dsplit(ary: Any, indices_or_sections: Any) -> Any:
+    if rank_of(asarray(ary)) < 3:
+        static_error("`dsplit` needs an array of at least three dimensions", "use `np.split`")
+    return split(ary, indices_or_sections, 2)
+
+
+def trim_zeros(filt: Any, trim: str = "fb", axis: Any = None) -> Any:
+    if category(trim) != "str" or trim not in ("fb", "bf", "f", "b", "FB", "BF", "F", "B"):
+        static_error('`trim` must be "f", "b" or "fb"')
+    a = asarray(filt)
+    axes, places = axes_of(a) if axis is None else checked_axes(axis, rank_of(a)), nonzero(a)
+
+    def kept(k: int) -> slice:
+        start, stop = 0, shape_of(a)[k]
+        if is_among(k, axes) and len(places[k]) == 0:
+            stop = 0
+        elif is_among(k, axes):
+            start = start if trim in ("b", "B") else int(places[k].min())
+            stop = stop if trim in ("f", "F") else int(places[k].max()) + 1
+        return slice(start, stop)
+
+    return filt[tuple(kept(k) for k in axes_of(a)) if category(filt) == "array" else kept(0)]
+
+
 def unstack(x: Any, /, *, axis: int = 0) -> tuple[Any, ...]:
     return tuple(moveaxis(x, axis, 0))
 
@@ -109,9 +138,10 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     values = with_rank(asarray(values, dtype_of(a)), rank_of(a))
     if is_scalar(obj):
         return _with_block(a, along, integer(obj), moveaxis(values, 0, along))
-    places = index_array(obj)
-    if rank_of(places) != 1 or kind(places) == "b":
+    places = arange(length)[obj] if category(obj) == "slice" else index_array(obj)
+    if rank_of(places) != 1:
         static_error(f"`insert` takes a position or a vector of them, not {describe(obj)}")
+    places = flatnonzero(places) if kind(places) == "b" else places
     if len(places) == 1:
         return _with_block(a, along, integer(places[0]), values)
     if kind(places) == "u":
@@ -119,7 +149,7 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     places = asarray(places, int)
     places = places + (places < 0) * length
     # Each new item is moved on by those that go in before it.
-    places[argsort(places)] += arange(len(places))
+    places[argsort(places, stable=True)] += arange(len(places))
     result = _longer(a, along, len(places))
     is_old = ones(length + len(places), bool)
     is_old[places] = False

@@ -94,18 +94,23 @@ def _positions(
     indices: Any, length: int, axis: int, mode: str, is_used: bool
 ) -> Callable[[Shape], int]:
     """A function from an index of `indices` to a position on an axis of this length."""
-    if mode not in ("raise", "wrap", "clip"):
-        static_error('`mode` must be "raise", "wrap" or "clip"')
+    check_mode(mode)
     if mode == "raise" and is_used:
         check_indices(indices, length, axis)
 
-    def position(index: Shape) -> int:
-        value = cast(load(indices, index), int)
-        if mode == "clip":
-            return primitive("min", primitive("max", value, 0), length - 1)
-        return primitive("mod", value, length) if mode == "wrap" else wrapped(value, length)
+    return lambda index: brought_in(cast(load(indices, index), int), length, mode)
 
-    return position
+
+def check_mode(mode: str) -> None:
+    if mode not in ("raise", "wrap", "clip"):
+        static_error('`mode` must be "raise", "wrap" or "clip"')
+
+
+def brought_in(index: int, length: int, mode: str) -> int:
+    """The position that an index stands for. Under "raise" it has been checked."""
+    if mode == "clip":
+        return primitive("min", primitive("max", index, 0), length - 1)
+    return primitive("mod", index, length) if mode == "wrap" else wrapped(index, length)
 
 
 def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Any:

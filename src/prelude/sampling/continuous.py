@@ -5,9 +5,9 @@ from typing import Any
 from ..arithmetic.floats import NAN, PI, fmod, is_nan, like, sqrt
 from ..intrinsics import cast, libm, outlined, type_of
 from ..numpy.dtypes import float64
+from ..special.elementary import exp, expm1, log, log1p
+from ..special.elementary import power as raised
 from . import discrete, mersenne, ziggurats
-from .functions import exp, expm1, log, log1p
-from .functions import power as raised
 from .streams import is_legacy, uniform
 
 

@@ -5,8 +5,9 @@ from typing import Any
 from ..arithmetic.floats import sqrt
 from ..intrinsics import cast, outlined
 from ..numpy.dtypes import float64, greatest, int64
+from ..special.elementary import exp, expm1, floor, log, log1p, power
 from . import ziggurats
-from .functions import exp, expm1, floor, log, log1p, log_factorial, power, whole
+from .counts import log_factorial, whole
 from .streams import is_legacy, uniform, up_to
 
 ZERO, ONE = cast(0, int64), cast(1, int64)

@@ -9,8 +9,8 @@ from typing import Any
 from ..arithmetic.floats import NAN, is_nan
 from ..intrinsics import bitcast, cast, load, outlined, table_of
 from ..numpy.dtypes import float32, float64, uint32, uint64
+from ..special.elementary import exp, log1p
 from . import exponential_layers, normal_layers
-from .functions import exp, log1p
 from .streams import uniform
 
 _NORMAL_TAIL, _INVERSE_NORMAL_TAIL = 3.6541528853610087963519472518, 0.27366123732975827203338247596

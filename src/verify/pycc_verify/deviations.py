@@ -33,7 +33,9 @@ TRANSCENDENTAL = words("""
     exp exp2 expm1 log log2 log10 log1p logaddexp logaddexp2 logspace geomspace cbrt hypot dist
     pow ipow power float_power sin cos tan sinh cosh tanh sinc asin acos atan atan2 asinh acosh atanh
     arcsin arccos arctan arctan2 arcsinh arccosh arctanh angle phase polar rect erf erfc gamma lgamma
-    gammaln expit logit ndtr hanning hamming blackman
+    gammaln expit logit ndtr hanning hamming blackman kaiser i0 i0e i1 i1e j0 j1 y0 y1 erfcx erfinv
+    erfcinv ndtri log_ndtr log_expit exprel xlogy xlog1py entr rel_entr psi beta betaln gammainc
+    gammaincc logsumexp softmax log_softmax
 """)
 # NumPy uses fused multiplications for these where the CPU has them.
 INEXACT_IF_COMPLEX = words("""

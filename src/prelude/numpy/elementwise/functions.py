@@ -35,8 +35,8 @@ from .ufunc import definition
 
 __all__ = [
     "allclose", "angle", "around", "array_equal", "array_equiv", "astype", "clip", "fix", "imag",
-    "isclose", "iscomplex", "isneginf", "isposinf", "isreal", "nan_to_num", "real", "round", "sinc",
-    "where",
+    "isclose", "iscomplex", "isneginf", "isposinf", "isreal", "nan_to_num", "real",
+    "real_if_close", "round", "sinc", "where",
 ]  # fmt: skip
 
 _CLIP = definition("clip", loops.common("buifc"), kernels.clip)
@@ -141,6 +141,14 @@ def imag(val: Any) -> Any:
 
 def _part(a: Any, offset: int) -> Any:
     return reinterpret(a, real_class(a), shape_of(a), strides_of(a), offset)
+
+
+def real_if_close(a: Any, tol: Any = 100) -> Any:
+    values = creation.asarray(a)
+    if kind(values) != "c":
+        return values
+    limit = finfo(values).eps * tol if tol > 1 else tol
+    return real(values) if _all(abs(imag(values)) < limit) else values
 
 
 def isreal(x: Any) -> Any:

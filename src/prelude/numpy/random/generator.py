@@ -4,7 +4,7 @@ from typing import Any
 
 from ...intrinsics import category, shape_of, static_error
 from ...sampling import continuous, streams
-from ...sampling.functions import log1p
+from ...special.elementary import log1p
 from ..axes import moveaxis
 from ..creation import array, asarray, overwrite
 from ..dtypes import float64, int64

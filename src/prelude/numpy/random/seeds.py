@@ -4,7 +4,10 @@ from typing import Any
 
 from ...intrinsics import category, describe, record, static_error
 from ...sampling import mersenne, pcg
-from ..dtypes import uint64
+from ...sampling.words import fresh_words, words_of
+from ..creation import zeros
+from ..dtypes import uint32, uint64
+from ..joining import concatenate
 from . import legacy, sequence
 
 _GENERATOR, _STATE, _BITS = "numpy/random/generator", "numpy/random/legacy", "numpy/random/bits"
@@ -14,17 +17,21 @@ def _has(x: Any, members: str) -> bool:
     return category(x) == "other" and x.__members__ == members
 
 
-def _class(make: Any, members: str) -> Any:
-    return record(__call__=make, holds=lambda x: _has(x, members))
-
-
 def bit_generator(engine: Any, seed: Any) -> Any:
-    source = seed if _has(seed, sequence.MEMBERS) else sequence.seed_sequence(seed)
+    source = seed if _has(seed, sequence.MEMBERS) else _seed_sequence(seed)
     if engine is pcg:
         words = pcg.from_seed(source.generate_state(4, uint64))
     else:
         words = mersenne.from_key(source.generate_state(mersenne.KEY))
     return record(__members__=_BITS, _engine=engine, _words=words, _sequence=source)
+
+
+def _seed_sequence(entropy: Any = None, *, spawn_key: Any = ()) -> Any:
+    words = fresh_words() if entropy is None else words_of(entropy)
+    padded = concatenate((words, zeros(max(sequence.POOL - len(words), 0), uint32)))
+    return sequence.of_words(
+        concatenate((padded, words_of(spawn_key))) if len(spawn_key) else padded
+    )
 
 
 def _pcg64(seed: Any = None) -> Any:
@@ -67,8 +74,8 @@ def _random_state(seed: Any = None) -> Any:
     return state
 
 
-Generator = _class(generator, _GENERATOR)
-RandomState = _class(_random_state, _STATE)
-SeedSequence = _class(sequence.seed_sequence, sequence.MEMBERS)
+Generator = record(__call__=generator, holds=lambda x: _has(x, _GENERATOR))
+RandomState = record(__call__=_random_state, holds=lambda x: _has(x, _STATE))
+SeedSequence = record(__call__=_seed_sequence, holds=lambda x: _has(x, sequence.MEMBERS))
 PCG64 = record(__call__=_pcg64, holds=lambda x: _has(x, _BITS) and x._engine is pcg)
 MT19937 = record(__call__=_mt19937, holds=lambda x: _has(x, _BITS) and x._engine is mersenne)

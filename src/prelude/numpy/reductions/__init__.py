@@ -7,6 +7,7 @@
 from .missing import (
     nanargmax,
     nanargmin,
+    nancumprod,
     nancumsum,
     nanmax,
     nanmean,
@@ -17,7 +18,7 @@ from .missing import (
     nanvar,
 )
 from .positions import argmax, argmin
-from .running import cumprod, cumsum, diff
+from .running import cumprod, cumsum, cumulative_prod, cumulative_sum, diff, ediff1d
 from .statistics import average, mean, std, var
 from .totals import all, amax, amin, any, count_nonzero, max, min, prod, ptp, sum, trace
 from .ufuncs import accumulate as accumulate
@@ -34,12 +35,16 @@ __all__ = [
     "count_nonzero",
     "cumprod",
     "cumsum",
+    "cumulative_prod",
+    "cumulative_sum",
     "diff",
+    "ediff1d",
     "max",
     "mean",
     "min",
     "nanargmax",
     "nanargmin",
+    "nancumprod",
     "nancumsum",
     "nanmax",
     "nanmean",

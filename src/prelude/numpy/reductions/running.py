@@ -14,6 +14,7 @@ from ..creation import asarray
 from ..dtypes import kind
 from ..elementwise import table
 from ..joining import concatenate
+from ..reshaping import reshape
 from ..shapes import checked_axis, integer, pick, rank_of, replaced
 from ..views import linear, section, with_rank
 from .axes import delivered
@@ -26,6 +27,42 @@ def cumsum(a: Any, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
 
 def cumprod(a: Any, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
     return _running(table.multiply, a, axis, dtype, out)
+
+
+def cumulative_sum(
+    x: Any,
+    /,
+    *,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    include_initial: bool = False,
+) -> Any:
+    return delivered(_cumulative(table.add, x, axis, dtype, include_initial), out)
+
+
+def cumulative_prod(
+    x: Any,
+    /,
+    *,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    include_initial: bool = False,
+) -> Any:
+    return delivered(_cumulative(table.multiply, x, axis, dtype, include_initial), out)
+
+
+def _cumulative(ufunc: Any, x: Any, axis: Any, dtype: Any, include_initial: bool) -> Any:
+    if axis is None and rank_of(asarray(x)) > 1:
+        static_error("an array with several dimensions needs an `axis`")
+    totals = _running(ufunc, x, axis, dtype, None)
+    along = checked_axis(0 if axis is None else axis, rank_of(totals))
+    if not include_initial:
+        return totals
+    return concatenate(
+        (*_edge(asarray(ufunc.identity, totals.dtype), totals, along), totals), along
+    )
 
 
 def _running(ufunc: Any, a: Any, axis: Any, dtype: Any, out: Any) -> Any:
@@ -52,6 +89,12 @@ def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = 
     if dtype_of(extended) is not dtype_of(a) and not is_constant(n):
         static_error("`n` must be a constant when `prepend` or `append` changes the dtype")
     return a if n == 0 else _differences(extended, n, axis)
+
+
+def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Any:
+    flat = reshape(ary, -1)
+    parts = tuple(part for part in (to_begin, flat[1:] - flat[:-1], to_end) if part is not None)
+    return concatenate(parts, None, dtype=dtype_of(flat))
 
 
 def _edge(values: Any, a: Any, axis: int) -> tuple[Any, ...]:

@@ -79,15 +79,21 @@ def var(
     keepdims: bool = False,
     *,
     where: Any = True,
+    mean: Any = None,
+    correction: Any = None,
 ) -> Any:
-    a = asarray(a)
+    a, ddof = asarray(a), degrees_lost(ddof, correction)
     dtype = _mean_dtype(a, dtype)
+    if mean is not None:
+        a = asarray(table.subtract(a, mean))
 
     def compute(mask: Mask, x: Any, chosen: Any) -> Any:
         count = _counter(x, mask, chosen)
-        means = _quotient(x, mask, chosen, dtype, None, count)
+        means = _quotient(x, mask, chosen, dtype, None, count) if mean is None else None
 
         def squared_deviation(index: Shape) -> Any:
+            if means is None:
+                return squared_size(load(x, index))
             return squared_size(
                 table.subtract(load(x, index), load(means, kept_index(index, mask)))
             )
@@ -100,6 +106,12 @@ def var(
         return _quotient(squares, mask, chosen, dtype, out, freedom)
 
     return delivered(over_chosen(compute, axis, keepdims, a, where), out)
+
+
+def degrees_lost(ddof: Any, correction: Any) -> Any:
+    if correction is not None and ddof != 0:
+        raise ValueError("ddof and correction can't be provided simultaneously.")
+    return ddof if correction is None else correction
 
 
 def squared_size(x: Any) -> Any:
@@ -117,8 +129,14 @@ def std(
     keepdims: bool = False,
     *,
     where: Any = True,
+    mean: Any = None,
+    correction: Any = None,
 ) -> Any:
-    variance = asarray(var(a, axis, dtype, out, ddof, keepdims, where=where))
+    ddof = degrees_lost(ddof, correction)
+    return deviation(asarray(var(a, axis, dtype, out, ddof, keepdims, where=where, mean=mean)), out)
+
+
+def deviation(variance: Any, out: Any) -> Any:
     if kind(variance) not in ("f", "c") and (out is not None or rank_of(variance) > 0):
         static_error(f"cannot store a square root in an array of {dtype_of(variance).name}")
     roots = asarray(table.sqrt(variance))
@@ -136,7 +154,7 @@ def average(
         means = asarray(mean(a, axis, None, None, keepdims))
         scale = filled((), cast(size_of(a) / size_of(means), type_of(means)))
     else:
-        means, scale = _weighted(a, _aligned(asarray(weights), a, axis), axis, keepdims)
+        means, scale = _weighted(a, aligned(asarray(weights), a, axis), axis, keepdims)
     if returned:
         return delivered(means, None), delivered(copied(stretch(scale, shape_of(means))), None)
     return delivered(means, None)
@@ -163,7 +181,7 @@ def _weighted(a: Any, weights: Any, axis: Any, keepdims: bool) -> tuple[Any, Any
     return tabulate(shape_of(sums), lambda i: load(sums, i) / load(divisors, i)), scale
 
 
-def _aligned(weights: Any, a: Any, axis: Any) -> Any:
+def aligned(weights: Any, a: Any, axis: Any) -> Any:
     """The weights with the rank of `a`. They are given for all its axes, or for those in `axis`."""
     axes = axes_of(a) if axis is None else checked_axes(axis, rank_of(a))
     if rank_of(weights) != rank_of(a) and rank_of(weights) != len(axes):
