@@ -10,8 +10,8 @@ mod tables;
 mod text;
 
 pub use c::{CApi, CFunction, Leaf, LeafType, Library, Package, check_c};
-pub use model::{Export, Frame, Module, Overload, Param, Site, Variable};
-pub use python::{Extension, declaration, expectation, stub};
+pub use model::{Export, Frame, Member, Module, Overload, Param, Role, Site, Variable};
+pub use python::{Described, Extension, declaration, description, stub};
 pub use tables::{Block, BlockId, Image, Word};
 
 /// Every file that pycc writes holds this text.

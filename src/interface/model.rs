@@ -1,13 +1,18 @@
 //! One description of a compiled module, from which wrappers, headers and stubs are all made.
 
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
 use crate::diagnostics::Span;
-use crate::types::{Exception, Literal, Piece, Type};
+use crate::types::{Class, Exception, Literal, Piece, Type};
 
 #[derive(Clone, Debug)]
 pub struct Module {
     /// The import name, such as `geo._fast`.
     pub name: String,
     pub doc: Option<String>,
+    /// Those of the manifest, in its order, and then the members of classes and generators.
     pub exports: Vec<Export>,
     /// The runtime knows a site by its position here.
     pub sites: Vec<Site>,
@@ -27,12 +32,125 @@ pub struct Variable {
 
 #[derive(Clone, Debug)]
 pub struct Export {
+    /// For a member, the name of its class, a dot, and more.
     pub symbol: String,
+    pub member: Option<Member>,
+    /// The position of the manifest's export that it comes from.
+    pub listed: usize,
     /// Where its function is.
     pub defined: Span,
     pub doc: Option<String>,
     pub params: Vec<Param>,
     pub overloads: Vec<Overload>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub class: Arc<Class>,
+    pub name: String,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Constructor,
+    Static,
+    // The first parameter of these is the instance.
+    Method,
+    Getter,
+    Setter,
+}
+
+impl Module {
+    pub fn functions(&self) -> impl Iterator<Item = &Export> {
+        self.exports.iter().filter(|it| it.member.is_none())
+    }
+
+    /// The classes whose instances have handles, each with its members.
+    pub fn exported_classes(&self) -> IndexMap<&Class, Vec<(&Member, &Export)>> {
+        let mut classes: IndexMap<_, Vec<_>> = IndexMap::new();
+        for (member, export) in self
+            .exports
+            .iter()
+            .filter_map(|it| Some((it.member.as_ref()?, it)))
+        {
+            classes
+                .entry(&*member.class)
+                .or_default()
+                .push((member, export));
+        }
+        classes
+    }
+
+    /// The other classes that cross the boundary, each with the types of its fields somewhere.
+    pub fn value_classes(&self) -> IndexMap<&Class, &[Type]> {
+        let overloads = self.exports.iter().flat_map(|it| &it.overloads);
+        let mut classes = IndexMap::new();
+        for ty in overloads.flat_map(Overload::types) {
+            if let (Type::Class(class, fields), false) = (ty, ty.is_handle()) {
+                classes.entry(&**class).or_insert(&fields[..]);
+            }
+        }
+        classes
+    }
+}
+
+impl Export {
+    pub fn name(&self) -> &str {
+        self.member.as_ref().map_or(&self.symbol, |it| &it.name)
+    }
+
+    /// What messages call it.
+    pub fn title(&self) -> String {
+        match &self.member {
+            Some(Member { class, name, role }) if *role != Role::Constructor => {
+                format!("{}.{name}", class.name)
+            }
+            _ => self.symbol.clone(),
+        }
+    }
+
+    pub fn has_receiver(&self) -> bool {
+        let role = self.member.as_ref().map(|it| it.role);
+        matches!(role, Some(Role::Method | Role::Getter | Role::Setter))
+    }
+
+    /// Whether it is a binary operator, which leaves an operand of another type to that one's class.
+    pub fn is_operator(&self) -> bool {
+        const OPERATORS: &str = "eq ne lt le gt ge add sub mul matmul truediv floordiv mod divmod \
+            pow lshift rshift and or xor";
+        let stem = self
+            .name()
+            .strip_prefix("__")
+            .and_then(|it| it.strip_suffix("__"));
+        let is_known = |stem: &str| OPERATORS.split(' ').any(|it| it == stem);
+        stem.is_some_and(|stem| {
+            is_known(stem) || stem.strip_prefix(['r', 'i']).is_some_and(is_known)
+        })
+    }
+}
+
+impl Role {
+    /// As `furnish` of runtime/python/src/exchange/classes.py names it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Constructor => "constructor",
+            Self::Static => "static",
+            Self::Method => "method",
+            Self::Getter => "getter",
+            Self::Setter => "setter",
+        }
+    }
+}
+
+impl Overload {
+    /// Those of its parameters and result, and their parts.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.params
+            .iter()
+            .chain([&self.result])
+            .flat_map(Type::walk)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +167,10 @@ pub struct Overload {
     /// The types of the first parameters. The defaults of any others are compiled in.
     pub params: Vec<Type>,
     pub result: Type,
-    /// For each array in `params`, in order, whether the function may write to it.
+    pub is_inferred: bool,
+    /// Where the signature is, or else the export that implies it.
+    pub span: Span,
+    /// For each part of `params` that is changeable, in order, whether the function may change it.
     pub writes: Vec<bool>,
     /// For each array in `result`, in order, whether NumPy's would not be writable.
     pub read_only: Vec<bool>,

@@ -8,7 +8,9 @@ use indexmap::IndexSet;
 
 use super::{Frame, MARKER, Module, Overload, Site};
 use crate::platform::Cpu;
-use crate::types::{Align, ArrayType, Dtype, Exception, Format, Kind, Layout, Piece, Type};
+use crate::types::{
+    Align, ArrayType, ClassKind, Dtype, Exception, Format, Kind, Layout, Piece, Type,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct BlockId(u32);
@@ -51,7 +53,13 @@ pub fn slots(ty: &Type) -> usize {
         Type::None => 0,
         Type::Scalar(scalar) => scalar.dtype.parts(),
         Type::Array(array) => 2 + 2 * array.rank,
+        Type::Str | Type::Bytes => 4,
+        Type::Optional(inner) => 1 + slots(inner),
+        Type::Class(class, fields) if class.kind == ClassKind::NamedTuple => {
+            fields.iter().map(slots).sum()
+        }
         Type::Tuple(items) => items.iter().map(slots).sum(),
+        Type::Container(..) | Type::Class(..) => 1,
     }
 }
 

@@ -9,6 +9,7 @@ mod table;
 
 pub use document::{find, load};
 pub use model::{CAbi, Emit, Export, Module, Options, Signature};
+pub use signature::unknown_type;
 
 /// For editors. A test holds it to the keys and values that are read here.
 pub const SCHEMA: &str = include_str!("../../pycc.schema.json");

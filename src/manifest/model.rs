@@ -44,7 +44,10 @@ pub struct Export {
     pub function: String,
     /// Where the function is named.
     pub span: Span,
+    /// For a class, those of its constructor.
     pub signatures: Vec<Signature>,
+    /// Set if it is a class. The signatures of a method leave `self` out.
+    pub methods: Option<Vec<Export>>,
     /// The module and the name of a function that makes arguments for `pycc verify`.
     pub inputs: Option<(Option<String>, String)>,
     pub options: Options,
@@ -58,8 +61,12 @@ pub struct Signature {
     pub params: Vec<Type>,
     /// `None` when the return type is to be inferred.
     pub result: Option<Type>,
+    pub names: Names,
     pub span: Span,
 }
+
+/// The classes that some types name, which only the source can tell more of.
+pub type Names = Vec<(String, Span)>;
 
 /// The options that change the code of an export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -88,6 +88,7 @@ fn export(
         function: entry.key.clone(),
         span: entry.key_span,
         signatures: Vec::new(),
+        methods: None,
         inputs: None,
         options: inherited.options,
         c_abi: inherited.c_abi,

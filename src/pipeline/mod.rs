@@ -24,7 +24,7 @@ pub use passes::{FRONT_END, steps};
 /// A module whose source has no errors.
 pub struct Checked {
     program: Program,
-    /// For each export.
+    /// For each export of the manifest.
     options: Vec<Options>,
     steps: Vec<Step>,
     needs_bitcode: bool,
@@ -64,14 +64,20 @@ impl Checked {
         self.options.iter().any(|options| options.debug)
     }
 
-    /// The module as if it had only the export at this position.
+    /// The module as if it had only the export at this position, and the members of classes.
     fn only(&self, export: usize) -> Self {
         let mut program = self.program.clone();
-        program.interface.exports = vec![program.interface.exports.swap_remove(export)];
-        program.bodies = vec![program.bodies.swap_remove(export)];
+        let all = program
+            .interface
+            .exports
+            .into_iter()
+            .zip(program.bodies)
+            .enumerate();
+        let kept = all.filter(|(position, (it, _))| *position == export || it.member.is_some());
+        (program.interface.exports, program.bodies) = kept.map(|(_, both)| both).unzip();
         Self {
             program,
-            options: vec![self.options[export]],
+            options: self.options.clone(),
             steps: self.steps.clone(),
             needs_bitcode: self.needs_bitcode,
         }
@@ -98,9 +104,8 @@ impl Checked {
             ..
         } = &self.program;
         let mut bodies = Vec::new();
-        for ((export, overloads), &options) in
-            interface.exports.iter().zip(exports).zip(&self.options)
-        {
+        for (export, overloads) in interface.exports.iter().zip(exports) {
+            let options = self.options[export.listed];
             let mut add = |name, unit, goal| {
                 bodies.push(Body::new(name, Some(export.defined), unit, options, goal))
             };

@@ -4,84 +4,14 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::form::Form;
+use super::crossing::slot_types;
 use super::iteration::SLICES_ARE_ITERATORS;
-use super::value::{Callee, Static, Tag, Value};
+use super::value::{Callee, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Diagnostic;
 use crate::hir;
-use crate::ir::{self, End, Structured, Ty};
-use crate::types::{ArrayType, Dtype, Exception, Layout, Scalar, Type};
-
-/// The form of a parameter. With `dense`, an array of any strides is taken to be in C order.
-pub fn parameter_form(ty: &Type, dense: bool) -> Form {
-    match ty {
-        Type::None => Form::Static(Static::None),
-        Type::Scalar(class) if class.dtype.parts() == 1 => Form::Real(*class),
-        Type::Scalar(class) => {
-            let dtype = class.dtype.part();
-            Form::Compound(
-                Tag::Complex(*class),
-                vec![Form::Real(Scalar { dtype, ..*class }); 2],
-            )
-        }
-        Type::Array(array) if dense && array.layout == Layout::Strided => Form::Array(ArrayType {
-            layout: Layout::C,
-            ..*array
-        }),
-        Type::Array(array) => Form::Array(*array),
-        Type::Tuple(items) => Form::Compound(
-            Tag::Tuple,
-            items
-                .iter()
-                .map(|item| parameter_form(item, dense))
-                .collect(),
-        ),
-    }
-}
-
-/// The type that a result is given when the signature leaves it out.
-fn inferred(form: &Form) -> Option<Type> {
-    match form {
-        Form::Static(Static::None) => Some(Type::None),
-        Form::Static(Static::Wide(value)) if u64::try_from(*value).is_ok() => {
-            Some(Type::Scalar(Scalar::numpy(Dtype::U64)))
-        }
-        Form::Array(array) => {
-            let layout = if array.rank == 0 {
-                Layout::C
-            } else {
-                Layout::Strided
-            };
-            Some(Type::Array(ArrayType { layout, ..*array }))
-        }
-        Form::Compound(Tag::Tuple, items) => items
-            .iter()
-            .map(inferred)
-            .collect::<Option<_>>()
-            .map(Type::Tuple),
-        _ => {
-            let has_number = form.variants().iter().any(|it| it.scalar().is_some());
-            let class = |variant: &Form| match variant {
-                Form::Array(array) if has_number => Some(Scalar::numpy(array.dtype)),
-                _ => variant.scalar(),
-            };
-            let classes: Vec<Scalar> = form.variants().iter().map(class).collect::<Option<_>>()?;
-            // The Python int of `s = 0` takes the type of the NumPy integers that are added to it.
-            let unsigned = classes.iter().any(|class| class.dtype == Dtype::U64);
-            let dtypes = classes.iter().map(|class| {
-                if unsigned && *class == Scalar::INT {
-                    Dtype::U64
-                } else {
-                    class.dtype
-                }
-            });
-            dtypes
-                .reduce(Dtype::promote)
-                .map(|dtype| Type::Scalar(Scalar::parameter(dtype)))
-        }
-    }
-}
+use crate::ir::{self, End, Structured};
+use crate::types::Type;
 
 impl Specializer<'_> {
     pub(super) fn check_arity(&self, code: &hir::Function, count: usize) -> Eval<()> {
@@ -113,7 +43,7 @@ impl Specializer<'_> {
         &mut self,
         function: &Callee,
         held: &Rc<[Value]>,
-        forms: &[Form],
+        types: &[Type],
         result: &mut Option<Type>,
     ) -> Eval<()> {
         let (code, params) = (&function.code, self.f().params().to_vec());
@@ -121,18 +51,18 @@ impl Specializer<'_> {
         let mut defaults = held.iter();
         let args = code.params.iter().enumerate().map(|(position, param)| {
             let default = param.has_default.then(|| defaults.next()).flatten();
-            match forms.get(position) {
-                Some(form) => self.unflatten(form, &mut slots),
-                None => default.expect("the arity has been checked").clone(),
+            match types.get(position) {
+                Some(ty) => self.received(ty, &mut slots),
+                None => Ok(default.expect("the arity has been checked").clone()),
             }
         });
-        let args: Vec<Value> = args.collect();
+        let args: Vec<Value> = args.collect::<Eval<_>>()?;
         if let Some(declared) = result {
-            self.b().f.results = parameter_form(declared, false).slots();
+            self.b().f.results = slot_types(std::slice::from_ref(declared));
         }
         let value = self.call_instance(function, held, &args)?;
         let (name, form) = (&code.name, self.form(&value));
-        let Some(ty) = result.clone().or_else(|| inferred(&form)) else {
+        let Some(ty) = result.clone().or_else(|| self.inferred(&form)) else {
             let mut error =
                 Diagnostic::error(format!("`{name}` returns `{form}`, which an export cannot"));
             (error.notes).extend(
@@ -140,14 +70,15 @@ impl Specializer<'_> {
                     .holds_iterator()
                     .then(|| SLICES_ARE_ITERATORS.to_owned()),
             );
-            let help = "return a number, an array of one dtype or a tuple of them on every path, or None on all";
+            let help =
+                "every path must return a value of one type that a signature can name, or None";
             return self.blame_returns(error.help(help), function, held, &args);
         };
         self.cx.converting = Some(ir::Frame {
             span: code.span,
             function: (**name).into(),
         });
-        let slots = match self.returned(&value, &ty) {
+        let slots = match self.sent(&value, &ty) {
             Err(Stop::Error(_)) => {
                 let error = Diagnostic::error(format!(
                     "`{name}` returns `{form}`, but its signature says `{ty}`"
@@ -182,56 +113,5 @@ impl Specializer<'_> {
             error = error.label(function.code.span, "has no `return`");
         }
         self.stop(error.label(self.cx.at, "exported here"))
-    }
-
-    fn is_array_like(&self, value: &Value, ty: ArrayType) -> bool {
-        matches!(value, Value::Array(array) if self.f()[*array].ty.join(Ty::Array(ty)).is_some())
-    }
-
-    /// The slots of a result, converted to its type.
-    fn returned(&mut self, value: &Value, ty: &Type) -> Eval<ir::Values> {
-        if let Value::Union(variants) = value
-            && let Some((is_none, _)) = variants
-                .iter()
-                .find(|(_, variant)| *variant == Value::NONE && *ty != Type::None)
-        {
-            let is_some = self.b().not(*is_none);
-            self.require(
-                is_some,
-                Exception::TypeError,
-                &format!("the function returned None, not {ty}"),
-            );
-        }
-        match (&self.narrow(value), ty) {
-            (Value::Static(Static::None), Type::None) => Ok(ir::Values::new()),
-            (array, Type::Array(ty)) if self.is_array_like(array, *ty) => Ok(array.leaves()),
-            // As when a loop that would make an array one of floats does not run.
-            (union @ Value::Union(_), Type::Array(declared))
-                if (union.parts()).any(|variant| self.is_array_like(variant, *declared)) =>
-            {
-                let dtype = Value::Static(Static::Dtype(declared.dtype));
-                let array =
-                    self.call_prelude("numpy/creation", "asarray", &[union.clone(), dtype])?;
-                self.returned(&array, ty)
-            }
-            (Value::Compound(Tag::Tuple, items), Type::Tuple(types))
-                if items.len() == types.len() =>
-            {
-                let slots = items
-                    .iter()
-                    .zip(types)
-                    .map(|(item, ty)| self.returned(item, ty));
-                Ok(slots.collect::<Eval<Vec<_>>>()?.concat().into())
-            }
-            (
-                number @ (Value::Real(..)
-                | Value::Compound(Tag::Complex(_), _)
-                | Value::Union(_)
-                | Value::Array(_)
-                | Value::Static(Static::Wide(_))),
-                Type::Scalar(class),
-            ) => self.converted(number.clone(), class.dtype),
-            _ => self.refuse("the result does not have its declared type"),
-        }
     }
 }

@@ -5,8 +5,7 @@ use std::rc::Rc;
 use cranelift_entity::PrimaryMap;
 use indexmap::IndexMap;
 
-use super::entry::parameter_form;
-use super::form::Form;
+use super::crossing::{slot_types, slots};
 use super::imported::Imported;
 use super::modules::{ModuleId, Modules, Seen};
 use super::value::{Callee, Static, Tag, Value};
@@ -81,9 +80,9 @@ impl Specializer<'_> {
     fn program(&mut self, module: &manifest::Module) -> Eval<Program> {
         let source = self.module_at(&module.source)?;
         let (mut exports, mut bodies) = (Vec::new(), Vec::new());
-        for export in &module.exports {
+        for (listed, export) in module.exports.iter().enumerate() {
             self.cx = Context::new(&export.symbol, &[], export.span);
-            match self.export(source, export) {
+            match self.export(source, export, listed) {
                 Ok((described, compiled)) => {
                     exports.push(described);
                     bodies.push(compiled);
@@ -178,6 +177,7 @@ impl Specializer<'_> {
         &mut self,
         source: ModuleId,
         export: &manifest::Export,
+        listed: usize,
     ) -> Eval<(interface::Export, Vec<Bodies>)> {
         let (function, held) = self.exported(source, export)?;
         let code = &function.code;
@@ -212,6 +212,8 @@ impl Specializer<'_> {
             .unzip();
         let described = interface::Export {
             symbol: export.symbol.clone(),
+            member: None,
+            listed,
             defined: code.span,
             doc: code.doc.clone(),
             params,
@@ -249,32 +251,31 @@ impl Specializer<'_> {
         signature: &manifest::Signature,
         code: &hir::Function,
     ) -> Option<(interface::Overload, Bodies)> {
-        let forms = |dense| {
-            signature
-                .params
-                .iter()
-                .map(|ty| parameter_form(ty, dense))
-                .collect::<Vec<_>>()
-        };
+        let unknown = signature
+            .names
+            .iter()
+            .map(|(name, span)| manifest::unknown_type(name, *span, [].into_iter()));
+        self.diagnostics.extend(unknown);
+        signature.names.is_empty().then_some(())?;
+        let dense = Vec::from_iter(signature.params.iter().map(Type::dense));
         let mut result = signature.result.clone();
         let mut overload_diagnostics = Vec::new();
-        let mut body = |this: &mut Self, forms: &[Form]| {
-            let params: Vec<Ty> = forms.iter().flat_map(Form::slots).collect();
-            let cx = Context::new(&export.symbol, &params, signature.span);
+        let mut body = |this: &mut Self, types: &[Type]| {
+            let cx = Context::new(&export.symbol, &slot_types(types), signature.span);
             let (entry, _, diagnostics) = this.build(cx, |this| {
-                this.check_arity(code, forms.len())?;
+                this.check_arity(code, types.len())?;
                 let (function, held) = this.exported(source, export)?;
-                this.entry(&function, &held, forms, &mut result)
+                this.entry(&function, &held, types, &mut result)
             });
             let failed = diagnostics.iter().any(Diagnostic::is_error);
             overload_diagnostics.extend(diagnostics);
             (!failed).then(|| this.unit(entry))
         };
-        let strided = (forms(true) != forms(false)).then(|| body(self, &forms(false)));
+        let strided = (dense != signature.params).then(|| body(self, &signature.params));
         let contiguous = strided
             .as_ref()
             .is_none_or(Option::is_some)
-            .then(|| body(self, &forms(true)))
+            .then(|| body(self, &dense))
             .flatten();
         let bodies = contiguous.map(|contiguous| Bodies {
             contiguous,
@@ -314,7 +315,7 @@ fn unusable_defaults(export: &manifest::Export, params: &[interface::Param]) -> 
         }
         let message = format!("`{name}` must be passed: no signature takes its default");
         let help = match default {
-            Literal::None => format!("also list a signature that has `none` for `{name}`"),
+            Literal::None => format!("write `optional(...)` around the type of `{name}`"),
             _ => format!("also list a signature that ends before `{name}`"),
         };
         let span = export.signatures.first()?.span;
@@ -352,9 +353,13 @@ fn describe(
                 .help(help),
         );
     }
-    let arrays = |ty: &Type| {
-        let slots = parameter_form(ty, false).slots().into_iter().enumerate();
-        slots.filter(|(_, ty)| ty.is_array()).map(|(slot, _)| slot)
+    let arrays = |types: &[Type]| {
+        let slots = slots(types).into_iter().enumerate();
+        Vec::from_iter(
+            slots
+                .filter(|(_, (_, ty))| matches!(ty, Type::Array(_)))
+                .map(|(slot, _)| slot),
+        )
     };
     let is_written = |slot| {
         summaries
@@ -369,11 +374,17 @@ fn describe(
     };
     interface::Overload {
         params: signature.params.clone(),
-        writes: arrays(&Type::Tuple(signature.params.clone()))
+        writes: arrays(&signature.params)
+            .into_iter()
             .map(is_written)
             .collect(),
-        read_only: arrays(&result).map(is_read_only).collect(),
+        read_only: arrays(std::slice::from_ref(&result))
+            .into_iter()
+            .map(is_read_only)
+            .collect(),
         result,
+        is_inferred: signature.result.is_none(),
+        span: signature.span,
         contiguous: Vec::new(),
         strided: None,
     }

@@ -219,7 +219,7 @@ impl Specializer<'_> {
         self.form(value).to_string()
     }
 
-    fn placeholders(&mut self, types: &[Ty]) -> ir::Values {
+    pub(super) fn placeholders(&mut self, types: &[Ty]) -> ir::Values {
         types.iter().map(|&ty| self.b().constant(ty, 0)).collect()
     }
 

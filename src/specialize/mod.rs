@@ -22,6 +22,7 @@ mod changes;
 mod closures;
 mod conflict;
 mod control;
+mod crossing;
 mod entry;
 mod export;
 mod expression;

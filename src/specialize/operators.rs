@@ -184,7 +184,7 @@ impl Specializer<'_> {
         self.truth(found)
     }
 
-    fn identical(&mut self, left: &Value, right: &Value) -> Eval<ir::Value> {
+    pub(super) fn identical(&mut self, left: &Value, right: &Value) -> Eval<ir::Value> {
         let is_bool =
             |value: &Value| matches!(value, Value::Real(scalar, _) if scalar.dtype == Dtype::Bool);
         let is_object = |value: &Value| {

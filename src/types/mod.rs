@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 mod comparison;
+mod declared;
 mod dtype;
 mod exception;
 mod format;
@@ -11,6 +12,7 @@ mod promotion;
 use std::fmt;
 
 pub use comparison::Comparison;
+pub use declared::{Class, ClassKind, Container, Literal, Type};
 pub use dtype::{Dtype, Kind};
 pub use exception::Exception;
 pub use format::{Align, Format};
@@ -112,62 +114,6 @@ impl fmt::Display for ArrayType {
             (Layout::Rows | Layout::Strided, _) => {}
         }
         write!(f, "{}[{}]", self.dtype, axes.join(", "))
-    }
-}
-
-/// The type of a parameter or result of an export.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
-    None,
-    Scalar(Scalar),
-    Array(ArrayType),
-    Tuple(Vec<Type>),
-}
-
-/// The spelling of signatures.
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::None => f.write_str("none"),
-            Self::Scalar(scalar) => scalar.dtype.fmt(f),
-            Self::Array(array) => array.fmt(f),
-            Self::Tuple(items) => {
-                let items: Vec<_> = items.iter().map(Self::to_string).collect();
-                write!(f, "tuple[{}]", items.join(", "))
-            }
-        }
-    }
-}
-
-/// A parameter's default.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Literal {
-    None,
-    Bool(bool),
-    Int(i128),
-    Float(f64),
-    Complex(f64, f64),
-    Str(String),
-    Tuple(Vec<Literal>),
-    /// One that has no short spelling, such as an array or a function.
-    Other,
-}
-
-impl Literal {
-    /// Whether a parameter of this type would take it as an argument.
-    pub fn suits(&self, ty: &Type) -> bool {
-        let is_at_least = |kind| matches!(ty, Type::Scalar(it) if it.dtype.kind() >= kind);
-        match (self, ty) {
-            (Self::None, Type::None) => true,
-            (Self::Bool(_), _) => is_at_least(Kind::Bool),
-            (Self::Int(_), _) => is_at_least(Kind::Unsigned),
-            (Self::Float(_), _) => is_at_least(Kind::Float),
-            (Self::Complex(..), _) => is_at_least(Kind::Complex),
-            (Self::Tuple(items), Type::Tuple(types)) => {
-                items.len() == types.len() && items.iter().zip(types).all(|(it, ty)| it.suits(ty))
-            }
-            _ => false,
-        }
     }
 }
 

@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::backend::python::describe;
 use crate::build::Job;
 use crate::diagnostics::Sources;
+use crate::interface::{Member, Role};
 use crate::specialize::import_roots;
 
 #[derive(clap::Args)]
@@ -36,17 +37,35 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 
 pub fn plan(job: &Job, extension: &Path, sources: &Sources, effort: &Effort) -> Json {
     let module = &job.module;
-    let exports = module.exports.iter().zip(&job.checked.interface().exports);
-    let exports = exports.map(|(export, compiled)| {
+    let exports = job.checked.interface().exports.iter().map(|compiled| {
+        let export = &module.exports[compiled.listed];
+        // Attributes and the items of generators are seen as parts of what other calls give.
+        let (function, inputs) = match &compiled.member {
+            None
+            | Some(Member {
+                role: Role::Constructor,
+                ..
+            }) => (Some(export.function.clone()), export.inputs.as_ref()),
+            Some(Member { name, .. }) => {
+                let method = export
+                    .methods
+                    .iter()
+                    .flatten()
+                    .find(|it| it.symbol == *name);
+                (method.map(|_| format!("{}.{name}", export.function)), None)
+            }
+        };
         json!({
             "description": describe(compiled),
-            "function": [export.module, export.function],
-            "inputs": export.inputs,
-            "declares_result": Vec::from_iter(export.signatures.iter().map(|it| it.result.is_some())),
+            "function": function.map(|function| (&export.module, function)),
+            "inputs": inputs,
+            "declares_result": Vec::from_iter(compiled.overloads.iter().map(|it| !it.is_inferred)),
             "fast_math": export.options.fast_math,
             "bounds_check": export.options.bounds_check,
         })
     });
+    let classes = module.exports.iter().filter(|it| it.methods.is_some());
+    let classes = classes.map(|it| (it.symbol.clone(), json!([it.module, it.function])));
     let roots = import_roots(&module.source, sources);
     json!({
         "name": module.name,
@@ -55,6 +74,7 @@ pub fn plan(job: &Job, extension: &Path, sources: &Sources, effort: &Effort) -> 
         "folder": sources.root().to_string_lossy(),
         "roots": Vec::from_iter(roots.iter().map(|root| root.to_string_lossy())),
         "exports": Vec::from_iter(exports),
+        "classes": serde_json::Map::from_iter(classes),
         "count": effort.count,
         "seed": effort.seed,
         "seconds": effort.timeout,

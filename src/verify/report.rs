@@ -53,8 +53,8 @@ fn inputs(count: usize) -> String {
 
 impl<'a> Subject<'a> {
     pub fn new(job: &'a Job, position: Position) -> Self {
-        let export = &job.module.exports[position.export];
-        let (symbol, signature) = (&export.symbol, &export.signatures[position.overload]);
+        let export = &job.checked.interface().exports[position.export];
+        let (symbol, signature) = (&export.symbol, &export.overloads[position.overload]);
         let types = Vec::from_iter(signature.params.iter().map(Type::to_string)).join(", ");
         let name = format!("{}.{symbol}({types})", job.module.name);
         Self {

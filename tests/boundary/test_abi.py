@@ -17,6 +17,7 @@ C_NAMES = {
     "PY_FILE_INPUT": "Py_file_input",
     "PY_EVAL_INPUT": "Py_eval_input",
     "PYBUF_RECORDS_RO": "PyBUF_RECORDS_RO",
+    **{f"PY_TP_{it.upper()}": f"Py_tp_{it}" for it in ("dealloc", "doc", "iter", "methods", "new")},
     "r#type": "type",
     **{name: f"allocator.{name}" for name in ("ctx", "malloc", "calloc", "realloc", "free")},
 }

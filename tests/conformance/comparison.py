@@ -1,6 +1,8 @@
 """Whether compiled code did what the interpreter did."""
 
 import builtins
+import dataclasses
+import enum
 import multiprocessing
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -40,6 +42,15 @@ def same(want: Any, got: Any, rtol: float = 0, ulps: float = 0) -> bool:
         return alike and same_numbers(want, got, rtol, ulps)
     precision = want.dtype if isinstance(want, np.inexact) else None
     want, got = (x.item() if isinstance(x, np.generic) else x for x in (want, got))
+    # A module's class may be one that is like the source's.
+    if hasattr(want, "_fields") and type(want).__name__ != type(got).__name__:
+        return False
+    if isinstance(want, enum.Enum):
+        return isinstance(got, enum.Enum) and repr(want) == repr(got)
+    if dataclasses.is_dataclass(want):
+        names = [field.name for field in dataclasses.fields(want)]
+        alike = type(want).__name__ == type(got).__name__
+        return alike and all(same(getattr(want, it), getattr(got, it), rtol, ulps) for it in names)
     for sequence in (tuple, list):
         if isinstance(want, sequence):
             alike = isinstance(got, sequence) and len(want) == len(got)

@@ -2,8 +2,10 @@
 
 import contextlib
 import copy
+import dataclasses
 import io
 import warnings
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,20 +16,33 @@ class Observation(NamedTuple):
     """All that can be seen of a call. It holds on to nothing that the call allocated."""
 
     result: Any
-    memory: list[np.ndarray]
+    memory: list[Any]
     aliases: list[str]
     printed: str
 
 
+def parts_of(value):
+    """A value, and all that it holds."""
+    if dataclasses.is_dataclass(value):
+        inside = [getattr(value, field.name) for field in dataclasses.fields(value)]
+    else:
+        inside = value.values() if isinstance(value, dict) else value
+        inside = inside if isinstance(value, tuple | list | dict) else ()
+    return [value, *(part for item in inside for part in parts_of(item))]
+
+
 def arrays_in(value):
-    if isinstance(value, tuple):
-        return [array for item in value for array in arrays_in(item)]
-    return [value] if isinstance(value, np.ndarray) else []
+    return [part for part in parts_of(value) if isinstance(part, np.ndarray)]
+
+
+def containers_in(value):
+    parts = parts_of(value)
+    return [it for it in parts if isinstance(it, list | dict | set) or dataclasses.is_dataclass(it)]
 
 
 def as_parameter(value):
     """A signature has no way to ask for NumPy's own bool, int64, float64 or complex128."""
-    if isinstance(value, tuple):
+    if type(value) is tuple:
         return tuple(map(as_parameter, value))
     is_python_width = isinstance(value, np.bool_ | np.int64 | np.float64 | np.complex128)
     return value.item() if is_python_width else value
@@ -44,20 +59,31 @@ def aliases(result, arguments):
         for j, earlier in enumerate(results[:i]):
             if np.shares_memory(array, earlier):
                 found.append(f"result arrays {j} and {i} share memory")
+    first = {}
+    for i, container in enumerate(containers_in((arguments, result))):
+        if (j := first.setdefault(id(container), i)) != i:
+            found.append(f"containers {j} and {i} are one")
     return found
 
 
 def observe(function, arguments):
-    """Make a call, then put back what it wrote, so that the next sees the very same arrays."""
+    """Make a call, then put back what it wrote, so that the next sees the very same arrays.
+
+    Each call gets its own containers, and an iterator that it returns is run to its end.
+    """
     memory = arrays_in(arguments)
+    arguments = copy.deepcopy(arguments, {id(array): array for array in memory})
+    containers = containers_in(arguments)
     memory += [array.base for array in memory if isinstance(array.base, np.ndarray)]
     before = [array.copy() for array in memory]
     with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()) as printed:
         warnings.simplefilter("ignore")
         result = outcome(function, arguments)
+        if isinstance(result, Iterator):
+            result = outcome(lambda items: ("an iterator", *items), (result,))
     observation = Observation(
         result.with_traceback(None) if isinstance(result, Exception) else copy.deepcopy(result),
-        [array.copy() for array in memory],
+        [array.copy() for array in memory] + copy.deepcopy(containers),
         aliases(result, arguments),
         printed.getvalue(),
     )

@@ -17,9 +17,20 @@ from .projects import SOURCE, Module, project, pycc, refusal
 IMPORTS = "import cmath, math, operator, random, sys\n\nimport numpy as np\n"
 
 
+def common_type(values):
+    """Of the items of a container. Those of an empty one are ints."""
+    present = [value for value in values if value is not None]
+    fullest = max(present, key=lambda it: bool(isinstance(it, list | dict | set) and it), default=0)
+    return type_of(fullest) + " | None" * (len(present) < len(values))
+
+
 def type_of(value):
-    if isinstance(value, tuple):
+    if type(value) is tuple:
         return f"Tuple([{', '.join(map(type_of, value))}])"
+    if isinstance(value, dict):
+        return f"dict[{common_type(value)}, {common_type(value.values())}]"
+    if isinstance(value, list | set):
+        return f"{type(value).__name__}[{common_type(value)}]"
     if isinstance(value, np.ndarray):
         return f"Array({value.dtype.name}, {value.ndim}, 'A')"
     if isinstance(value, np.generic):
@@ -37,8 +48,9 @@ class Row:
 
     An input is a tuple of arguments, or a lone argument that is not a tuple. The parameters are
     a, b, c and so on, unless `names` lists others. Unless `signature` is given, the row is compiled
-    once for each combination of types among its inputs. With `refused`, the row must be refused
-    with a message that has this text. Other keywords go to `Module.check_all`.
+    once for each combination of types among its inputs, where an empty container holds ints. With
+    `refused`, the row must be refused with a message that has this text. Other keywords go to
+    `Module.check_all`.
     """
 
     def __init__(

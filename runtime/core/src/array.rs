@@ -1,8 +1,9 @@
 //! Arrays as they cross the boundary, and what compiled code assumes of them.
 
+use core::ptr::NonNull;
 use core::slice;
 
-use crate::memory::Owner;
+use crate::memory::{Owner, pycc_allocate};
 use crate::tables::{ArrayType, Layout};
 
 /// No axis is longer, so that compiled code can add a few lengths without overflow.
@@ -40,6 +41,22 @@ impl Flaw {
             Self::Overlapping => "has elements which overlap, and may be written to",
         }
     }
+}
+
+/// Puts a new array of one axis in the slots, and gives its data, if there is memory for it.
+///
+/// # Safety
+/// `slots` has room for it.
+pub unsafe fn allocate<T>(length: usize, slots: *mut u64) -> Option<*mut T> {
+    let size = size_of::<T>();
+    let data = NonNull::new(pycc_allocate(length.checked_mul(size)? as i64, 0))?.as_ptr();
+    // SAFETY: the caller vouches for four slots.
+    unsafe {
+        slots.cast::<Owner>().write(Owner::of(data));
+        slots.add(1).cast::<*mut u8>().write(data);
+        slots.add(2).cast::<[usize; 2]>().write([length, size]);
+    }
+    Some(data.cast())
 }
 
 impl Array<'_> {

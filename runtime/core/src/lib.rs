@@ -16,6 +16,7 @@ mod format;
 pub mod memory;
 pub mod message;
 mod number;
+pub mod object;
 mod ratio;
 mod spare;
 mod stack;

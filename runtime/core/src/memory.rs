@@ -23,7 +23,11 @@ pub(crate) struct Block {
     next_table: *mut Block,
     /// In a block that a string can grow into, where the unused part starts. Otherwise null.
     unused: AtomicPtr<u8>,
+    finalizer: Option<Finalizer>,
 }
+
+/// Is given a block's data before that is freed.
+pub type Finalizer = unsafe fn(*mut u8);
 
 /// What keeps an array's memory alive: a block, a mark for a borrowed argument, or nothing (null).
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,6 +98,22 @@ impl Owner {
             })
     }
 
+    /// Makes the block stand for memory elsewhere, which the finalizer lets go of.
+    ///
+    /// # Safety
+    /// This is a live block, which no other thread has seen.
+    pub unsafe fn set_finalizer(self, finalizer: Finalizer) {
+        // SAFETY: the caller vouches for the block.
+        unsafe { (*self.0).finalizer = Some(finalizer) };
+    }
+
+    /// # Safety
+    /// The caller holds a reference to it.
+    pub unsafe fn has_finalizer(self) -> bool {
+        // SAFETY: the reference keeps the block alive.
+        (self.block()).is_some_and(|block| unsafe { block.as_ref() }.finalizer.is_some())
+    }
+
     fn block(self) -> Option<NonNull<Block>> {
         NonNull::new(self.0).filter(|_| self.0.addr().is_multiple_of(2))
     }
@@ -118,6 +138,7 @@ pub extern "C" fn pycc_allocate(bytes: i64, zeroed: i32) -> *mut u8 {
         block.as_mut().references = AtomicUsize::new(1);
         block.as_mut().bytes = bytes;
         block.as_mut().unused = AtomicPtr::default();
+        block.as_mut().finalizer = None;
         if zeroed != 0 && !clear {
             data.write_bytes(0, bytes);
         }
@@ -147,6 +168,9 @@ pub unsafe extern "C" fn pycc_release(owner: Owner) {
         // The only holder races with nobody, and can skip the locked instruction.
         if references.load(Acquire) == 1 || references.fetch_sub(1, AcqRel) == 1 {
             tally(block).fetch_sub(1, Relaxed);
+            if let Some(finalizer) = block.as_ref().finalizer {
+                finalizer(owner.data());
+            }
             match block.as_ref().capacity < spare::SMALLEST {
                 true => free(block),
                 false => spare::put(block),

@@ -1,11 +1,14 @@
 //! Checking arguments against a signature, and putting them in slots.
 
-use pycc_core::array::Flaw;
+use core::fmt;
 
-use crate::arrays::KnownArrays;
-use crate::object::{Raised, Ref, builtin};
+use pycc_core::array::Flaw;
+use pycc_core::message::Message;
+
+use crate::holder::Holder;
+use crate::object::{Object, Raised, Ref, builtin};
 use crate::tables::{Form, Type};
-use crate::{ffi, scalars};
+use crate::{arrays, ffi, scalars};
 
 /// Why an argument is refused.
 #[derive(Clone, Copy)]
@@ -18,6 +21,8 @@ pub enum Reason {
     Flaw(Flaw),
     ReadOnly,
     Range,
+    /// It would be copied in twice, and the function may change one of the copies.
+    Repeated,
 }
 
 impl From<Raised> for Reason {
@@ -29,20 +34,19 @@ impl From<Raised> for Reason {
 pub struct Fault {
     pub reason: Reason,
     pub parameter: usize,
-    pub in_tuple: bool,
+    /// Where in the argument it is: "item 2 of field 'points' of ".
+    pub place: Message,
     /// `None` if the signature leaves the parameter out, so that only its default will do.
     pub expected: Option<&'static Type>,
-    pub value: Ref,
+    pub value: Object,
 }
 
 /// What a fault in a value adds to the cost of an overload: more than any changes of width, and
 /// less than a change of kind.
 const FAULT_COST: u32 = 1 << 8;
 
-pub struct Arguments<'a> {
-    next: *mut u64,
-    arrays: &'a mut KnownArrays,
-    depth: u32,
+pub struct Arguments<'a, H> {
+    pub holder: &'a mut H,
     /// The one that is being converted.
     pub parameter: usize,
     /// Whether the contiguous entry point can be used.
@@ -50,41 +54,49 @@ pub struct Arguments<'a> {
     /// Zero for an exact match.
     pub cost: u32,
     pub fault: Option<Fault>,
+    /// How many times `fault` has been set.
+    pub faults: u32,
 }
 
-impl<'a> Arguments<'a> {
-    /// # Safety
-    /// `slots` and `arrays` have room for every type that `take` is given.
-    pub unsafe fn new(slots: *mut u64, arrays: &'a mut KnownArrays) -> Self {
+impl<'a, H: Holder> Arguments<'a, H> {
+    pub fn new(holder: &'a mut H) -> Self {
         Self {
-            next: slots,
-            arrays,
-            depth: 0,
+            holder,
             parameter: 0,
             contiguous: true,
             cost: 0,
             fault: None,
+            faults: 0,
         }
     }
 
-    /// Converts the next value. Returns whether it is worth going on.
-    pub fn take(&mut self, expected: &'static Type, value: Ref) -> bool {
-        let slots = self.next;
-        // SAFETY: whoever made `self` vouches for the room.
+    /// Converts a value. Returns whether it is worth going on.
+    ///
+    /// # Safety
+    /// `slots` has room for the type, and the holder has been started on them or on what holds them.
+    pub unsafe fn take(&mut self, expected: &'static Type, value: Ref, slots: *mut u64) -> bool {
+        let is_none = value == builtin!(_Py_NoneStruct);
+        // SAFETY: the caller vouches for the room.
         let taken = unsafe {
             match &expected.form {
-                Form::Scalar(dtype) => {
-                    self.next = slots.add(dtype.slots());
-                    scalars::pass(value, *dtype, slots, &mut self.cost)
+                Form::Scalar(dtype) => scalars::pass(value, *dtype, slots, &mut self.cost),
+                Form::Array(array) => (arrays::pass(self.holder, value, array, slots))
+                    .map(|contiguous| self.contiguous &= contiguous),
+                Form::Tuple(items) => match value.is_instance(builtin!(PyTuple_Type)) {
+                    true => return self.take_items(expected, items, value, slots),
+                    false => Err(Reason::Type),
+                },
+                Form::Optional(inner) => {
+                    slots.write_bytes(0, expected.slots);
+                    slots.write((!is_none).into());
+                    return is_none || self.take(inner, value, slots.add(1));
                 }
-                Form::Array { declared, writes } => {
-                    self.next = slots.add(declared.slots());
-                    (self.arrays.pass(value, declared, *writes != 0, slots))
-                        .map(|contiguous| self.contiguous &= contiguous)
-                }
-                Form::Tuple(items) => return self.take_tuple(expected, items, value),
-                Form::None if value == builtin!(_Py_NoneStruct) => Ok(()),
+                Form::None if is_none => Ok(()),
                 Form::None => Err(Reason::Type),
+                Form::Object(form) => match H::take(self, form, expected, value, slots) {
+                    Ok(go_on) => return go_on,
+                    Err(reason) => Err(reason),
+                },
             }
         };
         taken.map_or_else(
@@ -93,21 +105,39 @@ impl<'a> Arguments<'a> {
         )
     }
 
-    fn take_tuple(&mut self, expected: &'static Type, items: &'static [Type], tuple: Ref) -> bool {
-        let is_tuple = tuple.is_instance(builtin!(PyTuple_Type));
-        if !is_tuple || ffi::PyTuple_Size(tuple) != items.len() as isize {
+    /// # Safety
+    /// As for `take`, and the value is a tuple.
+    pub unsafe fn take_items(
+        &mut self,
+        expected: &'static Type,
+        items: &'static [Type],
+        tuple: Ref,
+        slots: *mut u64,
+    ) -> bool {
+        if ffi::PyTuple_Size(tuple) != items.len() as isize {
             return self.refuse(Reason::Type, Some(expected), tuple);
         }
-        self.depth += 1;
-        let go_on =
-            (0..)
-                .zip(items)
-                .all(|(index, item)| match ffi::PyTuple_GetItem(tuple, index) {
-                    Some(value) => self.take(item, value),
-                    None => self.refuse(Reason::Raised, Some(expected), tuple),
-                });
-        self.depth -= 1;
-        go_on
+        Type::placed(items, slots)
+            .zip(0..)
+            .all(|((item, slots), index)| {
+                let Some(value) = ffi::PyTuple_GetItem(tuple, index) else {
+                    return self.refuse(Reason::Raised, Some(expected), tuple);
+                };
+                // SAFETY: the caller vouches for the room.
+                let (faults, go_on) = (self.faults, unsafe { self.take(item, value, slots) });
+                if self.faults != faults {
+                    self.locate(format_args!("item {index}"));
+                }
+                go_on
+            })
+    }
+
+    /// Says which part of a value the latest fault is in.
+    #[cold]
+    pub fn locate(&mut self, part: fmt::Arguments) {
+        if let Some(Fault { place, .. }) = &mut self.fault {
+            *place = Message::of(format_args!("{place}{part} of "));
+        }
     }
 
     /// Records a fault. Returns whether it is worth going on, to look for a worse one.
@@ -116,12 +146,13 @@ impl<'a> Arguments<'a> {
         let go_on = !matches!(reason, Reason::Raised | Reason::Type);
         self.cost += FAULT_COST;
         if self.fault.is_none() || !go_on {
+            self.faults += 1;
             self.fault = Some(Fault {
                 reason,
                 parameter: self.parameter,
-                in_tuple: self.depth > 0,
+                place: Message::new(),
                 expected,
-                value,
+                value: value.own(),
             });
         }
         go_on

@@ -8,9 +8,12 @@ use pycc_core::array::Array;
 use pycc_core::memory::Owner;
 use pycc_core::tables::{ArrayType, Dtype, Kind};
 
-use crate::arguments::Reason;
+use crate::arguments::{Arguments, Reason};
+use crate::holder::Holder;
 use crate::numpy::{self, PyArrayObject_fields};
 use crate::object::{Object, Outcome, Raised, Ref, check};
+use crate::results::Returned;
+use crate::tables::{ArrayForm, ObjectForm, Overload, Type};
 use crate::{ffi, support};
 
 /// An array of this call that has an object: an argument, or an earlier result.
@@ -51,7 +54,7 @@ impl KnownArrays {
         Self { start, count: 0 }
     }
 
-    pub fn all(&self) -> &[Known] {
+    fn all(&self) -> &[Known] {
         // SAFETY: `push` has written this many.
         unsafe { slice::from_raw_parts(self.start, self.count) }
     }
@@ -62,55 +65,101 @@ impl KnownArrays {
         self.count += 1;
     }
 
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         let all = ptr::slice_from_raw_parts_mut(self.start, core::mem::take(&mut self.count));
         // SAFETY: `push` wrote them, and the count no longer covers them.
         unsafe { all.drop_in_place() };
     }
+}
 
-    /// Checks an argument and writes it to `slots`. Says whether it suits the contiguous entry.
-    ///
-    /// # Safety
-    /// `slots` has room for the declared type, and outlives `self`.
-    pub unsafe fn pass(
-        &mut self,
-        object: Ref,
-        declared: &'static ArrayType,
-        writes: bool,
-        slots: *mut u64,
+impl Holder for KnownArrays {
+    unsafe fn start(&mut self, _: &'static Overload, _: *mut u64) {
+        self.clear();
+    }
+
+    fn hold(&mut self, array: Known) -> Outcome<Owner> {
+        let owner = Owner::mark(array.slots);
+        self.push(array);
+        Ok(owner)
+    }
+
+    unsafe fn take(
+        _: &mut Arguments<Self>,
+        _: &'static ObjectForm,
+        _: &'static Type,
+        _: Ref,
+        _: *mut u64,
     ) -> Result<bool, Reason> {
-        let exposed = match numpy::is_exact_array(object) {
-            // SAFETY: it is an ndarray.
-            true => unsafe { Exposed::ndarray(object) },
-            false => Exposed::other(object)?.ok_or(Reason::Type)?,
-        };
-        if exposed.dtype != Some(declared.dtype) || exposed.rank != declared.rank {
-            return Err(Reason::Type);
+        unreachable!("the export has no objects")
+    }
+
+    unsafe fn array(&mut self, form: &'static ArrayForm, slots: *const u64) -> Outcome<Object> {
+        let all = self.all();
+        let argument = |owner| all.iter().find(|it| Owner::mark(it.slots) == owner);
+        // SAFETY: the caller vouches for the slots.
+        let returned = unsafe { Returned::new(form, slots, argument) };
+        if let Some(same) = all.iter().find(|known| returned.is(known)) {
+            return Ok(same.object.own());
         }
-        // SAFETY: both pointers have `rank` items, and the caller vouches for the slots.
-        let contiguous = unsafe {
-            let axes = |start| match declared.rank {
-                0 => &[],
-                rank => slice::from_raw_parts(start, rank),
-            };
-            let array = Array {
-                owner: Owner::mark(slots),
-                data: exposed.data,
-                shape: axes(exposed.shape),
-                strides: axes(exposed.strides),
-            };
-            array.pass(declared, writes, slots).map_err(Reason::Flaw)?
+        let (object, writable) = (returned.object()?, returned.writable);
+        // The tuple that this goes into keeps it alive for as long as results are made.
+        self.push(Known {
+            object: object.borrow(),
+            view: None,
+            slots,
+            declared: &form.declared,
+            writable,
+        });
+        Ok(object)
+    }
+
+    unsafe fn object(&mut self, _: &'static ObjectForm, _: *const u64) -> Outcome<Object> {
+        unreachable!("the export has no objects")
+    }
+}
+
+/// Checks an argument and writes it to `slots`. Says whether it suits the contiguous entry.
+///
+/// # Safety
+/// `slots` has room for the form, and outlives the holder.
+pub unsafe fn pass(
+    holder: &mut impl Holder,
+    object: Ref,
+    form: &'static ArrayForm,
+    slots: *mut u64,
+) -> Result<bool, Reason> {
+    let (declared, writes) = (&form.declared, form.writes != 0);
+    let exposed = match numpy::is_exact_array(object) {
+        // SAFETY: it is an ndarray.
+        true => unsafe { Exposed::ndarray(object) },
+        false => Exposed::other(object)?.ok_or(Reason::Type)?,
+    };
+    if exposed.dtype != Some(declared.dtype) || exposed.rank != declared.rank {
+        return Err(Reason::Type);
+    }
+    // SAFETY: both pointers have `rank` items, and the caller vouches for the slots.
+    unsafe {
+        let axes = |start| match declared.rank {
+            0 => &[],
+            rank => slice::from_raw_parts(start, rank),
         };
+        let array = Array {
+            owner: Owner::NONE,
+            data: exposed.data,
+            shape: axes(exposed.shape),
+            strides: axes(exposed.strides),
+        };
+        let contiguous = array.pass(declared, writes, slots).map_err(Reason::Flaw)?;
         if writes && !exposed.writable {
             return Err(Reason::ReadOnly);
         }
-        self.push(Known {
+        slots.cast::<Owner>().write(holder.hold(Known {
             object,
             view: exposed.view,
             slots,
             declared,
             writable: exposed.writable,
-        });
+        })?);
         Ok(contiguous)
     }
 }

@@ -7,17 +7,39 @@ use pycc_core::context::Context;
 
 use crate::arguments::{Arguments, Fault, Reason};
 use crate::arrays::KnownArrays;
+use crate::holder::Holder;
 use crate::object::{self, Object, Outcome, Raised, Ref};
-use crate::results::Results;
 use crate::tables::{Export, Overload, Parameter};
-use crate::{errors, exact, ffi, module, support};
+use crate::{errors, exact, ffi, module, results, support};
 
 /// The arguments as CPython passes them.
 pub struct Call<'a> {
+    /// What a method is called on.
+    pub receiver: Option<Ref>,
     /// The positional ones, then those given by keyword.
     pub values: &'a [Ref],
+    positional: usize,
     /// A tuple of the last values' names.
     pub keywords: Option<Ref>,
+}
+
+impl Call<'_> {
+    /// # Safety
+    /// These are the last three arguments of a `METH_FASTCALL | METH_KEYWORDS` function.
+    pub unsafe fn new(values: *const Ref, positional: usize, keywords: Option<Ref>) -> Self {
+        let named = keywords.map_or(0, |names| ffi::PyTuple_Size(names) as usize);
+        let values = match positional + named {
+            0 => &[],
+            // SAFETY: CPython vouches for the values.
+            length => unsafe { slice::from_raw_parts(values, length) },
+        };
+        Self {
+            receiver: None,
+            values,
+            positional,
+            keywords,
+        }
+    }
 }
 
 /// # Safety
@@ -25,7 +47,7 @@ pub struct Call<'a> {
 /// a word for each argument slot, result slot and parameter, and then a `Known` for each array.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pycc_python_call(
-    module: Ref,
+    _: Ref,
     values: *const Ref,
     positional: usize,
     keywords: Option<Ref>,
@@ -39,13 +61,13 @@ pub unsafe extern "C" fn pycc_python_call(
                 if overload.parameters.len() == positional
                     && let Some(contiguous) = exact::pass(overload, values, scratch)
                 {
-                    let results = run(module, export, overload, contiguous, scratch).ok()?;
+                    let results = run(export, overload, contiguous, scratch).ok()?;
                     return exact::result(overload, results)
-                        .unwrap_or_else(|| any_result(module, values, export, overload, scratch));
+                        .unwrap_or_else(|| any_result(values, export, overload, scratch));
                 }
             }
         }
-        call_generally(module, values, positional, keywords, export, scratch).ok()
+        call_generally(values, positional, keywords, export, scratch).ok()
     }
 }
 
@@ -53,7 +75,6 @@ pub unsafe extern "C" fn pycc_python_call(
 /// The overload has run, on these values as `exact::pass` put them in the scratch space.
 #[inline(never)]
 unsafe fn any_result(
-    module: Ref,
     values: *const Ref,
     export: &Export,
     overload: &'static Overload,
@@ -63,10 +84,7 @@ unsafe fn any_result(
     unsafe {
         let mut arrays = known_arrays(export, scratch);
         exact::note_arrays(overload, values, scratch, &mut arrays);
-        let results = scratch.add(export.argument_slots);
-        Results::new(module, results, &mut arrays)
-            .take(&overload.result)
-            .ok()
+        finish(&mut arrays, overload, scratch.add(export.argument_slots)).ok()
     }
 }
 
@@ -74,39 +92,73 @@ unsafe fn any_result(
 /// As for `pycc_python_call`.
 #[inline(never)]
 unsafe fn call_generally(
-    module: Ref,
     values: *const Ref,
     positional: usize,
     keywords: Option<Ref>,
     export: &'static Export,
     scratch: *mut u64,
 ) -> Outcome<Object> {
-    let count = export.parameters.len();
-    let named = keywords.map_or(0, |names| ffi::PyTuple_Size(names) as usize);
-    // SAFETY: the caller vouches for the values and the room. Zero is `None` for an `Option<Ref>`.
-    // The slots are filled for the very overload that is run.
+    // SAFETY: the caller vouches for the values and the room.
     unsafe {
-        let values = match positional + named {
-            0 => &[],
-            length => slice::from_raw_parts(values, length),
-        };
-        let call = Call { values, keywords };
+        let (call, mut arrays) = (
+            Call::new(values, positional, keywords),
+            known_arrays(export, scratch),
+        );
+        let (overload, contiguous) = prepare(&mut arrays, export, &call, scratch)?;
+        finish(
+            &mut arrays,
+            overload,
+            run(export, overload, contiguous, scratch)?,
+        )
+    }
+}
+
+/// Chooses an overload, and fills its argument slots. Also says whether they are contiguous.
+///
+/// # Safety
+/// `scratch` is the export's scratch space, and outlives the holder.
+pub unsafe fn prepare(
+    holder: &mut impl Holder,
+    export: &'static Export,
+    call: &Call,
+    scratch: *mut u64,
+) -> Outcome<(&'static Overload, bool)> {
+    let count = export.parameters.len();
+    // SAFETY: the caller vouches for the room. Zero is `None` for an `Option<Ref>`.
+    unsafe {
         let places = scratch.add(export.argument_slots + export.result_slots);
         places.write_bytes(0, count);
-        let bound = slice::from_raw_parts_mut(places.cast(), count);
-        let bound = bind(export, &call, positional, bound)?;
-
-        let mut arrays = known_arrays(export, scratch);
+        let bound = bind(
+            export,
+            call,
+            slice::from_raw_parts_mut(places.cast(), count),
+        )?;
         let overload = match &*export.overloads {
             [only] => only,
-            _ => choose(export, bound, scratch, &mut arrays)?,
+            _ => choose(holder, export, bound, scratch)?,
         };
-        let mut arguments = Arguments::new(scratch, &mut arrays);
-        if let Some(fault) = convert(export, overload, bound, &mut arguments) {
-            return Err(errors::refused(export, &fault));
+        let arguments = convert(holder, export, overload, bound, scratch);
+        match &arguments.fault {
+            Some(fault) => Err(errors::refused(export, fault)),
+            None => Ok((overload, arguments.contiguous)),
         }
-        let results = run(module, export, overload, arguments.contiguous, scratch)?;
-        Results::new(module, results, &mut arrays).take(&overload.result)
+    }
+}
+
+/// Makes the result, and gives up the references of its slots.
+///
+/// # Safety
+/// The slots hold the overload's result.
+pub unsafe fn finish(
+    holder: &mut impl Holder,
+    overload: &'static Overload,
+    slots: *const u64,
+) -> Outcome<Object> {
+    // SAFETY: the caller vouches for the slots.
+    unsafe {
+        let result = results::make(holder, &overload.result, slots);
+        results::release(slice::from_ref(&overload.result), slots);
+        result
     }
 }
 
@@ -122,13 +174,13 @@ unsafe fn known_arrays(export: &Export, scratch: *mut u64) -> KnownArrays {
 fn bind<'a>(
     export: &Export,
     call: &Call,
-    positional: usize,
     bound: &'a mut [Option<Ref>],
 ) -> Outcome<&'a [Option<Ref>]> {
+    let positional = call.positional + usize::from(call.receiver.is_some());
     if positional > export.positional {
         return Err(errors::unbound(export, call));
     }
-    for (index, &value) in call.values.iter().enumerate() {
+    for (index, &value) in call.receiver.iter().chain(call.values).enumerate() {
         let place = match call.keywords {
             Some(keywords) if index >= positional => find(export, keywords, index - positional)?,
             _ => Some(index),
@@ -158,8 +210,7 @@ fn find(export: &Export, keywords: Ref, index: usize) -> Outcome<Option<usize>> 
 /// # Safety
 /// `scratch` is the export's scratch space, and starts with the overload's arguments.
 #[inline(always)]
-unsafe fn run(
-    module: Ref,
+pub unsafe fn run(
     export: &Export,
     overload: &Overload,
     contiguous: bool,
@@ -169,8 +220,7 @@ unsafe fn run(
     // SAFETY: the caller vouches for the slots, and the level was chosen for this CPU.
     unsafe {
         let results = scratch.add(export.argument_slots);
-        let failed = |context: &Context| errors::failed(module, context);
-        Context::run(export.module, entry, scratch, results, failed)?;
+        Context::run(export.module, entry, scratch, results, errors::failed)?;
         Ok(results)
     }
 }
@@ -178,20 +228,17 @@ unsafe fn run(
 /// The overload whose conversions cost least, or the first of several.
 ///
 /// # Safety
-/// `slots` and `arrays` have room for the arguments of any overload.
+/// As for `convert`, with any overload.
 unsafe fn choose(
+    holder: &mut impl Holder,
     export: &'static Export,
     bound: &[Option<Ref>],
     slots: *mut u64,
-    arrays: &mut KnownArrays,
 ) -> Outcome<&'static Overload> {
     let mut attempt = |overload| {
         // SAFETY: the caller vouches for the room.
-        let mut arguments = unsafe { Arguments::new(slots, arrays) };
-        let fault = convert(export, overload, bound, &mut arguments);
-        let cost = arguments.cost;
-        arrays.clear();
-        (cost, fault)
+        let arguments = unsafe { convert(holder, export, overload, bound, slots) };
+        (arguments.cost, arguments.fault)
     };
     let mut best: Option<(u32, &Overload)> = None;
     for overload in export.overloads.iter() {
@@ -208,19 +255,30 @@ unsafe fn choose(
         .ok_or_else(|| errors::unmatched(export, &mut |overload| attempt(overload).1))
 }
 
-/// Fills the argument slots, or says what is most wrong.
-fn convert(
+/// Fills the argument slots, or finds what is most wrong.
+///
+/// # Safety
+/// `slots` and the holder have room for the overload's arguments.
+unsafe fn convert<'a, H: Holder>(
+    holder: &'a mut H,
     export: &Export,
     overload: &'static Overload,
     bound: &[Option<Ref>],
-    arguments: &mut Arguments,
-) -> Option<Fault> {
+    mut slots: *mut u64,
+) -> Arguments<'a, H> {
+    // SAFETY: the caller vouches for the room.
+    unsafe { holder.start(overload, slots) };
+    let mut arguments = Arguments::new(holder);
     for (index, (parameter, &value)) in export.parameters.iter().zip(bound).enumerate() {
         arguments.parameter = index;
         let expected = overload.parameters.get(index);
         let go_on = match (expected, value) {
-            (Some(expected), Some(value)) => Ok(arguments.take(expected, value)),
-            (Some(expected), None) => default(parameter).map(|it| arguments.take(expected, it)),
+            (Some(expected), _) => value.map_or_else(|| default(parameter), Ok).map(|value| {
+                let own = slots;
+                slots = slots.wrapping_add(expected.slots);
+                // SAFETY: likewise.
+                unsafe { arguments.take(expected, value, own) }
+            }),
             (None, Some(value)) => is_default(parameter, value)
                 .map(|same| same || arguments.refuse(Reason::Type, None, value)),
             (None, None) => Ok(true),
@@ -232,7 +290,7 @@ fn convert(
             break;
         }
     }
-    arguments.fault.take()
+    arguments
 }
 
 fn is_default(parameter: &Parameter, value: Ref) -> Outcome<bool> {

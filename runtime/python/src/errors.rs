@@ -10,7 +10,7 @@ use crate::arguments::{Fault, Reason};
 use crate::call::Call;
 use crate::object::{self, Object, Outcome, Raised, Ref, builtin};
 use crate::tables::{Export, Form, Overload};
-use crate::{ffi, support};
+use crate::{ffi, module, support};
 
 pub fn no_memory() -> Raised {
     ffi::PyErr_NoMemory();
@@ -29,7 +29,7 @@ pub fn raise(class: Ref, message: &str) -> Raised {
 
 /// Raises the error that compiled code ended with, and gives it the source's frames.
 #[cold]
-pub fn failed(module: Ref, context: &Context) -> Raised {
+pub fn failed(context: &Context) -> Raised {
     if let Some(Ok(class)) = context.exception.map(class_of) {
         raise(class.borrow(), context.message.as_str());
     }
@@ -39,7 +39,7 @@ pub fn failed(module: Ref, context: &Context) -> Raised {
         ffi::PyErr_Fetch(&mut class, &mut value, &mut traceback);
         for frame in context.frames() {
             // Near the recursion limit this fails, and the error itself matters more.
-            match add_frame(module, frame, traceback.as_ref()) {
+            match add_frame(frame, traceback.as_ref()) {
                 Ok(longer) => traceback = Some(longer),
                 Err(Raised) => break,
             }
@@ -55,11 +55,15 @@ fn class_of(exception: &Exception) -> Outcome<Object> {
     Object::import(c"builtins")?.borrow().attribute(name)
 }
 
-fn add_frame(module: Ref, frame: &Frame, inner: Option<&Object>) -> Outcome<Object> {
+fn add_frame(frame: &Frame, inner: Option<&Object>) -> Outcome<Object> {
     let line = Object::integer(frame.line as i64)?;
     let inner = inner.map_or(builtin!(_Py_NoneStruct), Object::borrow);
     let texts = [&*frame.file, &*frame.function];
-    support::call(c"add_frame", &texts, &[line.borrow(), module, inner])
+    support::call(
+        c"add_frame",
+        &texts,
+        &[line.borrow(), module::current(), inner],
+    )
 }
 
 /// The arguments do not fit the parameters, whatever their types.
@@ -67,7 +71,13 @@ fn add_frame(module: Ref, frame: &Frame, inner: Option<&Object>) -> Outcome<Obje
 pub fn unbound(export: &Export, call: &Call) -> Raised {
     let texts = [&*export.name, &*export.declaration];
     let keywords = call.keywords.unwrap_or(builtin!(_Py_NoneStruct));
-    Object::tuple(call.values.iter().map(|value| Ok(value.own())))
+    let first = call.receiver.as_slice();
+    let value = |index: usize| {
+        first
+            .get(index)
+            .unwrap_or_else(|| &call.values[index - first.len()])
+    };
+    Object::tuple((0..first.len() + call.values.len()).map(|index| Ok(value(index).own())))
         .and_then(|values| ask(c"binding_error", &texts, &[keywords, values.borrow()]))
         .map_or(Raised, |said| raise(ffi::PyExc_TypeError, said.as_str()))
 }
@@ -99,7 +109,7 @@ pub fn refused(export: &Export, fault: &Fault) -> Raised {
     let class = match fault.reason {
         Reason::ReadOnly => ffi::PyExc_ValueError,
         Reason::Range => ffi::PyExc_OverflowError,
-        Reason::Raised | Reason::Type | Reason::Flaw(_) => ffi::PyExc_TypeError,
+        Reason::Raised | Reason::Type | Reason::Flaw(_) | Reason::Repeated => ffi::PyExc_TypeError,
     };
     explain(export, fault).map_or(Raised, |why| {
         let message = Message::of(format_args!("{}() {why}", &*export.name));
@@ -115,6 +125,10 @@ fn explain(export: &Export, fault: &Fault) -> Outcome<Message> {
         Reason::Flaw(flaw) => (c"describe", flaw.text()),
         Reason::ReadOnly => (c"describe", "is read-only"),
         Reason::Range => (c"describe_number", ""),
+        Reason::Repeated => (
+            c"describe",
+            "is also passed in another role, and may be changed",
+        ),
     };
     let name = &*export.parameters[fault.parameter].name;
     let Some(expected) = fault.expected else {
@@ -122,7 +136,7 @@ fn explain(export: &Export, fault: &Fault) -> Outcome<Message> {
             "argument '{name}' must keep its default, since the signature leaves it out"
         )));
     };
-    let given = ask(describe, &[], &[fault.value])?;
+    let given = ask(describe, &[], &[fault.value.borrow()])?;
     let rest = match (fault.reason, &expected.form) {
         (Reason::Range, Form::Scalar(dtype)) if dtype.kind == Kind::Signed => {
             let most = i64::MAX >> (64 - 8 * dtype.size);
@@ -135,8 +149,7 @@ fn explain(export: &Export, fault: &Fault) -> Outcome<Message> {
         _ if flaw.is_empty() => Message::of(format_args!(", not {given}")),
         _ => Message::of(format_args!(", not {given} that {flaw}")),
     };
-    let part = if fault.in_tuple { "an item of " } else { "" };
-    let expected = &*expected.text;
+    let (part, expected) = (&fault.place, &*expected.text);
     Ok(Message::of(format_args!(
         "{part}argument '{name}' must be {expected}{rest}"
     )))

@@ -10,7 +10,7 @@ use crate::ffi;
 use crate::numpy::{self, PyArrayObject_fields};
 use crate::object::{Global, Object, Ref, builtin};
 use crate::scalars::{BOOL, FLOAT, INT};
-use crate::tables::{Form, Overload};
+use crate::tables::{ArrayForm, Form, Overload};
 
 /// The class `float`, if `learn_floats` has seen that its value can be read directly.
 static READABLE_FLOAT: Global<Ref> = Global::new();
@@ -61,7 +61,9 @@ pub unsafe fn pass(
                 Form::Scalar(BOOL) if class == builtin!(PyBool_Type) => {
                     ffi::PyObject_IsTrue(value) as u64
                 }
-                Form::Array { declared, writes } if numpy::is_exact_array(value) => {
+                Form::Array(ArrayForm {
+                    declared, writes, ..
+                }) if numpy::is_exact_array(value) => {
                     contiguous &= array(value, declared, *writes != 0, slots)?;
                     slots = slots.add(declared.slots());
                     continue;
@@ -150,7 +152,7 @@ pub unsafe fn note_arrays(
     arrays: &mut KnownArrays,
 ) {
     for (index, parameter) in overload.parameters.iter().enumerate() {
-        let Form::Array { declared, .. } = &parameter.form else {
+        let Form::Array(ArrayForm { declared, .. }) = &parameter.form else {
             slots = slots.wrapping_add(1);
             continue;
         };

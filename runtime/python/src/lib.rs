@@ -2,7 +2,7 @@
 //!
 //! The compiler writes tables that describe the exports, and two kinds of one-line function:
 //! `PyInit_*`, which calls `pycc_python_init`, and for each export one that reserves stack space
-//! and calls `pycc_python_call`.
+//! and calls `pycc_python_call`, or its like in `exchange`.
 //!
 //! Every function of this crate runs with the GIL held. That is what makes the calls into CPython
 //! sound, and the statics safe to share.
@@ -14,7 +14,9 @@ mod arrays;
 mod call;
 mod errors;
 mod exact;
+mod exchange;
 mod ffi;
+mod holder;
 mod module;
 mod numpy;
 mod object;

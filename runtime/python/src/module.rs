@@ -9,7 +9,7 @@ use pycc_core::context::Context;
 use pycc_core::{cpu, memory};
 
 use crate::ffi::{self, PyMethodDef, PyModuleDef, PyModuleDef_Slot, PyObject};
-use crate::object::{Global, Object, Outcome, Raised, Ref, check};
+use crate::object::{Global, Object, Outcome, Raised, Ref, builtin, check};
 use crate::tables::Extension;
 use crate::{errors, exact, support};
 
@@ -17,6 +17,17 @@ use crate::{errors, exact, support};
 pub static LEVEL: AtomicUsize = AtomicUsize::new(0);
 
 static EXTENSION: Global<&'static Extension> = Global::new();
+
+/// The latest module object that was made of it.
+static MODULE: Global<Ref> = Global::new();
+
+pub fn current() -> Ref {
+    MODULE.0.get().unwrap_or(builtin!(_Py_NoneStruct))
+}
+
+pub fn extension() -> Option<&'static Extension> {
+    EXTENSION.0.get()
+}
 
 /// Set once the initializer has run. The module may be imported again, but its tables stay.
 static STARTED: Global<()> = Global::new();
@@ -51,12 +62,7 @@ const FOR_TESTS: &[PyMethodDef] = &[
         ml_flags: ffi::METH_NOARGS,
         ml_doc: c"How many of the arrays that this module allocated are alive.".as_ptr(),
     },
-    PyMethodDef {
-        ml_name: ptr::null(),
-        ml_meth: ptr::null(),
-        ml_flags: 0,
-        ml_doc: ptr::null(),
-    },
+    PyMethodDef::END,
 ];
 
 #[unsafe(no_mangle)]
@@ -71,7 +77,8 @@ pub extern "C" fn pycc_python_init(extension: &'static Extension) -> *mut PyObje
 }
 
 extern "C" fn execute(module: Ref) -> c_int {
-    support::forget();
+    MODULE.0.set(Some(module.own().leak()));
+    support::SUPPORT.forget();
     exact::learn_floats();
     match EXTENSION.0.get().map(|extension| fill(module, extension)) {
         Some(Ok(())) => 0,
@@ -80,14 +87,12 @@ extern "C" fn execute(module: Ref) -> c_int {
 }
 
 /// The functions come last, so that none can be called if the module does not start.
-fn fill(module: Ref, extension: &Extension) -> Outcome<()> {
+fn fill(module: Ref, extension: &'static Extension) -> Outcome<()> {
     let level = cpu::choose(extension.module)
         .map_err(|reason| errors::raise(ffi::PyExc_ImportError, reason.as_str()))?;
     LEVEL.store(level, Relaxed);
     // SAFETY: the CPU has just been checked, and there are no functions to call yet.
-    STARTED.get_or(|| unsafe {
-        Context::initialize(extension.module, |context| errors::failed(module, context))
-    })?;
+    STARTED.get_or(|| unsafe { Context::initialize(extension.module, errors::failed) })?;
 
     let names = Object::tuple(extension.exports.iter().map(|it| Object::string(&it.name)))?;
     let names = ffi::PySequence_List(names.borrow()).ok_or(Raised)?;
@@ -107,7 +112,11 @@ fn fill(module: Ref, extension: &Extension) -> Outcome<()> {
     for export in extension.exports.iter().filter(|it| it.needs_wrapper != 0) {
         support::call(c"wrap", &[&export.name, &export.declaration], &[module])?;
     }
-    Ok(())
+    check(
+        extension
+            .add_classes
+            .map_or(0, |add| add(module, extension)),
+    )
 }
 
 extern "C" fn live_allocations(_: Ref, _: Option<Ref>) -> Option<Object> {

@@ -132,6 +132,17 @@ pub fn check(status: c_int) -> Outcome<()> {
     if status < 0 { Err(Raised) } else { Ok(()) }
 }
 
+/// Does some work while an exception is set, which it leaves as it was.
+pub fn despite_error<T>(work: impl FnOnce() -> T) {
+    let (mut class, mut value, mut traceback) = (None, None, None);
+    // SAFETY: `PyErr_Restore` gets what `PyErr_Fetch` gave, and drops any other exception.
+    unsafe {
+        ffi::PyErr_Fetch(&mut class, &mut value, &mut traceback);
+        work();
+        ffi::PyErr_Restore(class, value, traceback);
+    }
+}
+
 /// A static that only the holder of the GIL uses.
 #[repr(transparent)]
 pub struct Global<T>(pub Cell<Option<T>>);

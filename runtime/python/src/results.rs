@@ -2,119 +2,118 @@
 
 use pycc_core::array::Array;
 use pycc_core::memory::{Owner, pycc_release, pycc_retain};
-use pycc_core::tables::{ArrayType, Dtype};
+use pycc_core::object::pycc_release_object;
 
-use crate::arrays::{Known, KnownArrays};
-use crate::object::{Object, Outcome, Ref, builtin};
-use crate::tables::{Form, Type};
+use crate::arrays::Known;
+use crate::holder::Holder;
+use crate::object::{Object, Outcome, builtin};
+use crate::tables::{ArrayForm, Form, ObjectForm, Type};
 use crate::{numpy, scalars};
 
-pub struct Results<'a> {
-    module: Ref,
-    next: *const u64,
-    arrays: &'a mut KnownArrays,
+/// # Safety
+/// `slots` holds a value of this type for as long as results are made.
+pub unsafe fn make(
+    holder: &mut impl Holder,
+    ty: &'static Type,
+    slots: *const u64,
+) -> Outcome<Object> {
+    // SAFETY: the caller vouches for the slots.
+    unsafe {
+        match &ty.form {
+            Form::Scalar(dtype) => scalars::object(*dtype, slots),
+            Form::Optional(inner) if slots.cast::<u8>().read() != 0 => {
+                make(holder, inner, slots.add(1))
+            }
+            Form::None | Form::Optional(_) => Ok(builtin!(_Py_NoneStruct).own()),
+            Form::Array(form) => holder.array(form, slots),
+            Form::Tuple(items) => tuple(holder, items, slots),
+            Form::Object(form) => holder.object(form, slots),
+        }
+    }
 }
 
-impl<'a> Results<'a> {
+/// # Safety
+/// As for `make`, with a value of each type.
+pub unsafe fn tuple(
+    holder: &mut impl Holder,
+    items: &'static [Type],
+    slots: *const u64,
+) -> Outcome<Object> {
+    let items = Type::placed(items, slots.cast_mut());
+    // SAFETY: the caller vouches for the slots.
+    Object::tuple(items.map(|(item, slots)| unsafe { make(holder, item, slots) }))
+}
+
+/// Gives up the references of some values.
+///
+/// # Safety
+/// `slots` holds a value of each type, or zeros in the place of any part of one.
+pub unsafe fn release(types: &'static [Type], slots: *const u64) {
+    for (ty, slots) in Type::placed(types, slots.cast_mut()) {
+        // SAFETY: the caller vouches for the slots.
+        unsafe {
+            match &ty.form {
+                Form::None | Form::Scalar(_) | Form::Object(ObjectForm::Enum(_)) => {}
+                Form::Optional(inner) => release(core::slice::from_ref(*inner), slots.add(1)),
+                Form::Tuple(items) | Form::Object(ObjectForm::NamedTuple(_, items)) => {
+                    release(items, slots);
+                }
+                Form::Array(_) | Form::Object(ObjectForm::Str | ObjectForm::Bytes) => {
+                    pycc_release(slots.cast::<Owner>().read());
+                }
+                Form::Object(ObjectForm::Handle(_) | ObjectForm::Copied(_)) => {
+                    pycc_release_object(slots.cast::<pycc_core::object::Object>().read());
+                }
+            }
+        }
+    }
+}
+
+/// An array that a function has returned.
+pub struct Returned<'a> {
+    array: Array<'a>,
+    form: &'static ArrayForm,
+    /// The argument whose memory it shows.
+    argument: Option<&'a Known>,
+    pub writable: bool,
+}
+
+impl<'a> Returned<'a> {
     /// # Safety
-    /// `slots` holds a value of the type that `take` is given, and outlives `arrays`.
-    pub unsafe fn new(module: Ref, slots: *const u64, arrays: &'a mut KnownArrays) -> Self {
+    /// `slots` holds an array of this form, and `argument` knows the owners of arguments.
+    pub unsafe fn new(
+        form: &'static ArrayForm,
+        slots: *const u64,
+        argument: impl FnOnce(Owner) -> Option<&'a Known>,
+    ) -> Self {
+        // SAFETY: the caller vouches for the slots.
+        let array = unsafe { Array::read(slots, form.declared.rank) };
+        let argument = argument(array.owner);
+        let is_free = argument.map_or(array.owner != Owner::NONE, |it| it.writable);
         Self {
-            module,
-            next: slots,
-            arrays,
+            array,
+            form,
+            argument,
+            writable: form.read_only == 0 && is_free,
         }
     }
 
-    /// Converts the next value. Its arrays' references are used up, also on an error.
-    pub fn take(&mut self, result: &'static Type) -> Outcome<Object> {
-        match &result.form {
-            // SAFETY: whoever made `self` vouches for the slots.
-            Form::Scalar(dtype) => unsafe { scalars::object(*dtype, self.advance(dtype.slots())) },
-            Form::None => Ok(builtin!(_Py_NoneStruct).own()),
-            Form::Array { declared, writes } => self.take_array(declared, *writes != 0),
-            Form::Tuple(items) => self.take_tuple(items),
-        }
+    pub fn is(&self, known: &Known) -> bool {
+        // SAFETY: a known array's slots last as long as it is known.
+        let other = unsafe { Array::read(known.slots, known.declared.rank) };
+        (known.declared.dtype, known.writable) == (self.form.declared.dtype, self.writable)
+            && self.array.is_same(&other)
     }
 
-    fn advance(&mut self, count: usize) -> *const u64 {
-        let slots = self.next;
-        self.next = slots.wrapping_add(count);
-        slots
-    }
-
-    fn take_tuple(&mut self, items: &'static [Type]) -> Outcome<Object> {
-        let mut rest = items.iter();
-        let tuple = Object::tuple(rest.by_ref().map(|item| self.take(item)));
-        rest.for_each(|item| self.discard(item));
-        tuple
-    }
-
-    fn discard(&mut self, result: &Type) {
-        match &result.form {
-            Form::None => {}
-            Form::Scalar(dtype) => _ = self.advance(dtype.slots()),
-            // SAFETY: the slots hold an array, with a reference to its owner.
-            Form::Array { declared, .. } => unsafe {
-                pycc_release(Array::read(self.advance(declared.slots()), declared.rank).owner);
-            },
-            Form::Tuple(items) => items.iter().for_each(|item| self.discard(item)),
-        }
-    }
-
-    fn take_array(&mut self, declared: &'static ArrayType, writes: bool) -> Outcome<Object> {
-        let slots = self.advance(declared.slots());
-        // SAFETY: these slots hold an array, with a reference to its owner, and so do the known.
-        let array = unsafe { Array::read(slots, declared.rank) };
-        let all = self.arrays.all();
-        let argument = all.iter().find(|it| Owner::mark(it.slots) == array.owner);
-        let writable = writes && argument.map_or(array.owner != Owner::NONE, |it| it.writable);
-        let same = all.iter().find(|known| {
-            // SAFETY: as above.
-            let other = unsafe { Array::read(known.slots, known.declared.rank) };
-            (known.declared.dtype, known.writable) == (declared.dtype, writable)
-                && array.is_same(&other)
-        });
-        // SAFETY: the reference keeps the owner alive until it is given up here.
-        let object = unsafe {
-            let object = match same {
-                Some(known) => Ok(known.object.own()),
-                None => self.create(&array, declared.dtype, writable, argument),
-            };
-            pycc_release(array.owner);
-            object?
+    /// The argument if it is one, and otherwise a new ndarray.
+    pub fn object(&self) -> Outcome<Object> {
+        let (array, dtype) = (&self.array, self.form.declared.dtype);
+        let base = match self.argument {
+            Some(argument) if self.is(argument) => return Ok(argument.object.own()),
+            Some(Known { view, object, .. }) => Some(view.as_ref().map_or(*object, Object::borrow)),
+            None => (array.owner == Owner::NONE).then(crate::module::current),
         };
-        // The tuple that this goes into keeps it alive for as long as results are taken.
-        self.arrays.push(Known {
-            object: object.borrow(),
-            view: None,
-            slots,
-            declared,
-            writable,
-        });
-        Ok(object)
-    }
-
-    /// # Safety
-    /// The array is a view of the argument if there is one, and otherwise its owner is alive.
-    unsafe fn create(
-        &self,
-        array: &Array,
-        dtype: Dtype,
-        writable: bool,
-        argument: Option<&Known>,
-    ) -> Outcome<Object> {
-        let numpy = numpy::import()?;
-        let writable = writable && !array.repeats_elements();
-        let base = match argument {
-            Some(argument) => Some(
-                argument
-                    .view
-                    .as_ref()
-                    .map_or(argument.object, Object::borrow),
-            ),
-            None => (array.owner == Owner::NONE).then_some(self.module),
-        };
+        let (numpy, writable) = (numpy::import()?, self.writable && !array.repeats_elements());
         // SAFETY: an argument or its view keeps its memory alive, a table is never freed, and a
         // block is retained for the ndarray that takes it.
         unsafe {

@@ -1,5 +1,8 @@
 //! The description of an extension module. See `pycc_core::tables`.
 
+use core::ffi::c_int;
+
+use pycc_core::object::Layout;
 use pycc_core::tables::{ArrayType, Code, Dtype, List, Module, Text};
 
 use crate::ffi::PyMethodDef;
@@ -11,7 +14,12 @@ pub struct Extension {
     pub doc: Option<&'static Text>,
     /// One for each export, and then one of zeros.
     pub methods: List<PyMethodDef>,
+    /// Those that are functions of the module.
     pub exports: List<&'static Export>,
+    pub classes: List<&'static Class>,
+    pub exported_classes: List<ExportedClass>,
+    /// Adds the classes to the module, if there are any.
+    pub add_classes: Option<extern "C" fn(Ref, &'static Extension) -> c_int>,
 }
 
 #[repr(C)]
@@ -29,6 +37,8 @@ pub struct Export {
     pub declaration: Text,
     /// Nonzero if `inspect` cannot read the declaration from a built-in function.
     pub needs_wrapper: usize,
+    /// Nonzero if it gives NotImplemented for an argument of another type.
+    pub is_operator: usize,
 }
 
 #[repr(C)]
@@ -55,7 +65,22 @@ pub struct Overload {
 pub struct Type {
     /// Completes "must be ...".
     pub text: Text,
+    pub slots: usize,
     pub form: Form,
+}
+
+impl Type {
+    /// Each type with its first slot, where values lie one after another.
+    pub fn placed(
+        types: &'static [Self],
+        mut slots: *mut u64,
+    ) -> impl ExactSizeIterator<Item = (&'static Self, *mut u64)> {
+        types.iter().map(move |ty| {
+            let own = slots;
+            slots = slots.wrapping_add(ty.slots);
+            (ty, own)
+        })
+    }
 }
 
 #[repr(C, usize)]
@@ -63,10 +88,83 @@ pub struct Type {
 pub enum Form {
     None,
     Scalar(Dtype),
-    Array {
-        declared: ArrayType,
-        /// Nonzero if the function may write to an argument, or its caller to a result.
-        writes: usize,
-    },
+    Array(ArrayForm),
     Tuple(List<Type>),
+    /// Whether there is a value, and then the value or zeros.
+    Optional(&'static Type),
+    Object(ObjectForm),
+}
+
+#[repr(C)]
+pub struct ArrayForm {
+    pub declared: ArrayType,
+    /// Nonzero if the function may write to an argument.
+    pub writes: usize,
+    /// Nonzero if the caller must not write to a result.
+    pub read_only: usize,
+}
+
+#[repr(C, usize)]
+#[expect(dead_code, reason = "the compiler makes these")]
+pub enum ObjectForm {
+    /// An array of code points.
+    Str,
+    Bytes,
+    NamedTuple(&'static Class, List<Type>),
+    /// The position of the member.
+    Enum(&'static Class),
+    Handle(&'static Class),
+    /// A `Node`.
+    Copied(&'static Copied),
+}
+
+/// A list, a dict, a set or a dataclass. Arguments with the same table share one copy.
+#[repr(C)]
+pub struct Copied {
+    pub kind: CopiedKind,
+    /// The types in one row: an item, a key and a value, or every field.
+    pub columns: List<Type>,
+    pub layout: &'static Layout,
+    /// Nonzero if the function may change an argument.
+    pub changes: usize,
+    /// Nonzero inside a list, a dict or a set.
+    is_nested: usize,
+}
+
+#[repr(C, usize)]
+#[expect(dead_code, reason = "the compiler makes these")]
+pub enum CopiedKind {
+    List,
+    Dict,
+    Set,
+    Dataclass(&'static Class),
+}
+
+#[repr(C)]
+pub struct Class {
+    /// The arguments of a `Description` of classes.py, in Python.
+    pub description: Text,
+    pub is_generator: usize,
+    /// The class of results.
+    pub own: Global<Ref>,
+    /// A tuple of the class that was last looked at, and what `parts` of classes.py says of it.
+    pub last: Global<Ref>,
+}
+
+#[repr(C)]
+pub struct ExportedClass {
+    pub class: &'static Class,
+    /// With the module's name before it.
+    pub name: Text,
+    pub doc: Text,
+    /// A generator has none.
+    pub constructor: Option<&'static PyMethodDef>,
+    pub members: List<Member>,
+}
+
+#[repr(C)]
+pub struct Member {
+    /// As `furnish` of classes.py names it.
+    pub role: Text,
+    pub definition: PyMethodDef,
 }

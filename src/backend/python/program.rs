@@ -10,9 +10,9 @@ use serde_json::{Value as Json, json};
 use super::definition::{Definition, Line, Position, listed};
 use super::function;
 use crate::diagnostics::{Sources, Span};
-use crate::interface::{self, Export, MARKER, Overload, declaration, expectation};
+use crate::interface::{self, Described, Export, MARKER, Overload, declaration, description};
 use crate::ir::Unit;
-use crate::types::Type;
+use crate::types::{ClassKind, Type};
 
 #[derive(Serialize)]
 pub struct Program {
@@ -21,6 +21,8 @@ pub struct Program {
     /// Whether the IR releases what it allocates, as it does in its last phase.
     counts_references: bool,
     initializer: Option<String>,
+    /// The descriptions of the NamedTuples, dataclasses and enums.
+    classes: Vec<String>,
     exports: Vec<Json>,
     definitions: Vec<Definition>,
 }
@@ -56,6 +58,11 @@ impl Program {
             doc: module.doc.clone(),
             counts_references,
             initializer: module.initializer.clone(),
+            classes: module
+                .value_classes()
+                .keys()
+                .map(|it| description(it))
+                .collect(),
             exports: module.exports.iter().map(describe).collect(),
             definitions,
         }
@@ -88,7 +95,7 @@ fn front(position: usize, export: &Export, sources: &Sources) -> Definition {
     let position = Position::of(export.defined, sources).start();
     Definition {
         name,
-        title: export.symbol.clone(),
+        title: export.name().to_owned(),
         file: Some(sources.name(export.defined.file).to_owned()),
         lines: texts.map(|text| Line { text, position }).into(),
     }
@@ -96,43 +103,59 @@ fn front(position: usize, export: &Export, sources: &Sources) -> Definition {
 
 pub fn describe(export: &Export) -> Json {
     json!({
-        "symbol": export.symbol,
+        "symbol": export.title(),
+        "member": export.member.as_ref().map(|it| [description(&it.class), it.role.name().to_owned()]),
+        "is_operator": export.is_operator(),
         "doc": export.doc,
         "overloads": Vec::from_iter(export.overloads.iter().map(overload)),
     })
 }
 
 fn overload(overload: &Overload) -> Json {
-    let mut writes = overload.writes.iter().copied();
     json!({
         "text": format!("({})", listed(overload.params.iter().map(Type::to_string))),
-        "params": Vec::from_iter(overload.params.iter().map(|ty| typed(ty, &mut writes))),
-        "result": typed(&overload.result, &mut overload.read_only.iter().map(|it| !it)),
+        "params": Vec::from_iter(overload.described_params().iter().map(typed)),
+        "result": typed(&overload.described_result()),
         "contiguous": overload.contiguous.first(),
         "strided": overload.strided,
     })
 }
 
-/// Each array takes the next of `writes`.
-fn typed(ty: &Type, writes: &mut dyn Iterator<Item = bool>) -> Json {
-    let written = matches!(ty, Type::Array(_)) && writes.next().unwrap_or(true);
-    let text = expectation(ty, written);
-    match ty {
-        Type::None => json!({ "form": "none", "text": text }),
+fn typed(it: &Described) -> Json {
+    let mut described = json!({
+        "text": it.text,
+        "writes": it.writes,
+        "read_only": it.read_only,
+        "is_nested": it.is_nested,
+        "items": Vec::from_iter(it.parts.iter().map(typed)),
+    });
+    let form = match it.ty {
+        Type::None => "none",
         Type::Scalar(scalar) => {
-            json!({ "form": "scalar", "text": text, "dtype": scalar.dtype.to_string() })
+            described["dtype"] = json!(scalar.dtype.to_string());
+            "scalar"
         }
-        Type::Array(array) => json!({
-            "form": "array",
-            "text": text,
-            "dtype": array.dtype.to_string(),
-            "rank": array.rank,
-            "layout": format!("{:?}", array.layout),
-            "writes": written,
-        }),
-        Type::Tuple(items) => {
-            let items = Vec::from_iter(items.iter().map(|item| typed(item, writes)));
-            json!({ "form": "tuple", "text": text, "items": items })
+        Type::Array(array) => {
+            described["dtype"] = json!(array.dtype.to_string());
+            described["rank"] = json!(array.rank);
+            described["layout"] = json!(format!("{:?}", array.layout));
+            "array"
         }
-    }
+        Type::Tuple(_) => "tuple",
+        Type::Str => "str",
+        Type::Bytes => "bytes",
+        Type::Optional(_) => "optional",
+        Type::Container(container, _) => container.name(),
+        Type::Class(class, _) => {
+            described["description"] = json!(description(class));
+            match class.kind {
+                ClassKind::NamedTuple => "namedtuple",
+                ClassKind::Dataclass { .. } => "dataclass",
+                ClassKind::Enum { .. } => "enum",
+                ClassKind::Opaque | ClassKind::Generator => "handle",
+            }
+        }
+    };
+    described["form"] = json!(form);
+    described
 }

@@ -102,7 +102,6 @@ fn leaves<'a>(
     let (mut leaves, mut slot) = (Vec::new(), 0);
     while let Some((name, whole)) = pending.pop() {
         let ty = match whole {
-            Type::None => continue,
             Type::Scalar(scalar) => LeafType::Scalar(scalar.dtype),
             Type::Array(array) => LeafType::Array(*array),
             Type::Tuple(items) => {
@@ -110,6 +109,7 @@ fn leaves<'a>(
                 pending.extend(items.map(|(index, item)| (format!("{name}_{index}"), item)));
                 continue;
             }
+            _ => continue,
         };
         let name = names::parameter(&name, taken);
         leaves.push(Leaf { name, ty, slot });
@@ -131,6 +131,8 @@ pub fn check_c(listed: &manifest::Module, module: Option<&Module>) -> Vec<Diagno
             }
         }
     }
+    let all = (module.iter().flat_map(|it| &it.exports)).flat_map(|it| &it.overloads);
+    errors.extend(all.filter_map(no_c_form));
     let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
     for (symbol, span) in &symbols {
         if let Some(objection) = names::objection(symbol) {
@@ -146,6 +148,18 @@ pub fn check_c(listed: &manifest::Module, module: Option<&Module>) -> Vec<Diagno
         }
     }
     errors
+}
+
+fn no_c_form(overload: &Overload) -> Option<Diagnostic> {
+    let has_form = |ty: &&Type| {
+        matches!(
+            ty,
+            Type::None | Type::Scalar(_) | Type::Array(_) | Type::Tuple(_)
+        )
+    };
+    let ty = overload.types().find(|ty| !has_form(ty))?;
+    let error = Diagnostic::error(format!("`{ty}` has no form in C")).at(overload.span);
+    Some(error.help("use arrays here, or move this export to a module that has no C output"))
 }
 
 fn fixed_symbols(listed: &manifest::Module) -> [String; 2] {

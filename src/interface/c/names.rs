@@ -54,6 +54,7 @@ pub fn suffix(params: &[Type]) -> String {
 }
 
 fn mangled(ty: &Type) -> String {
+    let parts = || String::from_iter(ty.parts().iter().map(mangled));
     match ty {
         Type::None => "_none".to_owned(),
         Type::Scalar(scalar) => format!("_{}", element(scalar.dtype)),
@@ -69,13 +70,11 @@ fn mangled(ty: &Type) -> String {
             };
             format!("_{}_{rank}d{order}", element(*dtype))
         }
-        Type::Tuple(items) => {
-            format!(
-                "_t{}{}",
-                items.len(),
-                String::from_iter(items.iter().map(mangled))
-            )
-        }
+        Type::Tuple(items) => format!("_t{}{}", items.len(), parts()),
+        Type::Str | Type::Bytes => format!("_{ty}"),
+        Type::Optional(_) => format!("_optional{}", parts()),
+        Type::Container(container, _) => format!("_{}{}", container.name(), parts()),
+        Type::Class(class, _) => format!("_{}", class.name),
     }
 }
 

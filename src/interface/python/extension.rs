@@ -1,10 +1,11 @@
 //! The tables of an extension module: the structs of runtime/python/src/tables.rs.
 
 use super::declaration::{declaration, expression, text_signature};
+use super::described::{Described, description};
 use crate::interface::tables::{self, NULL, number, slots};
-use crate::interface::{BlockId, Export, Image, Module, Overload, Word};
+use crate::interface::{BlockId, Export, Image, Member, Module, Overload, Role, Word};
 use crate::platform::Cpu;
-use crate::types::{Kind, Layout, Type};
+use crate::types::{Class, ClassKind, Container, Type};
 
 /// `METH_FASTCALL | METH_KEYWORDS`.
 const CALLING_CONVENTION: usize = 0x82;
@@ -13,7 +14,7 @@ const CALLING_CONVENTION: usize = 0x82;
 const KNOWN_ARRAY_WORDS: usize = 5;
 
 /// The size of `Form`, which is that of its largest variant.
-const FORM_WORDS: usize = 6;
+const FORM_WORDS: usize = 7;
 
 pub struct Extension {
     pub image: Image,
@@ -26,6 +27,8 @@ pub struct Extension {
 /// A function that CPython calls, and that passes `table` and stack space to the runtime.
 pub struct Method {
     pub symbol: String,
+    /// The function of the runtime.
+    pub runtime: &'static str,
     pub table: BlockId,
     pub scratch_words: usize,
 }
@@ -37,15 +40,33 @@ impl Extension {
         let methods: Vec<_> = (module.exports.iter())
             .map(|export| method(&mut image, &shared, export))
             .collect();
-        let definitions = module.exports.iter().zip(&methods).map(Some).chain([None]);
+        let functions = || {
+            module
+                .exports
+                .iter()
+                .zip(&methods)
+                .filter(|(it, _)| it.member.is_none())
+        };
+        let (classes, exported) = (module.value_classes(), module.exported_classes());
+        let has_classes = !classes.is_empty() || !exported.is_empty();
         let fields = [
             shared,
             image.optional(module.doc.as_deref(), |image, doc| image.text(&c_doc(doc))),
-            image.list(definitions, |image, it| match it {
-                Some((export, method)) => definition(image, export, method),
+            image.list(functions().map(Some).chain([None]), |image, it| match it {
+                Some((export, _)) => definition(image, export),
                 None => vec![NULL; 4],
             }),
-            image.list(&methods, |_, method| vec![Word::Block(method.table)]),
+            image.list(functions(), |_, (_, method)| {
+                vec![Word::Block(method.table)]
+            }),
+            image.list(classes.keys(), |image, it| class(image, it)),
+            image.list(&exported, |image, (class, members)| {
+                exported_class(image, &module.name, class, members)
+            }),
+            vec![match has_classes {
+                true => Word::Function("pycc_python_add_classes".to_owned()),
+                false => NULL,
+            }],
         ];
         let last = module.name.rsplit('.').next().unwrap_or_default();
         Self {
@@ -63,10 +84,26 @@ fn method(image: &mut Image, module: &[Word], export: &Export) -> Method {
         |count: fn(&Overload) -> usize| export.overloads.iter().map(count).max().unwrap_or(0);
     let argument_slots = most(|it| it.params.iter().map(slots).sum());
     let result_slots = most(|it| slots(&it.result));
-    let known = most(|it| it.params.iter().chain([&it.result]).map(arrays).sum());
+    let arrays = most(|it| it.types().filter(|ty| matches!(ty, Type::Array(_))).count());
+    let is_object = |ty: &Type| {
+        matches!(
+            ty,
+            Type::Str | Type::Bytes | Type::Container(..) | Type::Class(..)
+        )
+    };
+    let (runtime, known) = match export
+        .overloads
+        .iter()
+        .flat_map(Overload::types)
+        .any(is_object)
+    {
+        _ if export.has_receiver() => ("pycc_python_method", 0),
+        true => ("pycc_python_exchange", 0),
+        false => ("pycc_python_call", arrays),
+    };
     let fields = [
         module.to_vec(),
-        image.text(&export.symbol),
+        image.text(&export.title()),
         image.list(params, |image, param| {
             let source = param.default.as_ref().map(expression);
             let default = image.optional(source.as_deref(), Image::text);
@@ -84,25 +121,68 @@ fn method(image: &mut Image, module: &[Word], export: &Export) -> Method {
         number(result_slots),
         image.text(&declaration(params, &[])),
         number(text_signature(params).is_none().into()),
+        number(export.is_operator().into()),
     ];
     Method {
-        symbol: format!("{}.method", export.symbol),
+        symbol: method_symbol(export),
+        runtime,
         table: image.record(&fields),
         scratch_words: params.len() + argument_slots + result_slots + KNOWN_ARRAY_WORDS * known,
     }
 }
 
+fn method_symbol(export: &Export) -> String {
+    format!("{}.method", export.symbol)
+}
+
 /// A `PyMethodDef`.
-fn definition(image: &mut Image, export: &Export, method: &Method) -> Vec<Word> {
-    let name = &export.symbol;
-    let signature = text_signature(&export.params).unwrap_or_default();
-    let doc = c_doc(export.doc.as_deref().unwrap_or_default());
+fn definition(image: &mut Image, export: &Export) -> Vec<Word> {
     vec![
-        image.c_string(name),
-        Word::Function(method.symbol.clone()),
+        image.c_string(export.name()),
+        Word::Function(method_symbol(export)),
         Word::Number(CALLING_CONVENTION),
-        image.c_string(&format!("{name}({signature})\n--\n\n{doc}")),
+        image.c_string(&signed_doc(export)),
     ]
+}
+
+/// The docstring, after the signature in the form that CPython looks for.
+fn signed_doc(export: &Export) -> String {
+    let doc = c_doc(export.doc.as_deref().unwrap_or_default());
+    let receiver = if export.has_receiver() { "$" } else { "" };
+    match text_signature(&export.params) {
+        Some(signature) => format!("{}({receiver}{signature})\n--\n\n{doc}", export.name()),
+        None => doc,
+    }
+}
+
+/// A `&Class`.
+fn class(image: &mut Image, class: &Class) -> Vec<Word> {
+    let is_generator = number((class.kind == ClassKind::Generator).into());
+    let fields = [image.text(&description(class)), is_generator, vec![NULL; 2]];
+    vec![Word::Block(image.record(&fields))]
+}
+
+fn exported_class(
+    image: &mut Image,
+    module: &str,
+    own: &Class,
+    members: &[(&Member, &Export)],
+) -> Vec<Word> {
+    let (constructors, others): (Vec<_>, Vec<_>) = members
+        .iter()
+        .partition(|(member, _)| member.role == Role::Constructor);
+    let constructor = constructors.first().map(|&&(_, export)| export);
+    let suffix = constructor.map_or(" generator", |_| "");
+    let fields = [
+        class(image, own),
+        image.text(&format!("{module}.{}{suffix}", own.name)),
+        image.text(&constructor.map(signed_doc).unwrap_or_default()),
+        image.optional(constructor, definition),
+        image.list(others, |image, &(member, export)| {
+            [image.text(member.role.name()), definition(image, export)].concat()
+        }),
+    ];
+    fields.concat()
 }
 
 /// A zero would end the string.
@@ -112,75 +192,85 @@ fn c_doc(doc: &str) -> String {
 
 fn overload(image: &mut Image, overload: &Overload) -> Vec<Word> {
     let spelled: Vec<_> = overload.params.iter().map(Type::to_string).collect();
-    let mut writes = overload.writes.iter().copied();
     let fields = [
         image.text(&format!("({})", spelled.join(", "))),
-        image.list(&overload.params, |image, it| typed(image, it, &mut writes)),
-        typed(
-            image,
-            &overload.result,
-            &mut overload.read_only.iter().map(|it| !it),
-        ),
+        image.list(&overload.described_params(), typed),
+        typed(image, &overload.described_result()),
         image.code(overload),
     ];
     fields.concat()
 }
 
-/// A `Type`. Each array takes the next of `writes`.
-fn typed(image: &mut Image, ty: &Type, writes: &mut dyn Iterator<Item = bool>) -> Vec<Word> {
-    let mut written = false;
-    let mut form = match ty {
+/// A `Type`.
+fn typed(image: &mut Image, it: &Described) -> Vec<Word> {
+    let object =
+        |variant, fields: &[Vec<Word>]| [number(5), number(variant), fields.concat()].concat();
+    let mut form = match it.ty {
         Type::None => number(0),
         Type::Scalar(scalar) => [number(1), tables::dtype(scalar.dtype)].concat(),
         Type::Array(array) => {
-            written = writes.next().unwrap_or(true);
-            [
-                number(2),
-                tables::array_type(*array),
-                number(written.into()),
-            ]
-            .concat()
+            let [writes, read_only] = [it.writes, it.read_only].map(|flag| number(flag.into()));
+            [number(2), tables::array_type(*array), writes, read_only].concat()
         }
-        Type::Tuple(items) => [
-            number(3),
-            image.list(items, |image, it| typed(image, it, writes)),
-        ]
-        .concat(),
+        Type::Tuple(_) => [number(3), image.list(&it.parts, typed)].concat(),
+        Type::Optional(_) => [number(4), image.optional(it.parts.first(), typed)].concat(),
+        Type::Str => object(0, &[]),
+        Type::Bytes => object(1, &[]),
+        Type::Class(own, _) => match own.kind {
+            ClassKind::NamedTuple => object(2, &[class(image, own), image.list(&it.parts, typed)]),
+            ClassKind::Enum { .. } => object(3, &[class(image, own)]),
+            ClassKind::Opaque | ClassKind::Generator => object(4, &[class(image, own)]),
+            ClassKind::Dataclass { .. } => {
+                let kind = [number(3), class(image, own)].concat();
+                object(5, &[copied(image, kind, it)])
+            }
+        },
+        Type::Container(container, _) => {
+            let kind = match container {
+                Container::List => 0,
+                Container::Dict => 1,
+                Container::Set => 2,
+            };
+            object(5, &[copied(image, vec![Word::Number(kind), NULL], it)])
+        }
     };
     form.resize(FORM_WORDS, NULL);
-    [image.text(&expectation(ty, written)), form].concat()
+    [image.text(&it.text), number(slots(it.ty)), form].concat()
 }
 
-/// Completes "the argument must be ...".
-pub fn expectation(ty: &Type, written: bool) -> String {
-    let words = match ty {
-        Type::None => return "None".to_owned(),
-        Type::Scalar(scalar) => match scalar.dtype.kind() {
-            Kind::Bool => "a bool",
-            Kind::Unsigned | Kind::Signed => "an int",
-            Kind::Float => "a float",
-            Kind::Complex => "a complex number",
-        }
-        .to_owned(),
-        Type::Array(array) => {
-            let writable = if written { "writable " } else { "" };
-            let layout = match array.layout {
-                Layout::C if array.rank > 0 => "C-contiguous ",
-                Layout::Fortran => "Fortran-contiguous ",
-                Layout::C | Layout::Rows | Layout::Strided => "",
-            };
-            let (rank, dtype) = (array.rank, array.dtype.name());
-            format!("a {writable}{layout}{rank}-dimensional {dtype} array")
-        }
-        Type::Tuple(items) => format!("a tuple of {}", items.len()),
-    };
-    format!("{words} ({ty})")
+/// A `&Copied`.
+fn copied(image: &mut Image, kind: Vec<Word>, it: &Described) -> Vec<Word> {
+    let (mut size, mut counted) = (0, Vec::new());
+    it.ty
+        .parts()
+        .iter()
+        .for_each(|ty| lay_out(ty, &mut size, &mut counted));
+    let layout = [size, counted.len()]
+        .into_iter()
+        .chain(counted)
+        .map(Word::Number);
+    let fields = [
+        kind,
+        image.list(&it.parts, typed),
+        vec![Word::Block(image.record(&[layout.collect()]))],
+        number(it.writes.into()),
+        number(it.is_nested.into()),
+    ];
+    vec![Word::Block(image.record(&fields))]
 }
 
-fn arrays(ty: &Type) -> usize {
-    match ty {
-        Type::None | Type::Scalar(_) => 0,
-        Type::Array(_) => 1,
-        Type::Tuple(items) => items.iter().map(arrays).sum(),
+/// Adds a value to the `Layout` of a row, which is in runtime/core/src/object.rs.
+fn lay_out(ty: &Type, size: &mut usize, counted: &mut Vec<usize>) {
+    let start = *size;
+    if ty.is_copied() || ty.is_handle() {
+        counted.push(start);
+    } else if matches!(ty, Type::Array(_) | Type::Str | Type::Bytes) {
+        counted.push(start + 1);
+    } else {
+        *size += 8 * usize::from(matches!(ty, Type::Optional(_)));
+        ty.parts()
+            .iter()
+            .for_each(|part| lay_out(part, size, counted));
     }
+    *size = start + 8 * slots(ty);
 }

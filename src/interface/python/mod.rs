@@ -1,9 +1,11 @@
 //! An extension module and its stub.
 
 mod declaration;
+mod described;
 mod extension;
 mod stub;
 
 pub use declaration::declaration;
-pub use extension::{Extension, expectation};
+pub use described::{Described, description};
+pub use extension::Extension;
 pub use stub::stub;

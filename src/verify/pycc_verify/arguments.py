@@ -1,11 +1,14 @@
-"""The arguments of one call, as a flat list of numbers and arrays that may share memory."""
+"""The arguments of one call, as a flat list in which arrays may share memory."""
 
+import copy
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
-from pycc_bytecode.signatures import Type
+from pycc_bytecode.signatures import Type, converted, exposed
+
+from .instances import as_recipe
 
 Leaves = list[Any]
 
@@ -28,9 +31,11 @@ def nested(types: Iterable[Type], leaves: Iterator[Any]) -> tuple[Any, ...]:
 
 
 def as_declared(ty: Type, value: Any) -> Any:
+    if ty.form == "array":
+        return exposed(value)
     if ty.form != "scalar":
-        return value
-    number = np.dtype(ty.dtype).type(value)
+        return as_recipe(ty, value, as_declared)
+    number = np.dtype(ty.dtype).type(converted(value, np.dtype(ty.dtype)))
     return number.item() if ty.dtype in PYTHON_DTYPES else number
 
 
@@ -72,4 +77,4 @@ def pools(leaves: Leaves) -> Iterator[Pool]:
 def cloned(leaves: Leaves) -> Leaves:
     """A copy with the same strides, and the same overlaps."""
     copies = {at: view for pool in pools(leaves) for at, view in pool.views.items()}
-    return [copies.get(position, leaf) for position, leaf in enumerate(leaves)]
+    return [copies[at] if at in copies else copy.deepcopy(leaf) for at, leaf in enumerate(leaves)]

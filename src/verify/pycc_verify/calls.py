@@ -10,6 +10,7 @@ from pycc_bytecode.signatures import Overload, Signatures
 
 from .arguments import Leaves, as_declared, flattened, leaf_types, nested
 from .inputs import Kind, generated
+from .instances import Catalogue, realised, stand_in
 
 Inputs = Iterator[tuple[Kind, Leaves]]
 
@@ -25,20 +26,21 @@ class Signature(NamedTuple):
             raise TypeError(f"expected a tuple of its arguments, not {values!r:.80}")
         if missing := [it.name for it in params[len(values) :] if it.default is it.empty]:
             raise TypeError(f"there is no argument for '{missing[0]}'")
-        match = self.export.choose([*values, *(it.default for it in params[len(values) :])])
-        if match.overload is not self.overload:
+        complete = [*values, *(it.default for it in params[len(values) :])]
+        if self.export.choose(complete).overload is not self.overload:
             return None
-        return list(map(as_declared, leaf_types(self.overload.params), flattened(match.values)))
+        return flattened(map(as_declared, self.overload.params, complete))
 
     def takes(self, leaves: Leaves) -> bool:
         try:
-            return self.leaves(nested(self.overload.params, iter(leaves))) is not None
+            values = realised(nested(self.overload.params, iter(leaves)), stand_in)
+            return self.leaves(values) is not None
         except (TypeError, ValueError):
             return False
 
-    def generated(self, count: int, random: np.random.Generator) -> Inputs:
+    def generated(self, catalogue: Catalogue, count: int, random: np.random.Generator) -> Inputs:
         types = leaf_types(self.overload.params)
-        made = generated(types, count if types else 1, random)
+        made = generated(types, catalogue, count if types else 1, random)
         return ((kind, leaves) for kind, leaves in made if self.takes(leaves))
 
     def supplied(self, make: Callable[..., Any], count: int, random: np.random.Generator) -> Inputs:

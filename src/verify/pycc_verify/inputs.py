@@ -1,17 +1,31 @@
 """Arguments made from a signature: ordinary ones first, and then awkward ones of each kind."""
 
+import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from typing import Any
 
 import numpy as np
-from pycc_bytecode.signatures import Type
+from pycc_bytecode.signatures import COPIED, Type
 
 from .arguments import Leaves, as_declared
+from .instances import Catalogue, Instance
 
 ORDINARY_SHARE = 0.3
 MOST_ELEMENTS = 1500
+
+# An instance is made of others only down to this depth.
+DEEPEST = 4
+
+# For strings: plain text, digits, and then characters whose case, width or class is special.
+ALPHABETS = [
+    "aab c",
+    "abcABC  ,-",
+    "0123456789",
+    "0123.-e ",
+    "aZ9 \t\n\0\xdf\xe9\u0130\u4e2d\U0001f600",
+]
 
 
 class Kind(Enum):
@@ -29,13 +43,19 @@ class Kind(Enum):
     EXTREME = auto()
 
 
+def all_parts(types: Iterable[Type]) -> list[Type]:
+    return [part for ty in types for part in (ty, *all_parts(ty.items))]
+
+
 def kinds_for(types: list[Type]) -> list[Kind]:
+    types = all_parts(types)
+    has_length = any(ty.rank or ty.form in ("str", "bytes", "list", "dict", "set") for ty in types)
     arrays = [ty for ty in types if ty.form == "array" and ty.rank]
     strided = [ty for ty in arrays if ty.layout == "Strided"]
     letters = {ty.dtype[:1] for ty in types}
     applies = {
-        Kind.LONG: arrays,
-        Kind.EMPTY: arrays,
+        Kind.LONG: has_length,
+        Kind.EMPTY: has_length,
         Kind.MISMATCHED: sum(ty.rank for ty in arrays) > 1,
         Kind.STRIDED: strided,
         Kind.FORTRAN: any(ty.rank > 1 for ty in strided),
@@ -49,14 +69,15 @@ def kinds_for(types: list[Type]) -> list[Kind]:
 
 
 def generated(
-    types: list[Type], count: int, random: np.random.Generator
+    types: list[Type], catalogue: Catalogue, count: int, random: np.random.Generator
 ) -> Iterator[tuple[Kind, Leaves]]:
     kinds = kinds_for(types)
     ordinary = math.ceil(count * ORDINARY_SHARE) if kinds else count
     for number in range(count):
         awkward = number - ordinary
         kind = Kind.ORDINARY if awkward < 0 else kinds[awkward * len(kinds) // (count - ordinary)]
-        yield kind, Maker(kind, types, random).leaves()
+        with contextlib.suppress(Unmakeable):
+            yield kind, Maker(kind, types, catalogue, random).leaves()
 
 
 def extremes(dtype: np.dtype) -> list[Any]:
@@ -80,12 +101,19 @@ def extremes(dtype: np.dtype) -> list[Any]:
     return [number for number in near if least <= number <= most]
 
 
+class Unmakeable(Exception):
+    """Nothing but another call gives a value of the type."""
+
+
 class Maker:
     """Makes one call. Lengths agree, and ints are valid indices, unless the kind is about that."""
 
-    def __init__(self, kind: Kind, types: list[Type], random: np.random.Generator) -> None:
-        self.kind, self.types, self.random = kind, types, random
-        rank = max([1, *(ty.rank for ty in types)])
+    def __init__(
+        self, kind: Kind, types: list[Type], catalogue: Catalogue, random: np.random.Generator
+    ) -> None:
+        self.kind, self.types, self.catalogue, self.random = kind, types, catalogue, random
+        rank = max([1, *(ty.rank for ty in all_parts(types))])
+        self.depth = 0
         longest = max(2, min(int(MOST_ELEMENTS ** (1 / rank)), 300))
         is_long = kind is Kind.LONG or (kind is Kind.ALIASED and self.chance(0.5))
         low, high = (longest // 3 + 1, longest) if is_long else (2, min(longest, 9))
@@ -113,13 +141,20 @@ class Maker:
         return [self.leaf(ty, chosen in (None, at)) for at, ty in enumerate(self.types)]
 
     def suits(self, ty: Type) -> bool:
+        if ty.items:
+            return any(map(self.suits, ty.items))
         if self.kind in (Kind.STRIDED, Kind.FORTRAN, Kind.MISMATCHED):
             return ty.rank > (self.kind is Kind.FORTRAN)
         return ty.dtype[:1] in (("f", "c") if self.kind is Kind.NAN else ("u", "i", "f", "c"))
 
     def leaf(self, ty: Type, is_awkward: bool) -> Any:
-        if ty.form == "none":
-            return None
+        if ty.form not in ("scalar", "array"):
+            self.depth += 1
+            made = self.composite(
+                ty, lambda types: tuple(self.leaf(it, is_awkward) for it in types)
+            )
+            self.depth -= 1
+            return made
         kind = self.kind if is_awkward else Kind.ORDINARY
         if ty.form == "scalar":
             return as_declared(ty, self.numbers(np.dtype(ty.dtype), 1, kind)[0])
@@ -133,6 +168,37 @@ class Maker:
             return self.strided(ty, shape)
         is_fortran = ty.layout == "Fortran" or (kind is Kind.FORTRAN and ty.layout == "Strided")
         return self.array(ty, shape, kind).copy("F" if is_fortran else "C")
+
+    def composite(self, ty: Type, make: Callable[[Iterable[Type]], tuple[Any, ...]]) -> Any:
+        length = self.lengths[0] if self.depth == 1 else self.random.integers(6)
+        match ty.form:
+            case "str" | "bytes":
+                alphabet = list(self.pick(ALPHABETS))
+                text = "".join(self.pick(alphabet) for _ in range(length))
+                return text if ty.form == "str" else text.encode()
+            case "optional" if self.depth < DEEPEST and self.chance(0.7):
+                return make(ty.items)[0]
+            case "list" | "set":
+                return COPIED[ty.form](make(ty.items * length))
+            case "dict":
+                return dict(make(ty.items) for _ in range(length))
+            case "tuple":
+                return make(ty.items)
+            case "namedtuple" | "dataclass":
+                return Instance(ty, make(ty.items))
+            case "enum":
+                return Instance(ty, (self.pick(ty.names),))
+            case "handle":
+                constructors, methods, _ = self.catalogue[ty.description]
+                if not constructors or self.depth > 2 * DEEPEST:
+                    raise Unmakeable
+                calls = [
+                    self.pick(methods)
+                    for _ in range(length % 6 * bool(methods) * (self.depth == 1))
+                ]
+                history = tuple((name, make(overload.params[1:])) for name, overload in calls)
+                return Instance(ty, make(self.pick(constructors).params), history)
+        return None
 
     def array(self, ty: Type, shape: list[int], kind: Kind = Kind.ORDINARY) -> np.ndarray:
         return self.numbers(np.dtype(ty.dtype), math.prod(shape), kind).reshape(shape)

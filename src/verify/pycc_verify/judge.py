@@ -1,19 +1,24 @@
 """Comparing one call of an export with the same call of its source."""
 
+import contextlib
 import inspect
+import io
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
+from pycc_bytecode.classes import Description
 from pycc_bytecode.signatures import Overload
 
 from .agreement import gaps, misshapen
 from .arguments import Leaves, cloned, nested
 from .deviations import Deviation, Watcher
+from .instances import Catalogue, ClassOf, realised, stand_in
 from .isolation import OUT_OF_MEMORY, OUT_OF_TIME, Limits, Stopped, isolated, restart_clock
-from .outcomes import RESULT, Outcome, invalid_casts, observe, raised, returned
+from .outcomes import RESULT, Observer, Outcome, Raised, invalid_casts, raised, returned, same
 from .project import FunctionPath, Project
 from .spelling import described
 from .substitutes import Function
@@ -27,7 +32,7 @@ WATCHING_FACTOR = 30
 class Candidate(NamedTuple):
     """Compiled code."""
 
-    function: Function
+    module: Callable[[], Any]
     limits: Limits
     live_allocations: Callable[[], int] = int
 
@@ -37,6 +42,8 @@ class Judge:
     """For one signature of one export. Every call that it makes is in a child process."""
 
     project: Project
+    catalogue: Catalogue
+    symbol: str
     path: FunctionPath
     declaration: inspect.Signature
     overload: Overload
@@ -47,38 +54,50 @@ class Judge:
     # The most processor time that the source has needed.
     slowest: float = 0
 
-    def outcome(self, function: Function, leaves: Leaves) -> Outcome:
-        values = nested(self.overload.params, iter(leaves))
+    def outcome(
+        self, function: Function, leaves: Leaves, class_of: ClassOf, convert: Function
+    ) -> Outcome:
+        try:
+            with contextlib.redirect_stdout(io.StringIO()):
+                values = realised(nested(self.overload.params, iter(leaves)), class_of)
+        except Exception as error:  # noqa: BLE001
+            return {RESULT: Raised.of(error)}
         arguments = dict(zip(self.declaration.parameters, values, strict=False))
         bound = inspect.BoundArguments(self.declaration, arguments)
-        return observe(partial(function, *bound.args, **bound.kwargs), arguments)
+        call = partial(function, *bound.args, **bound.kwargs)
+        return Observer(self.catalogue, convert).observe(call, self.overload, arguments)
 
-    def source(self, widened: Function = float) -> Function:
+    def source_outcome(self, leaves: Leaves, widened: Function = float) -> Outcome:
         """With its result converted as the boundary would."""
-        function, result = self.project.function(self.path), self.overload.result
-
-        def converting(*args: Any, **keywords: Any) -> Any:
-            return returned(function(*args, **keywords), result, self.is_result_declared, widened)
-
-        return converting
+        convert = partial(returned, is_declared=self.is_result_declared, widened=widened)
+        function = self.project.function(self.path)
+        return self.outcome(function, leaves, self.project.class_of, convert)
 
     def expected(self, leaves: Leaves) -> tuple[Outcome, float]:
         start = time.process_time()
-        return self.outcome(self.source(), leaves), time.process_time() - start
+        return self.source_outcome(leaves), time.process_time() - start
 
     def actual(self, candidate: Candidate, leaves: Leaves) -> tuple[Outcome, int]:
         """Also counts the arrays that it leaks."""
-        before = candidate.live_allocations()
-        return self.outcome(candidate.function, leaves), candidate.live_allocations() - before
+        before, module = candidate.live_allocations(), cache(candidate.module)
+
+        def function(*args: object, **keywords: object) -> object:
+            return attrgetter(self.symbol)(module())(*args, **keywords)
+
+        def class_of(wanted: Description) -> Any:
+            return getattr(module(), wanted.name) if wanted.kind == "class" else stand_in(wanted)
+
+        outcome = self.outcome(function, leaves, class_of, same)
+        return outcome, candidate.live_allocations() - before
 
     def trial(
         self, leaves: Leaves, number: int | None, filler: int
     ) -> tuple[Outcome, set[Deviation]]:
         restart_clock(self.limits.seconds * WATCHING_FACTOR)
         self.project.watch(watcher := Watcher(number, filler, self.fast_math))
-        source = self.source(watcher.widened)
+        self.project.function(self.path)
         with invalid_casts() as casts:
-            outcome = self.outcome(source, cloned(leaves))
+            outcome = self.source_outcome(cloned(leaves), watcher.widened)
         return outcome, watcher.met | ({Deviation.CAST} if casts else set())
 
     def objection(self, want: Outcome) -> Skip | None:

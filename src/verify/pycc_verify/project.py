@@ -8,12 +8,14 @@ import warnings
 from collections.abc import Callable
 from functools import cache
 from importlib.machinery import ModuleSpec
+from operator import attrgetter
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 from pycc._live.sources import SourceLoader, Sources, executed
+from pycc_bytecode.classes import Description
 
 from .instrumentation import WATCHER, instrumented
 
@@ -52,6 +54,7 @@ class Project(Sources):
         super().__init__(plan)
         self.name: str = plan["name"]
         self.extension: str = plan["extension"]
+        self.classes = {name: FunctionPath(*path) for name, path in plan["classes"].items()}
         self.watcher: object = None
         self.module: ModuleType | None = None
 
@@ -77,8 +80,14 @@ class Project(Sources):
 
     def function(self, path: FunctionPath) -> Callable[..., Any]:
         module = importlib.import_module(path.module) if path.module else self.source()
-        function: Callable[..., Any] = getattr(module, path.function)
+        function: Callable[..., Any] = attrgetter(path.function)(module)
         return function
+
+    def class_of(self, wanted: Description) -> Any:
+        if wanted.kind == "class":
+            return self.function(self.classes[wanted.name])
+        home = None if wanted.home == self.source().__name__ else wanted.home
+        return self.function(FunctionPath(home, wanted.name))
 
     def watch(self, watcher: object) -> None:
         """Forget the modules, so that their tables too are made again under the watcher's eyes."""

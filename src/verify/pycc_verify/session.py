@@ -4,6 +4,7 @@ import warnings
 import zlib
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from pycc._live.channel import Channel, Failure
 from pycc_bytecode.signatures import Signatures
 
 from .calls import Signature
+from .instances import catalogue_of
 from .isolation import Limits, deadline, each_within
 from .judge import Candidate, Judge
 from .project import FunctionPath, Project
@@ -29,6 +31,7 @@ class Session:
         self.limits = Limits(self.plan["seconds"], self.plan["memory"])
         self.patience = self.limits.seconds * PREPARATION_FACTOR
         self.project = Project(self.plan)
+        self.catalogue = catalogue_of([it["description"] for it in self.plan["exports"]])
 
     def imported(self, what: str, load: Callable[[], T]) -> T:
         try:
@@ -44,21 +47,24 @@ class Session:
         module = self.imported("the compiled module", self.project.native)
         self.imported("the source", self.project.source)
         limits = self.limits.longer(COMPILED_FACTOR)
-        for position, export in enumerate(self.plan["exports"]):
-            function = getattr(module, export["description"]["symbol"])
+        native = Candidate(lambda: module, limits, module._pycc_live_allocations)
+        for position in (at for at, it in enumerate(self.plan["exports"]) if it["function"]):
             try:
-                self.verify(position, Candidate(function, limits, module._pycc_live_allocations))
+                self.verify(position, native)
             except Failure as failure:
                 failure.send(self.channel)
 
     def verify(self, position: int, native: Candidate) -> None:
         export, count = self.plan["exports"][position], self.plan["count"]
-        signatures = Signatures(export["description"], native.function)
+        function = attrgetter(export["description"]["symbol"])(native.module())
+        signatures = Signatures(export["description"], function)
         self.function(path := FunctionPath(*export["function"]))
         make = export["inputs"] and self.function(FunctionPath(*export["inputs"]))
         for number, overload in enumerate(signatures.overloads):
             judge = Judge(
                 self.project,
+                self.catalogue,
+                signatures.symbol,
                 path,
                 signatures.declaration,
                 overload,
@@ -71,7 +77,8 @@ class Session:
             own_seed = zlib.crc32(f"{signatures.symbol}{overload.text}".encode())
             random = np.random.default_rng([self.plan["seed"], own_seed])
             signature = Signature(signatures, overload)
-            inputs = partial(signature.supplied, make) if make else signature.generated
+            generated = partial(signature.generated, self.catalogue)
+            inputs = partial(signature.supplied, make) if make else generated
             timely = each_within(self.patience, inputs(count, random))
             place = {"export": position, "overload": number}
             Verification(self.channel, place, signature, judge, native).run(timely)

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .arguments import Leaves, cloned
+from .instances import Instance
 
 MOST_SECONDS = 20
 
@@ -95,6 +97,19 @@ def simplified(leaves: Leaves) -> Iterator[Leaves]:
                     view.flags.writeable = True
                     view[place] = option
                     yield copies
-        elif leaf is not None:
+        elif isinstance(leaf, int | float | complex | np.generic):
             for option in plainer(leaf):
                 yield with_changes(leaves, {position: type(leaf)(option)})
+        else:
+            yield from (with_changes(leaves, {position: it}) for it in with_fewer_items(leaf))
+
+
+def with_fewer_items(value: Any) -> Iterator[Any]:
+    if isinstance(value, Instance) and value.history:
+        yield from (replace(value, history=tuple(it)) for it in with_fewer_items([*value.history]))
+    elif isinstance(value, str | bytes | list | set | dict):
+        items = list(value.items() if isinstance(value, dict) else value)
+        make = "".join if isinstance(value, str) else type(value)
+        for size in dict.fromkeys([(len(items) + 1) // 2, 1]) if items else ():
+            for start in range(0, len(items), size):
+                yield make(items[:start] + items[start + size :])

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from pycc_bytecode.classes import Description
 from pycc_bytecode.signatures import Type
 
 from .arguments import Leaves, Pool, pools
+from .instances import Instance
 from .isolation import Stopped
 from .outcomes import RESULT, Outcome, Raised
 
@@ -17,7 +19,7 @@ LONGEST_DESCRIPTION = 200
 
 def described(outcome: Outcome, name: str) -> str:
     if name not in outcome and RESULT not in outcome:
-        return "gives a tuple"
+        return "gives something with other parts"
     fact = outcome.get(name, outcome.get(RESULT))
     if isinstance(fact, Raised):
         return f"raises {fact.text}"
@@ -29,9 +31,17 @@ def described(outcome: Outcome, name: str) -> str:
 
 
 def literal(value: Any) -> str:
-    """Of a number, None, or nested lists of them."""
-    if isinstance(value, list):
-        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, np.ndarray):
+        return array_literal(value)
+    if isinstance(value, Instance):
+        return instance_literal(value)
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{literal(key)}: {literal(it)}' for key, it in value.items())}}}"
+    if isinstance(value, tuple | list | set) and value:
+        items = ", ".join(map(literal, value)) + "," * (
+            isinstance(value, tuple) and len(value) == 1
+        )
+        return {tuple: "({})", list: "[{}]", set: "{{{}}}"}[type(value)].format(items)
     if isinstance(value, np.generic):
         return f"np.{value.dtype.name}({literal(value.item())})"
     if isinstance(value, complex):
@@ -39,6 +49,18 @@ def literal(value: Any) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         return str(value).replace("nan", "np.nan").replace("inf", "np.inf")
     return repr(value)
+
+
+def instance_literal(value: Instance) -> str:
+    def call(name: str, arguments: tuple[Any, ...]) -> str:
+        return f"{name}({', '.join(map(literal, arguments))})"
+
+    name = Description(value.ty.description).name
+    if value.ty.form == "enum":
+        return f"{name}.{value.parts[0]}"
+    made = call(name, value.parts)
+    steps = "".join(f"it.{call(*step)}, " for step in value.history)
+    return f"(it := {made}, {steps.removesuffix(', ')})[0]" if steps else made
 
 
 def array_literal(array: np.ndarray) -> str:
@@ -79,7 +101,7 @@ def grouped(types: Iterable[Type], texts: Iterator[str]) -> Iterator[str]:
 
 def spelt_call(name: str, declaration: inspect.Signature, types: list[Type], leaves: Leaves) -> str:
     """One line of Python, which needs `np` and the function."""
-    texts = [array_literal(it) if isinstance(it, np.ndarray) else literal(it) for it in leaves]
+    texts = list(map(literal, leaves))
     statements: list[str] = []
     for pool in pools(leaves):
         first, *others = pool.views.values()

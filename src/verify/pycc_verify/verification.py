@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
+from types import ModuleType
 from typing import Any
 
 from pycc._live.channel import Channel
@@ -90,17 +92,13 @@ class Verification:
         self.send("stages")
         limits = self.judge.limits
         for stage, program in self.channel.receive():
-            bytecode = Candidate(self.loaded(program), limits.longer(BYTECODE_FACTOR))
+            bytecode = Candidate(partial(self.loaded, program), limits.longer(BYTECODE_FACTOR))
             if isinstance(verdict := self.judge.compare(bytecode, leaves, limits), Difference):
                 return stage, verdict.compiled
         return None
 
-    def loaded(self, program: dict[str, Any]) -> Any:
+    def loaded(self, program: dict[str, Any]) -> ModuleType:
         """The module starts within the call, since that too may be what goes wrong."""
-
-        def function(*args: object, **keywords: object) -> object:
-            names: dict[str, Any] = {"__name__": self.judge.project.name}
-            exports.populate(names, assembler.with_code(program))
-            return names[self.signature.export.symbol](*args, **keywords)
-
-        return function
+        module = ModuleType(self.judge.project.name)
+        exports.populate(vars(module), assembler.with_code(program))
+        return module

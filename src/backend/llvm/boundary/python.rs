@@ -18,7 +18,7 @@ pub fn emit(emitter: &mut Emitter, extension: &Extension) -> Built<()> {
         let mut arguments = function.get_params();
         let scratch = emitter.words(method.scratch_words)?;
         arguments.extend([emitter.blocks[method.table], scratch].map(BasicValueEnum::from));
-        emitter.forward("pycc_python_call", &arguments)?;
+        emitter.forward(method.runtime, &arguments)?;
     }
     emitter.export(&extension.init, pointer.fn_type(&[], false));
     emitter.forward(

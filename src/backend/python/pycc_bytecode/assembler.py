@@ -11,12 +11,15 @@ from typing import Any
 # Each imports only those before it.
 RUNTIME = [
     "support",
+    "classes",
     "numbers",
     "arrays",
+    "objects",
     "tracebacks",
     "calls",
     "strings",
     "signatures",
+    "crossing",
     "exports",
 ]
 

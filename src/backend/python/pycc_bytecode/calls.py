@@ -1,7 +1,7 @@
 """The state of one call of compiled code."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from types import ModuleType
 
 from .arrays import Array, Memory, Scratch, Shape, fault, new_array
@@ -59,9 +59,9 @@ class Call:
         if (entry := error.__traceback__) is not None:
             entry.tb_next = with_frames(inlined, entry.tb_next, self.module)
 
-    def settle(self, arguments: Iterable[Memory]) -> None:
-        """Check that every reference has been given up, except the caller's own."""
-        if leaked := self.held():
+    def settle(self, arguments: Iterable[Memory], kept: Container[object]) -> None:
+        """Check that every reference has been given up, except to what handles keep."""
+        if leaked := [it for it in self.held() if it not in kept]:
             raise fault(f"leaked {len(leaked)} of its arrays")
-        if any(memory.references != 1 for memory in arguments):
+        if any(memory.references for memory in arguments if memory not in kept):
             raise fault("miscounted its references to an argument")

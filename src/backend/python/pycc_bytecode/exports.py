@@ -1,87 +1,29 @@
-"""The functions of a module: from Python's objects to the values of the IR, and back."""
+"""The functions and classes of a module."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from . import arrays, numbers, strings, support
+from . import arrays, classes, numbers, strings, support
 from .arrays import Array
 from .calls import Call
+from .crossing import Crossing, Guest, Handle
+from .objects import NO_OBJECT, Object
 from .signatures import Signatures, Type
 from .tracebacks import INTERNAL, relocated, tidy_traceback
-
-
-class Known(NamedTuple):
-    """An array that has an object: an argument, or an earlier result."""
-
-    array: Array
-    writable: bool
-    object: object
-
-
-def elements(array: Array) -> object:
-    """Equal for two arrays if every index names the same element in both."""
-    moving = zip(array.shape, array.strides, strict=True)
-    strides = [stride for length, stride in moving if length != 1 and 0 not in array.shape]
-    return array.memory, array.dtype, array.address, array.shape, strides
-
-
-class Crossing:
-    """The values of one call that cross the boundary."""
-
-    def __init__(self) -> None:
-        self.arguments: list[Known] = []
-        self.results: list[Known] = []
-
-    def inward(self, declared: Type, value: Any, given: Any, contiguous: bool) -> Iterator[Any]:
-        """`value` is what the caller's object, `given`, was converted to."""
-        if declared.form == "scalar":
-            yield from (value.real, value.imag) if isinstance(value, complex) else (value,)
-        elif declared.form == "array":
-            is_dense = contiguous and declared.layout == "Strided"
-            array = Array.of(value, 1).laid_out("C" if is_dense else declared.layout)
-            self.arguments.append(Known(array, array.memory.writable, given))
-            yield array
-        for position, item in enumerate(declared.items):
-            yield from self.inward(item, value[position], given[position], contiguous)
-
-    def outward(self, declared: Type, values: Iterator[Any]) -> object:
-        if declared.form == "scalar":
-            return complex(next(values), next(values)) if "c" in declared.dtype else next(values)
-        if declared.form == "array":
-            array = next(values)
-            writable = declared.writes and array.memory.writable and bool(array.memory.references)
-            self.results.append(Known(array, writable, self.object_of(array, writable)))
-            return self.results[-1].object
-        items = tuple(self.outward(item, values) for item in declared.items)
-        return items if declared.form == "tuple" else None
-
-    def object_of(self, array: Array, writable: bool) -> object:
-        owner = array.memory.alive()
-        known = self.arguments + self.results
-        if owner.flags.owndata:
-            whole = Array.of(owner, None)
-            whole.memory = array.memory
-            known.append(Known(whole, owner.flags.writeable, owner))
-        for other in known:
-            if (elements(other.array), other.writable) == (elements(array), writable):
-                return other.object
-        axes = zip(array.shape, array.strides, strict=True)
-        repeats = 0 not in array.shape and any(length > 1 and not step for length, step in axes)
-        view: np.ndarray = array.ndarray(writable and not repeats)
-        return view
 
 
 class Code:
     """The functions of the IR, and the variables that they share."""
 
     def __init__(self, module: ModuleType, program: dict[str, Any]) -> None:
-        self.module = module
+        self.module, self.guest = module, Guest(module)
         self.counts_references: bool = program["counts_references"]
         self.names: dict[str, Any] = vars(numbers) | vars(arrays) | vars(strings)
-        self.names.update(__name__=module.__name__, variables={})
+        self.names.update(__name__=module.__name__, variables={}, NO_OBJECT=NO_OBJECT)
+        # Only one call at a time may use handles.
+        self.turn, self.is_running = threading.RLock(), False
         for code in program["definitions"]:
             file = code.co_filename
             path = file if file.startswith(INTERNAL) else support.locate(file, module)
@@ -90,50 +32,116 @@ class Code:
     def run(self, entry: str, values: list[Any], result: Type, crossing: Crossing) -> object:
         call = Call(self.module)
         try:
-            outcome = crossing.outward(result, iter(self.names[entry](call, *values)))
-        except Exception as error:
+            results = self.names[entry](call, *values)
+        except BaseException as error:
+            crossing.write_back()
             if error is call.raised:
-                self.settle(call, crossing)
+                self.settle(call, crossing, values)
             raise
-        self.settle(call, crossing)
+        crossing.write_back()
+        outcome = crossing.outward(result, iter(results))
+        self.settle(call, crossing, [*values, *results])
         return outcome
 
-    def settle(self, call: Call, crossing: Crossing) -> None:
+    def run_alone(self, run: Callable[[], object], refusal: Exception) -> object:
+        with self.turn:
+            if self.is_running:
+                raise refusal
+            self.is_running = True
+            try:
+                return run()
+            finally:
+                self.is_running = False
+
+    def settle(self, call: Call, crossing: Crossing, held: list[Any]) -> None:
         call.raised = None
+        reached = (it for shared in crossing.shared for it in shared.reached())
+        kept = {it.memory if isinstance(it, Array) else it for it in reached}
+        lent = {it.array.memory: it for it in crossing.arguments}
+        self.guest.kept = {
+            memory: it for memory, it in self.guest.kept.items() if memory.references
+        }
+        self.guest.kept |= {memory: it for memory, it in lent.items() if memory in kept}
         if self.counts_references:
-            for known in crossing.results:
-                known.array.release()
-            call.settle(known.array.memory for known in crossing.arguments)
+            for value in held:
+                if isinstance(value, Array | Object):
+                    value.release()
+            call.settle(lent, kept)
 
 
 class Export:
     def __init__(self, description: dict[str, Any], front: FunctionType, code: Code) -> None:
         self.signatures, self.code = Signatures(description, front), code
+        self.is_operator: bool = description["is_operator"]
 
     def __call__(self, *objects: object) -> object:
-        match, crossing = self.signatures.choose(objects), Crossing()
-        overload = match.overload
-        values = [
-            value
-            for argument in zip(overload.params, match.values, objects, strict=False)
-            for value in crossing.inward(*argument, match.contiguous)
-        ]
+        try:
+            match = self.signatures.choose(objects)
+        except TypeError:
+            if self.is_operator:
+                return NotImplemented
+            raise
+        overload, crossing = match.overload, Crossing(self.code.guest, match.contiguous)
+        arguments = zip(overload.params, objects, strict=False)
+        values = [value for argument in arguments for value in crossing.inward(*argument)]
         entry = overload.contiguous if match.contiguous else overload.strided
-        return self.code.run(entry or overload.contiguous, values, overload.result, crossing)
+
+        def run() -> object:
+            return self.code.run(entry or overload.contiguous, values, overload.result, crossing)
+
+        if not crossing.shared:
+            return run()
+        if NO_OBJECT in crossing.shared:
+            raise StopIteration
+        if self.signatures.symbol.endswith(".__next__"):
+            return self.code.run_alone(run, ValueError("generator already executing"))
+        text = "the objects of this module are in use by a call that has not returned"
+        return self.code.run_alone(run, RuntimeError(text))
+
+
+def exported_class(description: str, members: list[tuple[str, Any]], code: Code) -> None:
+    def let_go(handle: Handle) -> None:
+        held, handle._pycc_object = handle._pycc_object, NO_OBJECT
+        if code.counts_references:
+            held.release()
+
+    name = classes.Description(description).name
+    names = {"__slots__": (), "__module__": code.module.__name__, "__del__": let_go}
+    names["_pycc_description"] = description
+    if constructor := dict(members).get("constructor"):
+        names["__new__"] = lambda _, /, *args, **keywords: constructor(*args, **keywords)
+        names["__doc__"] = constructor.__doc__
+    else:
+        name += " generator"
+        names |= {"__iter__": lambda generator: generator, "close": let_go}
+    made = code.guest.classes[description] = type(name, (Handle,), names)
+    classes.furnish(code.module, made, (it for it in members if it[0] != "constructor"))
 
 
 def populate(names: dict[str, Any], program: dict[str, Any]) -> None:
-    """Give the globals of a bytecode module its docstring and functions."""
+    """Give the globals of a bytecode module its docstring, functions and classes."""
     # Sources are looked for from the module's name and file, and it may not be in sys.modules.
-    module = ModuleType(names["__name__"])
-    module.__file__ = names.get("__file__")
+    module = ModuleType(names["__name__"], program["doc"])
+    vars(module).update(__file__=names.get("__file__"), __all__=[])
     code = Code(module, program)
     if program["initializer"]:
-        code.run(program["initializer"], [], Type("none", "None"), Crossing())
+        code.run(program["initializer"], [], Type("none", "None"), Crossing(code.guest))
     exports: list[Export] = []
+    members: dict[str, list[tuple[str, Any]]] = {}
     code.names.update(_pycc_exports=exports, _pycc_tidy_traceback=tidy_traceback)
     for position, description in enumerate(program["exports"]):
-        front = names[description["symbol"]] = code.names[f"export{position}"]
+        front = code.names[f"export{position}"]
         front.__doc__ = description["doc"]
         exports.append(Export(description, front, code))
-    names.update(__doc__=program["doc"], __all__=[it.signatures.symbol for it in exports])
+        if description["member"]:
+            owner, role = description["member"]
+            members.setdefault(owner, []).append((role, front))
+        else:
+            setattr(module, description["symbol"], front)
+            module.__all__.append(description["symbol"])
+    for description in program["classes"]:
+        classes.expose(description, module)
+    for owner, own in members.items():
+        exported_class(owner, own, code)
+    shown = [*module.__all__, "__all__", "__doc__", "__getattr__"]
+    names.update({name: value for name, value in vars(module).items() if name in shown})

@@ -2,13 +2,13 @@
 
 import inspect
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from . import support
+from . import classes, support
 
 LONGEST_AXIS = 1 << 56
 
@@ -19,6 +19,9 @@ FLOORS = {"b": 0, "u": 1, "i": 1, "f": 2, "c": 3}
 FAULT_COST = 1 << 8
 FLOOR_COST = 1 << 16
 
+# The forms that are copied in and out, and the classes of those that have one.
+COPIED: dict[str, Any] = {"list": list, "dict": dict, "set": set, "dataclass": None}
+
 
 class Type(NamedTuple):
     form: str
@@ -28,7 +31,15 @@ class Type(NamedTuple):
     rank: int = 0
     layout: str = "Strided"
     writes: bool = False
+    read_only: bool = False
+    is_nested: bool = False
     items: tuple["Type", ...] = ()
+    # Of a class, as `classes` reads it.
+    description: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        return list(classes.Description(self.description).parts)
 
     @classmethod
     def read(cls, description: dict[str, Any]) -> Self:
@@ -127,13 +138,48 @@ def flaw(array: np.ndarray, expected: Type) -> str | None:
     return None
 
 
+def is_instance(value: Any, expected: Type) -> bool:
+    """Of anything but a number or an array, without looking at its parts."""
+    match expected.form:
+        case "none":
+            return value is None
+        case "str" | "bytes":
+            return isinstance(value, str if expected.form == "str" else bytes)
+        case "tuple":
+            return isinstance(value, tuple) and len(value) == len(expected.items)
+        case "list" | "dict" | "set":
+            return type(value) is COPIED[expected.form]
+        case "handle":
+            return getattr(type(value), "_pycc_description", None) == expected.description
+    parts = classes.parts(expected.description, type(value))
+    return parts is not None and (expected.form != "enum" or value in parts)
+
+
+def cells(expected: Type, value: Any) -> Iterator[tuple[str, Type, Any]]:
+    """The place, type and value of each part of an instance of the type."""
+    types = expected.items
+    match expected.form:
+        case "tuple" | "namedtuple" | "list":
+            for at, item in enumerate(value):
+                yield f"item {at}", types[at % len(types)], item
+        case "set":
+            yield from ((f"the item {item!r:.80}", types[0], item) for item in value)
+        case "dict":
+            for key, item in value.items():
+                yield f"the key {key!r:.80}", types[0], key
+                yield f"the value for {key!r:.80}", types[1], item
+        case "dataclass":
+            for name, ty in zip(expected.names, types, strict=True):
+                yield f"field {name!r}", ty, getattr(value, name)
+
+
 @dataclass
 class Match:
     """How some arguments fit one overload."""
 
     overload: Overload
-    # As Python numbers, plain ndarrays, None, and tuples of those.
-    values: list[Any] = field(default_factory=list)
+    # The type that each container has been taken as, by its id.
+    copied: dict[int, Type] = field(default_factory=dict)
     cost: int = 0
     contiguous: bool = True
     refusal: Refusal | None = None
@@ -144,34 +190,45 @@ class Match:
         if self.refusal is None or refusal.is_final > self.refusal.is_final:
             self.refusal = refusal
 
-    def take(self, expected: Type, value: object, name: str, part: str = "") -> Any:
-        is_as_long = isinstance(value, tuple) and len(value) == len(expected.items)
+    def take(self, expected: Type, value: object, place: str) -> None:
         try:
-            match expected.form, value:
-                case "scalar", _:
-                    return self.take_scalar(np.dtype(expected.dtype), value)
-                case "array", _:
-                    return self.take_array(expected, value)
-                case "tuple", tuple(items) if is_as_long:
-                    pairs = zip(expected.items, items, strict=True)
-                    return tuple(self.take(*pair, name, "an item of ") for pair in pairs)
-                case "none", None:
-                    return None
-            raise Refusal.of_type(value)
+            if expected.form == "scalar":
+                self.take_scalar(np.dtype(expected.dtype), value)
+            elif expected.form == "array":
+                self.take_array(expected, value)
+            elif expected.form != "optional":
+                self.take_parts(expected, value, place)
+            elif value is not None:
+                self.take(expected.items[0], value, place)
         except Refusal as refusal:
-            refusal.text = f"{part}argument '{name}' must be {expected.text}{refusal.text}"
+            refusal.text = f"{place} must be {expected.text}{refusal.text}"
             self.refuse(refusal.with_traceback(None))
-            return None
 
-    def take_scalar(self, dtype: np.dtype, value: object) -> Any:
+    def take_parts(self, expected: Type, value: object, place: str) -> None:
+        if not is_instance(value, expected):
+            raise Refusal.of_type(value)
+        if expected.form in COPIED:
+            other = self.copied.setdefault(id(value), expected)
+            if other != expected and (other.writes or expected.writes):
+                why = "is also passed in another role, and may be changed"
+                raise Refusal(TypeError, f", not {support.describe(value)} that {why}")
+        # The costliest row of a container speaks for all.
+        before = most = self.cost
+        for at, (part, ty, item) in enumerate(cells(expected, value)):
+            self.cost = self.cost if at % len(expected.items) else before
+            self.take(ty, item, f"{part} of {place}")
+            most = max(most, self.cost)
+        self.cost = most
+
+    def take_scalar(self, dtype: np.dtype, value: object) -> None:
         own = dtype_of(value)
         if own is None or FLOORS[dtype.kind] < FLOORS[own.kind]:
             raise Refusal.of_type(value)
         self.cost += FLOOR_COST * (FLOORS[dtype.kind] - FLOORS[own.kind])
         self.cost += (own != dtype) + (part_size(dtype) < part_size(own))
-        return converted(value, dtype)
+        converted(value, dtype)
 
-    def take_array(self, expected: Type, value: object) -> np.ndarray:
+    def take_array(self, expected: Type, value: object) -> None:
         array = exposed(value)
         if array is None or (array.dtype, array.ndim) != (np.dtype(expected.dtype), expected.rank):
             raise Refusal.of_type(value)
@@ -180,7 +237,6 @@ class Match:
         if expected.writes and not array.flags.writeable:
             raise Refusal(ValueError, f", not {support.describe(value)} that is read-only")
         self.contiguous &= expected.layout == "Fortran" or array.flags.c_contiguous
-        return array
 
 
 class Signatures:
@@ -195,7 +251,7 @@ class Signatures:
         match, types = Match(overload), iter(overload.params)
         for (name, param), value in zip(self.declaration.parameters.items(), values, strict=True):
             if expected := next(types, None):
-                match.values.append(match.take(expected, value, name))
+                match.take(expected, value, f"argument '{name}'")
             elif not support.is_same(value, param.default):
                 text = f"argument '{name}' must keep its default, since the signature leaves it out"
                 match.refuse(Refusal(TypeError, text, is_final=True))

@@ -1,0 +1,1 @@
+../../../../runtime/python/src/exchange/classes.py

@@ -1,0 +1,479 @@
+//! Signatures, in Numba's spelling or Python's. Both are Python expressions: `f8[:, ::1](i8)` is
+//! a call of a subscript.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use ruff_python_ast::{Arguments, Expr, ExprCall, ExprSubscript, Number, Operator};
+use ruff_python_parser::parse_parenthesized_expression_range;
+use ruff_text_size::{Ranged, TextRange};
+
+use super::model::{Names, Signature};
+use crate::diagnostics::{Diagnostic, Span};
+use crate::types::{ArrayType, Class, ClassKind, Container, Dtype, Layout, MAX_RANK, Scalar, Type};
+
+/// Bounds the depth of the syntax tree, and so of the stack.
+const MAX_TEXT: usize = 16_384;
+
+/// The most types that one tuple may be made of, at all depths.
+const MAX_TUPLE: usize = 1024;
+
+/// The names that [`Dtype::named`] does not know.
+const ALIASES: [(Dtype, &[&str]); 11] = [
+    (Dtype::Bool, &["boolean", "bool_"]),
+    (Dtype::I8, &["char"]),
+    (Dtype::U8, &["byte", "uchar"]),
+    (Dtype::I16, &["short"]),
+    (Dtype::U16, &["ushort"]),
+    (Dtype::I32, &["intc"]),
+    (Dtype::U32, &["uintc"]),
+    (
+        Dtype::I64,
+        &["int", "int_", "intp", "long_", "longlong", "ssize_t"],
+    ),
+    (
+        Dtype::U64,
+        &["uint", "uintp", "ulong", "ulonglong", "size_t"],
+    ),
+    (Dtype::F64, &["float", "double"]),
+    (Dtype::C128, &["complex"]),
+];
+
+/// What makes a type of other types, which follow in parentheses or in brackets.
+#[derive(Clone, Copy)]
+enum Generic {
+    Array,
+    Tuple,
+    UniTuple,
+    Optional,
+    Union,
+    Container(Container),
+    Iterator,
+    Annotated,
+}
+
+const GENERICS: [(Generic, &[&str]); 10] = [
+    (Generic::Array, &["Array"]),
+    (Generic::Tuple, &["Tuple", "tuple"]),
+    (Generic::UniTuple, &["UniTuple"]),
+    (Generic::Optional, &["optional", "Optional"]),
+    (Generic::Union, &["Union"]),
+    (
+        Generic::Container(Container::List),
+        &["list", "List", "ListType"],
+    ),
+    (
+        Generic::Container(Container::Dict),
+        &["dict", "Dict", "DictType"],
+    ),
+    (Generic::Container(Container::Set), &["set", "Set"]),
+    (Generic::Iterator, &["Iterator"]),
+    (Generic::Annotated, &["Annotated"]),
+];
+
+const NONE: [&str; 2] = ["void", "none"];
+const STR: [&str; 3] = ["str", "unicode_type", "string"];
+
+/// `text` is the value of the TOML string that is spelt `literal` at `span`.
+pub fn parse(text: &str, span: Span, literal: &str) -> Result<Signature, Diagnostic> {
+    let names = RefCell::default();
+    let parser = Parser::within(span, literal, text, &names);
+    let expr = parser.expression(text)?;
+    // `f8 | None(i8)` is a union of `f8` and a call.
+    let (alternative, last) = match &expr {
+        Expr::BinOp(union) if union.op == Operator::BitOr => (Some(&*union.left), &*union.right),
+        whole => (None, whole),
+    };
+    let (result, params) = match last {
+        Expr::Call(call) if generic(&call.func).is_none() => {
+            let result = parser.union(&expr, alternative.into_iter().chain([&*call.func]))?;
+            (Some(result), parser.positional(call)?)
+        }
+        _ => (None, items(&expr)),
+    };
+    Ok(Signature {
+        params: parser.types(params)?,
+        result,
+        names: names.take(),
+        span,
+    })
+}
+
+/// The type that the annotation of a field gives. `text` is the source at `span`.
+pub fn annotation(text: &str, span: Span) -> Result<(Type, Names), Diagnostic> {
+    let names = RefCell::default();
+    let parser = Parser::within(span, text, text, &names);
+    Ok((parser.ty(&parser.expression(text)?)?, names.take()))
+}
+
+/// The error for a name that is neither a signature's own nor one of `others`.
+pub fn unknown_type<'a>(
+    name: &str,
+    span: Span,
+    others: impl Iterator<Item = &'a str>,
+) -> Diagnostic {
+    let known = known_names().chain(others.map(str::to_owned));
+    let known = Vec::from_iter(known);
+    Diagnostic::error(format!("unknown type `{name}`"))
+        .at(span)
+        .suggest(name, known.iter().map(String::as_str))
+}
+
+fn known_names() -> impl Iterator<Item = String> {
+    let dtypes = Dtype::ALL.iter().flat_map(|it| [it.to_string(), it.name()]);
+    let others = (ALIASES.iter().flat_map(|(_, names)| *names))
+        .chain(GENERICS.iter().flat_map(|(_, names)| *names))
+        .chain(&NONE)
+        .chain(&STR)
+        .chain(&["bytes"]);
+    dtypes.chain(others.map(|it| it.to_string()))
+}
+
+struct Parser<'a> {
+    span: Span,
+    /// Where the text starts within `span`, unless escapes hide its positions.
+    offset: Option<usize>,
+    names: &'a RefCell<Names>,
+}
+
+impl<'n> Parser<'n> {
+    fn within(span: Span, literal: &str, text: &str, names: &'n RefCell<Names>) -> Self {
+        Self {
+            span,
+            offset: literal.find(text).filter(|_| !literal.contains('\\')),
+            names,
+        }
+    }
+
+    fn expression(&self, text: &str) -> Result<Expr, Diagnostic> {
+        let invalid = |why| {
+            Diagnostic::error(format!("invalid signature: {why}"))
+                .help("write `f8(f8[:], i8)`, or `(f8[:], i8)` to have the return type inferred")
+        };
+        if text.trim().is_empty() {
+            return Err(invalid("it is empty".to_owned()).at(self.span));
+        }
+        if text.len() > MAX_TEXT {
+            return Err(invalid(format!("it is longer than {MAX_TEXT} bytes")).at(self.span));
+        }
+        let whole = TextRange::up_to((text.len() as u32).into());
+        let parsed = parse_parenthesized_expression_range(text, whole)
+            .map_err(|error| invalid(error.error.to_string()).at(self.span(error.location)))?;
+        Ok(parsed.into_expr())
+    }
+
+    fn types(&self, exprs: &[Expr]) -> Result<Vec<Type>, Diagnostic> {
+        exprs.iter().map(|expr| self.ty(expr)).collect()
+    }
+
+    fn ty(&self, expr: &Expr) -> Result<Type, Diagnostic> {
+        match expr {
+            Expr::NoneLiteral(_) => Ok(Type::None),
+            Expr::Subscript(subscript) => match generic(&subscript.value) {
+                Some(generic) => self.apply(generic, expr, items(&subscript.slice)),
+                None => self.subscript(subscript),
+            },
+            Expr::Call(call) => self.construct(expr, call),
+            Expr::BinOp(union) if union.op == Operator::BitOr => {
+                self.union(expr, [&*union.left, &*union.right])
+            }
+            Expr::StringLiteral(string) => {
+                let text = string.value.to_str();
+                let is_plain = string.range().len().to_usize() == text.len() + 2;
+                let inner = Parser {
+                    span: self.span(string.range()),
+                    offset: self.offset.filter(|_| is_plain).map(|_| 1),
+                    names: self.names,
+                };
+                inner.ty(&inner.expression(text)?)
+            }
+            Expr::Tuple(_) => Err(self
+                .error(expr, "expected a type")
+                .help("a tuple is written `tuple[f8, i8]` or `Tuple((f8, i8))`")),
+            _ => self.named(expr),
+        }
+    }
+
+    fn named(&self, expr: &Expr) -> Result<Type, Diagnostic> {
+        match name(expr) {
+            Some(name) if NONE.contains(&name) => Ok(Type::None),
+            Some(name) if STR.contains(&name) => Ok(Type::Str),
+            Some("bytes") => Ok(Type::Bytes),
+            Some(name @ ("list" | "dict" | "set" | "tuple")) => Err(self
+                .error(expr, format!("`{name}` needs the types of its items"))
+                .help("write `list[int]`, `dict[str, float]`, `set[int]` or `tuple[int, float]`")),
+            Some("ndarray") => Err(self.rankless(expr)),
+            Some(name) if expr.is_name_expr() && dtype(name).is_none() && !is_half(name) => {
+                let span = self.span(expr.range());
+                self.names.borrow_mut().push((name.to_owned(), span));
+                let class = Class::new(name, ClassKind::Opaque);
+                Ok(Type::Class(Arc::new(class), Vec::new()))
+            }
+            _ => Ok(Type::Scalar(Scalar::parameter(self.dtype(expr)?))),
+        }
+    }
+
+    fn rankless(&self, at: impl Ranged) -> Diagnostic {
+        self.error(at, "this does not say how many axes the array has")
+            .help("write `\"f8[:]\"`, or `Annotated[np.ndarray, \"f8[:]\"]`")
+    }
+
+    fn union<'a>(
+        &self,
+        at: &Expr,
+        variants: impl IntoIterator<Item = &'a Expr>,
+    ) -> Result<Type, Diagnostic> {
+        let variants: Result<Vec<_>, _> = variants.into_iter().map(|it| self.ty(it)).collect();
+        match &variants?[..] {
+            [only] => Ok(only.clone()),
+            [Type::None, other] | [other, Type::None] => Ok(other.clone().optional()),
+            _ => Err(self
+                .error(at, "a type can be in a union only with `None`")
+                .help("list a signature for each type")),
+        }
+    }
+
+    /// `list[f8]`, or `List(f8)`.
+    fn apply(&self, generic: Generic, at: &Expr, args: &[Expr]) -> Result<Type, Diagnostic> {
+        match (generic, args) {
+            (Generic::Tuple, _) => match args.iter().find(|it| it.is_ellipsis_literal_expr()) {
+                Some(dots) => Err(self
+                    .error(dots, "a tuple must have a fixed length")
+                    .help("list every item, or write `UniTuple(f8, 3)` or `list[f8]`")),
+                None => self.tuple(at, self.types(args)?, 1),
+            },
+            (Generic::Optional, [item]) => Ok(self.ty(item)?.optional()),
+            (Generic::Union, _) => self.union(at, args),
+            (Generic::Annotated, [_, item]) => self.ty(item),
+            (Generic::Iterator, [item]) => {
+                let class = Class::new("", ClassKind::Generator);
+                Ok(Type::Class(Arc::new(class), vec![self.ty(item)?]))
+            }
+            (Generic::Container(container), [first, ..]) if args.len() == container.columns() => {
+                let items = self.types(args)?;
+                if container != Container::List && !items[0].is_hashable() {
+                    return Err(self.error(first, format!("`{}` cannot be hashed", items[0])));
+                }
+                Ok(Type::Container(container, items))
+            }
+            (Generic::Array | Generic::UniTuple, _) => {
+                Err(self.error(at, "this takes its arguments in parentheses"))
+            }
+            (Generic::Container(Container::Dict) | Generic::Annotated, _) => {
+                Err(self.error(at, "this takes 2 types"))
+            }
+            _ => Err(self.error(at, "this takes 1 type")),
+        }
+    }
+
+    fn dtype(&self, expr: &Expr) -> Result<Dtype, Diagnostic> {
+        (name(expr).and_then(dtype)).ok_or_else(|| self.misfit(expr, "a number type, such as `f8`"))
+    }
+
+    /// `f8[:, ::1]`.
+    fn subscript(&self, subscript: &ExprSubscript) -> Result<Type, Diagnostic> {
+        if let Some("NDArray" | "ndarray") = name(&subscript.value) {
+            return Err(self.rankless(subscript));
+        }
+        let items = items(&subscript.slice);
+        let dtype = self.dtype(&subscript.value)?;
+        let mut contiguous = Vec::new();
+        for (axis, item) in items.iter().enumerate() {
+            if self.is_contiguous(item)? {
+                contiguous.push(axis);
+            }
+        }
+        let layout = match contiguous[..] {
+            [] => Layout::Strided,
+            [axis] if axis + 1 == items.len() => Layout::C,
+            [0] => Layout::Fortran,
+            _ => return Err(self.error(subscript, "only the first or the last axis can be `::1`")),
+        };
+        self.array(subscript, dtype, items.len(), layout)
+    }
+
+    fn is_contiguous(&self, axis: &Expr) -> Result<bool, Diagnostic> {
+        let slice = axis.as_slice_expr();
+        let slice = slice.filter(|slice| slice.lower.is_none() && slice.upper.is_none());
+        match slice.map(|slice| slice.step.as_deref().map(integer)) {
+            Some(None) => Ok(false),
+            Some(Some(Some(1))) => Ok(true),
+            _ => Err(self.error(axis, "an axis is written `:`, or `::1` if it is contiguous")),
+        }
+    }
+
+    /// Numba's spellings, such as `Array(f8, 2, 'C')`, `Tuple((f8, i8))` and `List(f8)`.
+    fn construct(&self, at: &Expr, call: &ExprCall) -> Result<Type, Diagnostic> {
+        match generic(&call.func) {
+            Some(Generic::Array) => self.construct_array(call),
+            Some(Generic::UniTuple) => {
+                let [item, count] = self.arguments(call, ["dtype", "count"], &[])?;
+                self.tuple(call, vec![self.ty(item)?], self.count(count)?)
+            }
+            Some(Generic::Tuple) => match self.positional(call)? {
+                [Expr::List(list)] => self.tuple(call, self.types(&list.elts)?, 1),
+                [Expr::Tuple(tuple)] => self.tuple(call, self.types(&tuple.elts)?, 1),
+                _ => Err(self.error(call, "`Tuple` takes one tuple, as in `Tuple((f8, i8))`")),
+            },
+            Some(generic @ Generic::Container(Container::List | Container::Set)) => {
+                let [item] = self.arguments(call, ["dtype"], &["reflected"])?;
+                self.apply(generic, at, std::slice::from_ref(item))
+            }
+            Some(generic) => self.apply(generic, at, self.positional(call)?),
+            None => Err(self.misfit(
+                &call.func,
+                "`Array`, `Tuple`, `List` or the like before `(`",
+            )),
+        }
+    }
+
+    /// `readonly` changes nothing: any array that a function does not write to may be read-only.
+    fn construct_array(&self, call: &ExprCall) -> Result<Type, Diagnostic> {
+        let [dtype, rank, layout] =
+            self.arguments(call, ["dtype", "ndim", "layout"], &["readonly"])?;
+        let letter = layout.as_string_literal_expr();
+        let layout = match letter.map(|letter| letter.value.to_str()) {
+            Some("C") => Layout::C,
+            Some("F") => Layout::Fortran,
+            Some("A") => Layout::Strided,
+            _ => return Err(self.error(layout, "the layout must be 'C', 'F' or 'A'")),
+        };
+        self.array(call, self.dtype(dtype)?, self.count(rank)?, layout)
+    }
+
+    fn array(
+        &self,
+        at: impl Ranged,
+        dtype: Dtype,
+        rank: usize,
+        layout: Layout,
+    ) -> Result<Type, Diagnostic> {
+        if rank > MAX_RANK {
+            return Err(self.error(at, format!("an array has at most {MAX_RANK} axes")));
+        }
+        let layout = match (rank, layout) {
+            (0, _) | (1, Layout::Fortran) => Layout::C,
+            _ => layout,
+        };
+        Ok(Type::Array(ArrayType {
+            dtype,
+            rank,
+            layout,
+        }))
+    }
+
+    /// The tuple of `items`, repeated.
+    fn tuple(&self, at: impl Ranged, items: Vec<Type>, times: usize) -> Result<Type, Diagnostic> {
+        if items
+            .iter()
+            .flat_map(Type::walk)
+            .count()
+            .saturating_mul(times)
+            > MAX_TUPLE
+        {
+            return Err(self.error(at, format!("a tuple holds at most {MAX_TUPLE} items")));
+        }
+        Ok(Type::Tuple(vec![items; times].concat()))
+    }
+
+    fn count(&self, expr: &Expr) -> Result<usize, Diagnostic> {
+        integer(expr).ok_or_else(|| self.error(expr, "expected a small whole number"))
+    }
+
+    fn positional<'a>(&self, call: &'a ExprCall) -> Result<&'a [Expr], Diagnostic> {
+        match call.arguments.keywords.first() {
+            Some(keyword) => Err(self.error(keyword, "a signature lists types without names")),
+            None => Ok(&call.arguments.args),
+        }
+    }
+
+    /// The arguments called `names`, given by position or by keyword. `flags` are optional.
+    fn arguments<'a, const N: usize>(
+        &self,
+        call: &'a ExprCall,
+        names: [&str; N],
+        flags: &[&str],
+    ) -> Result<[&'a Expr; N], Diagnostic> {
+        let arguments: &Arguments = &call.arguments;
+        let given: Vec<_> = (names.iter().enumerate())
+            .filter_map(|(position, name)| arguments.find_argument_value(name, position))
+            .collect();
+        let flags = flags.iter().filter_map(|flag| arguments.find_keyword(flag));
+        let flags = flags.filter(|flag| flag.value.is_boolean_literal_expr());
+        let all_used = given.len() + flags.count() == arguments.len();
+        let given = given.try_into().ok().filter(|_| all_used);
+        let expected = || format!("expected the arguments ({})", names.join(", "));
+        given.ok_or_else(|| self.error(arguments, expected()))
+    }
+
+    /// The error for an expression that stands where `expected` should.
+    fn misfit(&self, expr: &Expr, expected: &str) -> Diagnostic {
+        match name(expr).filter(|name| known_names().all(|it| it != *name)) {
+            Some(name) if is_half(name) => self.error(
+                expr,
+                "half-precision floats are not supported in signatures",
+            ),
+            Some(name) => unknown_type(name, self.span(expr.range()), std::iter::empty()),
+            None => self.error(expr, format!("expected {expected}")),
+        }
+    }
+
+    fn error(&self, at: impl Ranged, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self.span(at.range()))
+    }
+
+    fn span(&self, range: TextRange) -> Span {
+        self.offset.map_or(self.span, |offset| {
+            let start = self.span.range().start + offset;
+            let range = start + range.start().to_usize()..start + range.end().to_usize();
+            Span::new(self.span.file, range)
+        })
+    }
+}
+
+/// A name, without any prefix such as `types.` or `numba.types.`.
+fn name(expr: &Expr) -> Option<&str> {
+    match expr {
+        Expr::Name(name) => Some(&name.id),
+        Expr::Attribute(attribute) => {
+            let prefixes = ["types", "numba", "nb", "np", "numpy", "npt", "typing"];
+            (prefixes.contains(&name(&attribute.value)?)).then_some(&attribute.attr)
+        }
+        _ => None,
+    }
+}
+
+/// Calling one of these makes a type. Calling anything else makes a signature.
+fn generic(expr: &Expr) -> Option<Generic> {
+    find(&GENERICS, name(expr)?)
+}
+
+fn dtype(name: &str) -> Option<Dtype> {
+    Dtype::named(name).or(find(&ALIASES, name))
+}
+
+fn is_half(name: &str) -> bool {
+    matches!(name, "f2" | "float16")
+}
+
+fn items(expr: &Expr) -> &[Expr] {
+    match expr {
+        Expr::Tuple(tuple) => &tuple.elts,
+        single => std::slice::from_ref(single),
+    }
+}
+
+fn integer(expr: &Expr) -> Option<usize> {
+    match &expr.as_number_literal_expr()?.value {
+        Number::Int(int) => int.as_usize(),
+        Number::Float(_) | Number::Complex { .. } => None,
+    }
+}
+
+fn find<T: Copy>(table: &[(T, &[&str])], name: &str) -> Option<T> {
+    let row = table.iter().find(|(_, names)| names.contains(&name));
+    row.map(|(value, _)| *value)
+}
+
+#[cfg(test)]
+mod tests;

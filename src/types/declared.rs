@@ -1,0 +1,254 @@
+//! The types of what crosses the boundary.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::{ArrayType, Dtype, Kind, Layout, Scalar};
+
+/// The type of a parameter or result of an export.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    None,
+    Scalar(Scalar),
+    Array(ArrayType),
+    Tuple(Vec<Type>),
+    Str,
+    Bytes,
+    Optional(Box<Type>),
+    /// With the type of its items, or those of its keys and values.
+    Container(Container, Vec<Type>),
+    /// With the types of its fields, or of what a generator yields.
+    Class(Arc<Class>, Vec<Type>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Container {
+    List,
+    Dict,
+    Set,
+}
+
+/// A class of the user's. Two are equal if they have one name and home.
+#[derive(Clone, Debug)]
+pub struct Class {
+    pub name: String,
+    /// The import name of the module that defines it.
+    pub home: String,
+    pub kind: ClassKind,
+    pub doc: Option<String>,
+    /// The fields with their defaults, or the members of an enum with their values.
+    pub parts: Vec<(String, Option<Literal>)>,
+    /// Whether a field is annotated with a signature's spelling, which type checkers reject.
+    pub has_signatures: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClassKind {
+    NamedTuple,
+    Dataclass {
+        frozen: bool,
+    },
+    Enum {
+        is_int: bool,
+    },
+    /// Callers hold its instances by handles. To the manifest, every class is like this.
+    Opaque,
+    /// The generators that one signature of an export returns.
+    Generator,
+}
+
+impl Class {
+    pub fn new(name: &str, kind: ClassKind) -> Self {
+        Self {
+            name: name.to_owned(),
+            home: String::new(),
+            kind,
+            doc: None,
+            parts: Vec::new(),
+            has_signatures: false,
+        }
+    }
+
+    pub fn has_handles(&self) -> bool {
+        matches!(self.kind, ClassKind::Opaque | ClassKind::Generator)
+    }
+}
+
+impl PartialEq for Class {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.home) == (&other.name, &other.home)
+    }
+}
+
+impl Eq for Class {}
+
+impl Hash for Class {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.name, &self.home).hash(state);
+    }
+}
+
+impl Container {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::List => "list",
+            Self::Dict => "dict",
+            Self::Set => "set",
+        }
+    }
+
+    /// How many values make one of its entries.
+    pub fn columns(self) -> usize {
+        1 + usize::from(self == Self::Dict)
+    }
+}
+
+impl Type {
+    /// This or None.
+    pub fn optional(self) -> Self {
+        match self {
+            Self::None | Self::Optional(_) => self,
+            _ => Self::Optional(Box::new(self)),
+        }
+    }
+
+    /// The types of the values that cross together with one of this type.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::None | Self::Scalar(_) | Self::Array(_) | Self::Str | Self::Bytes => &[],
+            Self::Class(class, _) if class.has_handles() => &[],
+            Self::Optional(inner) => std::slice::from_ref(inner),
+            Self::Tuple(parts) | Self::Container(_, parts) | Self::Class(_, parts) => parts,
+        }
+    }
+
+    /// The type with another for each that it is written with.
+    pub fn try_map<E>(&self, mut map: impl FnMut(&Self) -> Result<Self, E>) -> Result<Self, E> {
+        let mut all = |parts: &[Self]| parts.iter().map(&mut map).collect::<Result<Vec<_>, E>>();
+        Ok(match self {
+            Self::None | Self::Scalar(_) | Self::Array(_) | Self::Str | Self::Bytes => self.clone(),
+            Self::Optional(_) => all(self.parts())?.remove(0).optional(),
+            Self::Tuple(parts) => Self::Tuple(all(parts)?),
+            Self::Container(container, parts) => Self::Container(*container, all(parts)?),
+            Self::Class(class, parts) => Self::Class(class.clone(), all(parts)?),
+        })
+    }
+
+    /// This type, and then its parts at every depth.
+    pub fn walk(&self) -> Vec<&Self> {
+        let parts = self.parts().iter().flat_map(Self::walk);
+        [self].into_iter().chain(parts).collect()
+    }
+
+    /// With every array of any strides taken to be in C order.
+    pub fn dense(&self) -> Self {
+        match self {
+            Self::Array(array) if array.layout == Layout::Strided => Self::Array(ArrayType {
+                layout: Layout::C,
+                ..*array
+            }),
+            _ => {
+                let Ok(dense) = self.try_map(|it| Ok::<_, std::convert::Infallible>(it.dense()));
+                dense
+            }
+        }
+    }
+
+    /// The array that holds the code points of a str, or the bytes of a bytes.
+    pub fn characters(&self) -> Option<ArrayType> {
+        let dtype = match self {
+            Self::Str => Dtype::U32,
+            Self::Bytes => Dtype::U8,
+            _ => return None,
+        };
+        Some(ArrayType {
+            dtype,
+            rank: 1,
+            layout: Layout::C,
+        })
+    }
+
+    /// Whether callers hold its values by handles.
+    pub fn is_handle(&self) -> bool {
+        matches!(self, Self::Class(class, _) if class.has_handles())
+    }
+
+    /// Whether a value is copied in, and must be written back if it changes.
+    pub fn is_copied(&self) -> bool {
+        match self {
+            Self::Class(class, _) => matches!(class.kind, ClassKind::Dataclass { .. }),
+            _ => matches!(self, Self::Container(..)),
+        }
+    }
+
+    pub fn is_changeable(&self) -> bool {
+        matches!(self, Self::Array(_)) || self.is_copied()
+    }
+
+    /// Whether its parts are inside a list, a dict or a set. A dataclass starts afresh, so that all
+    /// its instances are alike.
+    pub fn nests(&self, is_inside: bool) -> bool {
+        matches!(self, Self::Container(..)) || (is_inside && !self.is_copied())
+    }
+
+    pub fn is_hashable(&self) -> bool {
+        !self
+            .walk()
+            .iter()
+            .any(|ty| matches!(ty, Self::Array(_) | Self::Container(..)))
+    }
+}
+
+/// The spelling of signatures.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, parts) = match self {
+            Self::None => return f.write_str("none"),
+            Self::Scalar(scalar) => return scalar.dtype.fmt(f),
+            Self::Array(array) => return array.fmt(f),
+            Self::Str => return f.write_str("str"),
+            Self::Bytes => return f.write_str("bytes"),
+            Self::Optional(inner) => return write!(f, "{inner} | None"),
+            Self::Tuple(items) => ("tuple", items),
+            Self::Container(container, items) => (container.name(), items),
+            Self::Class(class, item) if class.kind == ClassKind::Generator => ("Iterator", item),
+            Self::Class(class, _) => return f.write_str(&class.name),
+        };
+        let parts: Vec<_> = parts.iter().map(Self::to_string).collect();
+        write!(f, "{name}[{}]", parts.join(", "))
+    }
+}
+
+/// A parameter's default.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    None,
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Complex(f64, f64),
+    Str(String),
+    Tuple(Vec<Literal>),
+    /// One that has no short spelling, such as an array or a function.
+    Other,
+}
+
+impl Literal {
+    /// Whether a parameter of this type would take it as an argument.
+    pub fn suits(&self, ty: &Type) -> bool {
+        let is_at_least = |kind| matches!(ty, Type::Scalar(it) if it.dtype.kind() >= kind);
+        match (self, ty) {
+            (Self::None, Type::None | Type::Optional(_)) | (Self::Str(_), Type::Str) => true,
+            (_, Type::Optional(inner)) => self.suits(inner),
+            (Self::Bool(_), _) => is_at_least(Kind::Bool),
+            (Self::Int(_), _) => is_at_least(Kind::Unsigned),
+            (Self::Float(_), _) => is_at_least(Kind::Float),
+            (Self::Complex(..), _) => is_at_least(Kind::Complex),
+            (Self::Tuple(items), Type::Tuple(types)) => {
+                items.len() == types.len() && items.iter().zip(types).all(|(it, ty)| it.suits(ty))
+            }
+            _ => false,
+        }
+    }
+}
