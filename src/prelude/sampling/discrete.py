@@ -1,4 +1,7 @@
-"""Samplers of counts, which are int64."""
+"""Samplers of counts, which are int64.
+
+The common ones are inline, so that what depends only on their parameters is hoisted out of a loop.
+"""
 
 from typing import Any
 
@@ -13,7 +16,6 @@ from .streams import is_legacy, uniform, up_to
 ZERO, ONE = cast(0, int64), cast(1, int64)
 
 
-@outlined
 def poisson(stream: Any, lam: Any) -> Any:
     if lam >= 10:
         return _large_poisson(stream, lam)
@@ -51,7 +53,6 @@ def thrifty_binomial(stream: Any, n: Any, p: Any) -> Any:
     return ZERO if n == 0 or p == 0 else _successes(stream, n, p)
 
 
-@outlined
 def _successes(stream: Any, n: Any, p: Any) -> Any:
     rarer = p if p <= 0.5 else 1.0 - p
     count = _few_successes(stream, n, rarer) if rarer * n <= 30 else _many(stream, n, rarer)
