@@ -22,9 +22,10 @@ impl Project {
         let cache = cache.unwrap_or_default();
 
         let mut paths: BTreeSet<_> = Ledger::load(&cache).written;
-        paths.retain(|path| {
-            path.starts_with(&root) || out_dir.is_some_and(|it| path.starts_with(it))
-        });
+        let tops = [Some(&*root), out_dir].into_iter().flatten();
+        let tops = Vec::from_iter(tops.flat_map(Path::canonicalize));
+        let is_inside = |real: PathBuf| tops.iter().any(|top| real.starts_with(top));
+        paths.retain(|path| path.canonicalize().is_ok_and(is_inside));
         for module in &modules {
             paths.extend(Placement::new(module, &root, out_dir).every_output(module));
         }

@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::cache::{Cache, Digest, Observation};
 
-const ENTRY: &str = "ledger";
-
 /// The cache keeps this many times as many of a module's units as its last build used.
 const GENERATIONS: usize = 4;
 
@@ -38,16 +36,22 @@ pub struct Stamp {
 }
 
 impl Ledger {
+    fn key() -> Digest {
+        Digest::of("ledger")
+    }
+
     pub fn load(cache: &Cache) -> Self {
-        cache.get(ENTRY).unwrap_or_default()
+        cache.get(Self::key()).unwrap_or_default()
     }
 
     /// Also removes from the cache whatever it does not list.
     pub fn save(mut self, cache: &Cache) {
         self.written.retain(|path| path.exists());
-        cache.put(ENTRY, &self);
+        cache.put(Self::key(), &self);
         let keys = self.modules.values().flat_map(|history| &history.keys);
-        cache.retain(keys.map(Digest::to_string).chain([ENTRY.to_owned()]));
+        cache
+            .retain(&keys.copied().chain([Self::key()]).collect())
+            .ok();
     }
 
     pub fn valid_stamp(&self, module: &str, settings: Digest) -> Option<&Stamp> {

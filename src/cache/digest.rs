@@ -16,6 +16,12 @@ impl Digest {
         value.hash(&mut hasher);
         Self(hasher.digest128())
     }
+
+    /// Reads exactly what `Display` writes.
+    pub fn parse(text: &str) -> Option<Self> {
+        let digest = Self(u128::from_str_radix(text, 16).ok()?);
+        (digest.to_string() == text).then_some(digest)
+    }
 }
 
 impl fmt::Display for Digest {

@@ -1,14 +1,13 @@
 //! What one build keeps for the next: the folder `.pycc` beside the manifest.
 //!
-//! Each entry is a file, which starts with a seal made of its name, its contents and the identity of
-//! the compiler. One that is damaged, or was left by another compiler, is therefore simply missing.
-//! An entry that cannot be written is missing next time too, so nothing here fails a build.
+//! Each entry is a file named after its key. It starts with a seal made of the key, the contents and
+//! the compiler's identity. One that is damaged, or was left by another compiler, is therefore
+//! missing. So is one that could not be written: nothing here fails a build.
 
 mod digest;
 mod inputs;
 
 use std::collections::HashSet;
-use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -63,39 +62,51 @@ impl Cache {
         })
     }
 
-    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        let bytes = fs::read(self.folder.as_ref()?.join(name)).ok()?;
+    pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        let bytes = fs::read(self.folder.as_ref()?.join(key.to_string())).ok()?;
         let (found, contents) = postcard::take_from_bytes(&bytes).ok()?;
-        (seal(name, contents) == found).then(|| postcard::from_bytes(contents).ok())?
+        (seal(key, contents) == found).then(|| postcard::from_bytes(contents).ok())?
     }
 
-    pub fn put(&self, name: &str, value: &impl Serialize) -> Option<()> {
-        let path = self.folder.as_ref()?.join(name);
+    pub fn put(&self, key: Digest, value: &impl Serialize) -> Option<()> {
+        let path = self.folder.as_ref()?.join(key.to_string());
         let contents = postcard::to_stdvec(value).ok()?;
-        let seal = postcard::to_stdvec(&seal(name, &contents)).ok()?;
-        remove(&path).ok();
-        fs::write(path, [seal, contents].concat()).ok()
+        let seal = postcard::to_stdvec(&seal(key, &contents)).ok()?;
+        replace(&path, &[seal, contents].concat()).ok()
     }
 
-    /// Removes every other entry.
-    pub fn retain(&self, names: impl IntoIterator<Item = String>) -> Option<()> {
-        let folder = self.folder.as_ref()?;
-        let kept: HashSet<_> = names.into_iter().map(OsString::from).collect();
-        for entry in fs::read_dir(folder).ok()?.flatten() {
-            if !kept.contains(&entry.file_name()) {
-                remove(&entry.path()).ok();
+    /// Removes every other entry, and mends the notices.
+    pub fn retain(&self, keys: &HashSet<Digest>) -> io::Result<()> {
+        let Some(folder) = &self.folder else {
+            return Ok(());
+        };
+        for entry in fs::read_dir(folder)?.flatten() {
+            let key = entry.file_name().to_str().and_then(Digest::parse);
+            if key.is_some_and(|key| !keys.contains(&key)) {
+                remove(&entry.path())?;
             }
         }
-        (NOTICES.iter()).try_for_each(|(name, text)| fs::write(folder.join(name), text).ok())
+        (NOTICES.iter()).try_for_each(|(name, text)| replace(&folder.join(name), text.as_bytes()))
     }
 
+    /// The folder stays if it is a link, or holds something of the user's.
     pub fn destroy(self) -> io::Result<()> {
-        self.folder.as_ref().map_or(Ok(()), fs::remove_dir_all)
+        self.retain(&HashSet::new())?;
+        if let Some(folder) = &self.folder {
+            (NOTICES.iter()).try_for_each(|(name, _)| remove(&folder.join(name)))?;
+            fs::remove_dir(folder).ok();
+        }
+        Ok(())
     }
 }
 
-fn seal(name: &str, contents: &[u8]) -> Digest {
-    Digest::of(&(*COMPILER, name, contents))
+fn seal(key: Digest, contents: &[u8]) -> Digest {
+    Digest::of(&(*COMPILER, key, contents))
+}
+
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    remove(path).ok();
+    fs::write(path, contents)
 }
 
 /// Whatever is there. A link is not followed.

@@ -33,14 +33,18 @@ pub fn watch(
         if observer.stop.is_requested() {
             return Ok(());
         }
-        let is_good = built.is_ok_and(|built| conclude_build(&project, &built, start, console));
+        let built = built.ok();
+        let is_good =
+            (built.as_ref()).is_some_and(|it| conclude_build(&project, it, start, console));
         console.status("Watching", "for changes; Ctrl-C stops");
         if let ([program, arguments @ ..], true) = (command, is_good) {
             // The last one ends before the next begins.
             _running = None;
             _running = Running::start(program, arguments, console);
         }
-        let seen = project.sources.inputs.all();
+        let mut seen = project.sources.inputs.all();
+        // Under `globals = "import"`, a package may import what pycc builds.
+        seen.retain(|input| !(built.iter().flatten()).any(|it| it.paths.contains(&input.path)));
         drop(project);
         match changes.next(&seen)? {
             Some(path) => console.changed(path),

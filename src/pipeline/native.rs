@@ -56,7 +56,7 @@ pub fn compile(
         let (name, owner) = (body.name.clone(), body.owner().to_owned());
         let (task, attachments) = Task::new(body, checked, cpus);
         let key = Digest::of(&task);
-        let kept = cache.get::<Product>(&key.to_string());
+        let kept = cache.get::<Product>(key);
         let member = Member {
             name,
             owner,
@@ -73,7 +73,7 @@ pub fn compile(
     let run = |task: Task, key: Digest| {
         progress(done.load(Ordering::Relaxed), total)?;
         let product = task.run()?;
-        cache.put(&key.to_string(), &product);
+        cache.put(key, &product);
         done.fetch_add(1, Ordering::Relaxed);
         Ok(product)
     };
