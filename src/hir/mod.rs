@@ -93,6 +93,21 @@ impl Function {
         )
     }
 
+    /// The `return` that ends the body, if there is no other.
+    pub fn only_return(&self) -> Option<Span> {
+        fn returns(stmt: &Stmt) -> bool {
+            let (first, second) = match &stmt.kind {
+                StmtKind::If(_, yes, no) => (yes, no),
+                StmtKind::While(_, it) | StmtKind::For(_, _, it) => (&it.body, &it.otherwise),
+                other => return matches!(other, StmtKind::Return(_)),
+            };
+            first.iter().chain(second).any(returns)
+        }
+        let (last, others) = self.body.split_last()?;
+        let is_only = matches!(last.kind, StmtKind::Return(_)) && !others.iter().any(returns);
+        is_only.then_some(last.span)
+    }
+
     /// Whether another function is written in this one's body.
     pub fn encloses(&self, other: &Self) -> bool {
         let holds = |Stmt { span, .. }: &Stmt| {

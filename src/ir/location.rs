@@ -9,6 +9,8 @@ pub struct Definition {
     /// Relative to the manifest.
     pub file: Arc<str>,
     pub line: u32,
+    /// The line that every call leaves by, if there is one.
+    pub exit: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

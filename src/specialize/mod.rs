@@ -238,6 +238,7 @@ impl Specializer<'_> {
                 name: (*code.name).into(),
                 file: self.sources.name(at.file).into(),
                 line: self.sources.line(code.span),
+                exit: code.only_return().map(|span| self.sources.line(span)),
             };
             Some(Arc::new(ir::Location {
                 function,

@@ -101,12 +101,13 @@ def test_gdb_stops_in_whichever_copy_of_a_loop_runs(build):
     assert frames(said) == [("bend", "shapes/curves.py:2"), ("total", "source.py:9")] * 4, said
 
 
-def test_gdb_walks_an_extension_by_lines_and_by_functions(build):
+def test_gdb_stops_on_array_statements_and_on_a_bare_return(build):
     lines = [20, 21, 22]
-    commands = [*(f"tbreak source.py:{line}" for line in [*lines, 11]), "run"]
-    commands += ["backtrace", "continue"] * 4
+    commands = [*(f"tbreak source.py:{line}" for line in [*lines, 11, 12]), "run"]
+    commands += ["backtrace", "continue"] * 5
     said = gdb(build.parent, commands, *calling("geo.blend(np.ones(9)), geo.total(np.ones(2), 2)"))
-    expected = [("blend", f"source.py:{line}") for line in lines] + [("total", "source.py:11")]
+    expected = [("blend", f"source.py:{line}") for line in lines]
+    expected += [("total", "source.py:11"), ("total", "source.py:12")]
     assert sorted(frames(said)) == expected, said
 
 

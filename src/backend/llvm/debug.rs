@@ -107,7 +107,10 @@ impl<'c> Debug<'c> {
     }
 
     /// It has no linkage name, which gdb would show in place of Python's.
-    fn subprogram(&self, Definition { name, file, line }: &Definition) -> DISubprogram<'c> {
+    fn subprogram(&self, function: &Definition) -> DISubprogram<'c> {
+        let Definition {
+            name, file, line, ..
+        } = function;
         let (builder, flags) = (&self.0, DIFlags::ZERO);
         let file = builder.create_file(file, FOLDER);
         let ty = builder.create_subroutine_type(file, None, &[], flags);
@@ -213,6 +216,18 @@ impl<'c> Lines<'_, 'c> {
     /// Gives a location to the code that is built from now on.
     pub fn move_to(&mut self, location: &Location) {
         self.code.locate(Some(self.translate(location)));
+    }
+
+    /// `return total` has no instruction, so it gets the code that leaves the function.
+    pub fn move_to_exit(&mut self) {
+        if let Some(line) = self.own.exit {
+            let (function, caller) = (self.own.clone(), None);
+            self.move_to(&Location {
+                function,
+                line,
+                caller,
+            });
+        }
     }
 
     fn translate(&mut self, location: &Location) -> DILocation<'c> {

@@ -112,7 +112,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
         }
     }
 
-    fn finish(&self, values: &[Value]) {
+    fn finish(&mut self, values: &[Value]) {
+        self.lines.iter_mut().for_each(Lines::move_to_exit);
         let (code, success) = (self.code, self.code.int32(0));
         if let Some(slots) = self.result_slots {
             self.write_slots(slots, &self.slots(values));
