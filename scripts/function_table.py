@@ -42,6 +42,7 @@ NAMESPACES = [
     Namespace("Members of tuples and lists", "tuple", "."),
     Namespace("Members of arrays", "ndarray", "."),
     Namespace("`numpy`", "numpy", "np."),
+    Namespace("`numpy.fft`", "numpy/fft", "np.fft."),
     Namespace("`numpy.lib.stride_tricks`", "numpy/lib/stride_tricks", "np.lib.stride_tricks."),
     Namespace("`numpy.linalg`", "numpy/linalg", "np.linalg."),
     *(

@@ -145,7 +145,8 @@ impl Image {
 
     fn site(&mut self, site: &Site) -> Vec<Word> {
         let exception = self.optional(site.exception, |image, class| {
-            [image.text(class.name()), number(status(class))].concat()
+            let (module, name) = (image.text(class.module()), image.text(class.name()));
+            [module, name, number(status(class))].concat()
         });
         let text = self.list(&site.text, |image, piece| match piece {
             Piece::Text(text) => [number(0), image.text(text)].concat(),

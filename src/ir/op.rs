@@ -155,7 +155,7 @@ pub enum Op {
     /// `(array, count)`: NumPy's sum of its first elements, which are at most one block.
     BlockSum,
     SetGlobal(Global),
-    /// `(target, sources..)`: a routine of the numerics library.
+    /// `(target, sources..)`: a routine of the runtime.
     Runtime(Arc<str>),
     /// `(operands..)`: a routine of the runtime, which only reads them. They are a message if the
     /// site has a text. It gives whether there was memory enough, and a number or a new array.
@@ -222,6 +222,11 @@ impl Op {
             self,
             Self::Checked(_) | Self::Index | Self::Broadcast | Self::Check
         )
+    }
+
+    /// Every routine is in the numerics library but the sorts, which the runtime's core has.
+    pub fn needs_numerics(&self) -> bool {
+        matches!(self, Self::Runtime(routine) if !routine.starts_with("pycc_sort_"))
     }
 
     /// Writes to the array that is its first operand.

@@ -12,7 +12,7 @@ use super::Checked;
 use super::passes::{Body, Step};
 use crate::backend::llvm::Translation;
 use crate::diagnostics::Diagnostic;
-use crate::ir::{self, Attachments, Global, Op, Site, Ty};
+use crate::ir::{self, Attachments, Global, Site, Ty};
 use crate::lower;
 use crate::platform::Cpu;
 use crate::rewrite::Goal;
@@ -64,7 +64,7 @@ impl<'a> Task<'a> {
             objects: objects.into_iter().map(ByteBuf::from).collect(),
             bitcode: bitcode.into_iter().flatten().map(ByteBuf::from).collect(),
             entries: levels.into_iter().map(|level| level.symbol).collect(),
-            uses_numerics: insts.any(|(f, inst)| matches!(f[inst].op, Op::Runtime(_))),
+            uses_numerics: insts.any(|(f, inst)| f[inst].op.needs_numerics()),
             sites,
         })
     }

@@ -35,6 +35,9 @@ Category: TypeAlias = Literal[
     "other",
 ]
 
+class LinAlgError(ValueError):
+    """That of `numpy.linalg`."""
+
 # Questions that are answered at build time.
 
 def static_error(message: str, help: str = ..., /) -> NoReturn:
@@ -192,7 +195,7 @@ def table_of(x: Any, /) -> tuple[Any, Any] | None:
     """
 
 def call_runtime(name: str, target: Any, /, *operands: Any) -> None:
-    """A routine of the numerics library that writes `target` and reads the other arrays.
+    """A routine of the runtime that writes `target` and reads the other arrays.
 
     Each is passed as a pointer to its data pointer, shape and byte strides. Raises MemoryError.
     """

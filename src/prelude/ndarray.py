@@ -52,7 +52,8 @@ from .numpy.repeating import repeat
 from .numpy.reshaping import flatten, ravel
 from .numpy.searching import searchsorted
 from .numpy.shapes import Shape, rank_of, size_of
-from .numpy.sorting import argsort
+from .numpy.sorting import argpartition, argsort
+from .numpy.sorting import partition_in_place as partition
 from .numpy.sorting import sort_in_place as sort
 from .numpy.taking import take
 
@@ -62,6 +63,7 @@ __all__ = [
     "any",
     "argmax",
     "argmin",
+    "argpartition",
     "argsort",
     "astype",
     "choose",
@@ -89,6 +91,7 @@ __all__ = [
     "nbytes",
     "ndim",
     "nonzero",
+    "partition",
     "prod",
     "put",
     "ravel",

@@ -71,6 +71,13 @@ impl Specializer<'_> {
                 };
                 Type::Array(ArrayType { layout, ..*array })
             }
+            // Real or complex, as the eigenvalues of a real matrix are. The complex case raises.
+            [Form::Array(a), Form::Array(b)]
+                if a.rank == b.rank && a.dtype.part() == b.dtype.part() =>
+            {
+                let dtype = a.dtype.part();
+                self.inferred(&Form::Array(ArrayType { dtype, ..*a }))?
+            }
             [Form::Compound(Tag::Tuple, items)] => Type::Tuple(
                 items
                     .iter()
@@ -135,6 +142,9 @@ impl Specializer<'_> {
             );
             self.require(is_some, Exception::TypeError, &message);
         }
+        if let (Value::Union(variants), Type::Array(declared)) = (value, ty) {
+            self.require_no_imaginary_parts(variants, *declared);
+        }
         match (&self.narrow(value), ty) {
             (Value::Static(Static::None), Type::None) => Ok(ir::Values::new()),
             (array, Type::Array(ty)) if self.is_array_like(array, *ty) => Ok(array.leaves()),
@@ -161,6 +171,19 @@ impl Specializer<'_> {
                 Type::Scalar(class),
             ) => self.converted(number.clone(), class.dtype),
             _ => self.mismatch(),
+        }
+    }
+
+    fn require_no_imaginary_parts(&mut self, variants: &[(ir::Value, Value)], ty: ArrayType) {
+        for (is_it, variant) in variants {
+            if let Form::Array(array) = self.form(variant)
+                && array.dtype != ty.dtype
+                && array.dtype.part() == ty.dtype
+            {
+                let message = "the result is complex: declare a complex type in the signature";
+                let is_real = self.b().not(*is_it);
+                self.require(is_real, Exception::ValueError, message);
+            }
         }
     }
 

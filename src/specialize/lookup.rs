@@ -37,7 +37,7 @@ fn builtin_class(name: &str) -> Option<Class> {
         "list" => Class::List,
         "str" => Class::Str,
         "bytes" => Class::Bytes,
-        _ => Class::Exception(Exception::named(name)?),
+        _ => Class::Exception(Exception::named(name).filter(|it| it.module() == "builtins")?),
     })
 }
 
@@ -104,7 +104,10 @@ impl Specializer<'_> {
     /// `module.name`.
     pub(super) fn member(&mut self, module: ModuleId, name: &Name) -> Eval {
         if self.modules[module].is_intrinsics() {
-            return Ok(Value::Static(Static::Intrinsic(name.clone())));
+            return Ok(Value::Static(match Exception::named(name) {
+                Some(class) => Static::Class(Class::Exception(class)),
+                None => Static::Intrinsic(name.clone()),
+            }));
         }
         let is_library = self.modules[module].is_prelude();
         let seen = if is_library && !self.in_prelude() {

@@ -13,7 +13,7 @@ macro_rules! exceptions {
         impl Exception {
             pub const ALL: &[Self] = &[$(Self::$class),*];
 
-            /// The name in Python's `builtins`.
+            /// The name in its module.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$class => stringify!($class)),*
@@ -45,9 +45,17 @@ exceptions![
     StopIteration,
     TimeoutError,
     Exception,
+    LinAlgError,
 ];
 
 impl Exception {
+    pub fn module(self) -> &'static str {
+        match self {
+            Self::LinAlgError => "numpy.linalg",
+            _ => "builtins",
+        }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|class| class.name() == name)
     }

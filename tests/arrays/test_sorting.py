@@ -1,7 +1,8 @@
 """Sorting, and what is found by it: quantiles, sets and positions in tables."""
 
 import numpy as np
-from harness import Row, table
+from harness import Row, build, table
+from harness.operands import noise
 
 RANDOM = np.random.default_rng(0)
 DTYPES = ("?", "u1", "i2", "u8", "i8", "f4", "f8")
@@ -15,11 +16,21 @@ BLOCKS = (BLOCK, BLOCK.T, BLOCK[::-1, ::2], BLOCK[:, :0], np.where(BLOCK == 8, n
 ALONG_AXES = [(block, axis) for block in BLOCKS for axis in range(-4, 4)]
 # Orders that give a partition bad pivots, or many equal items.
 AWKWARD = [np.arange(999.0) % k for k in (1, 2, 250, 999)] + [abs(np.arange(-400.0, 400))]
+# Keys that differ only in bits that do not fit beside a position.
+CLOSE = np.append(1 + RANDOM.integers(0, 300, 700) * 2.0**-52, [-1e300, 1e300, -np.nan])
+EXTREMES = [noise(300, dtype) for dtype in ("i1", "u2", "i4", "u4", "i8", "u8")]
+LONG = np.stack([np.resize(SPECIAL, 703), CLOSE, RANDOM.normal(size=703)])
+
+PREAMBLE = """
+    def sides(rows, k):
+        return np.sort(rows[..., :k]), rows[..., k].copy(), np.sort(rows[..., k:])
+"""
 
 test_sorting = table(
     Row("np.sort(a), np.argsort(a, kind='stable')", *VECTORS, SPECIAL, SPECIAL[::-3], COMPLEX),
     Row("np.sort(a, stable=True)", np.concatenate([SPECIAL, -SPECIAL])),
-    Row("np.sort(a)", *AWKWARD),
+    Row("np.sort(a), np.argsort(a, stable=True)", *AWKWARD, CLOSE, *EXTREMES),
+    Row("np.sort_complex(a)", COMPLEX, EXTREMES[0], SPECIAL),
     Row("np.sort(a, b), a.argsort(b, stable=True)", *ALONG_AXES),
     Row("np.sort(a, axis=None), np.argsort(a, None, 'stable')", *BLOCKS),
     Row("a.sort(axis=0)", *BLOCKS),
@@ -31,6 +42,17 @@ test_sorting = table(
         "np.partition(a, b)[b], np.sort(a[np.argpartition(a, (0, b))[:b]])",
         *((SPECIAL, k) for k in (0, 5, -1, 24)),
     ),
+    Row("np.lexsort((a, a[::-1] * 1j), axis=0)", BLOCK),
+    Row("np.lexsort((a, b))", (SPECIAL, SPECIAL[1:])),
+    Row("np.lexsort(a)", BLOCK[0, :0]),
+    Row(
+        "sides(np.partition(a, b), b), sides(np.take_along_axis(a, a.argpartition(b), -1), b)",
+        *((LONG, k) for k in (0, 200, -1, 703)),
+        (EXTREMES[3], 100),
+    ),
+    Row("b = a.copy()\nb.partition(np.arange(1, 3), axis=0)\nreturn b", LONG),
+    Row("np.partition(a, 1.5)", SPECIAL, refused="`kth` must be"),
+    preamble=PREAMBLE,
 )
 
 SHARES = (0, 0.1, 0.5, 0.77, 1, 1.5, np.nan)
@@ -123,3 +145,10 @@ test_searching = table(
     Row("np.interp(a, (0, 3), (1j, 2)), np.interp(a, (0, 3), (1, np.inf))", 1, 3, 7),
     Row("np.interp(1, a, a[1:])", SPECIAL),
 )
+
+
+def test_a_module_that_sorts_stays_small():
+    source = "import numpy as np\ndef f(a): return np.sort(a), np.argsort(a, stable=True)"
+    module = build(source, {"f": "(f8[::1],)"}, emit=["extension", "bytecode"])
+    module.check("f", CLOSE)
+    assert module.path.stat().st_size < 200_000

@@ -147,6 +147,7 @@ test_tensors = table(
     contraction("i,j", (4,), (4,)),
     contraction("...ij,...jk->...ki", (2, 3, 4), (4, 5)),
     contraction("i...->...", (2, 3, 4)),
+    contraction("ij->j", (3, 4), keywords=", dtype=float"),
     contraction("i,ij,j", (4,), (4, 4), (4,)),
     contraction("bij,jk,bkl->il", (2, 3, 4), (4, 4), (2, 4, 5), keywords=", optimize=True"),
     Row(

@@ -187,7 +187,7 @@ test_refusals = table(
     Row("np.less.reduce(a)", MATRIX, refused="no loop that takes and gives float64"),
     Row("np.add.accumulate(a, None)", MATRIX, refused="exactly one axis"),
     Row("np.average(a, weights=a[0])", MATRIX, refused="the weights have 1 dimensions"),
-    Row("np.linalg.norm(a, 2)", MATRIX, refused="matrix norm of order 2 is not supported"),
+    Row("np.linalg.norm(a, 3)", MATRIX, refused="no matrix norm of order 3"),
     Row("np.linalg.norm(a, 'fro', 0)", MATRIX, refused="invalid norm order 'fro' for vectors"),
     Row("np.linalg.norm(a[None], 1)", MATRIX, refused="one axis or two"),
 )

@@ -168,6 +168,16 @@ def joins(a):
 def ties(a):
     return np.argsort(np.floor(a)), np.partition(a, 1), a.astype(np.uint32), (a * 0).max()
 
+def splits(a):
+    return np.argpartition(np.resize(np.floor(a), 300), 40)
+
+def factorises(a):
+    square = a @ a.T + np.eye(len(a))
+    return np.linalg.solve(square, a), np.linalg.eigh(square)[1], np.linalg.svd(a, False)[2]
+
+def transforms(a):
+    return np.fft.rfft(a), np.abs(np.roots(a[:5])).sum()
+
 def searches(a):
     return a.searchsorted(a[::-1], 'right'), np.interp(0.5, a, a * a)
 
@@ -192,6 +202,7 @@ def test_the_documented_deviations_are_not_differences():
     exports = dict.fromkeys(["cancels", "leaves_gaps", "joins", "ties", "searches"], "(f8[::1])")
     exports |= {"amplifies": "(f8[::1])", "multiplies": "(f4[:, :])", "grows": "(i8, i8)"}
     exports |= {"copies": "(f8[:], f8[:])", "narrows": "i1(f8)"}
+    exports |= {"splits": "(f8[::1])", "factorises": "(f8[:, ::1])", "transforms": "(f8[::1])"}
     exports["regroups"] = {"signature": "(f8[::1])", "fast-math": True}
     exports["trusts"] = {"signature": "(f8[::1], i8)", "bounds-check": False}
     done = verify(project(DEVIATIONS, exports), count=25, python=interpreter_path("3.13", "2"))

@@ -18,6 +18,7 @@ pub mod message;
 mod number;
 pub mod object;
 mod ratio;
+mod sort;
 mod spare;
 mod stack;
 pub mod tables;

@@ -71,6 +71,7 @@ pub struct Site {
 
 #[repr(C)]
 pub struct Exception {
+    pub module: Text,
     pub name: Text,
     /// Its `pycc_status`.
     pub status: usize,

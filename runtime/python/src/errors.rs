@@ -51,8 +51,9 @@ pub fn failed(context: &Context) -> Raised {
 
 fn class_of(exception: &Exception) -> Outcome<Object> {
     // SAFETY: a text is followed by a zero.
-    let name = unsafe { CStr::from_ptr(exception.name.as_c()) };
-    Object::import(c"builtins")?.borrow().attribute(name)
+    let [module, name] =
+        [&exception.module, &exception.name].map(|text| unsafe { CStr::from_ptr(text.as_c()) });
+    Object::import(module)?.borrow().attribute(name)
 }
 
 fn add_frame(frame: &Frame, inner: Option<&Object>) -> Outcome<Object> {

@@ -1,6 +1,6 @@
 """NumPy. Each module lists its public names in `__all__`."""
 
-from . import lib, linalg, polynomial, random
+from . import fft, lib, linalg, polynomial, random
 from .axes import *
 from .bytewise import *
 from .calculus import *
@@ -12,6 +12,7 @@ from .diagonals import *
 from .dtypes import *
 from .elements import *
 from .elementwise import *
+from .fitting import *
 from .grids import *
 from .histograms import *
 from .iteration import *
@@ -34,4 +35,4 @@ from .splitting import *
 from .taking import *
 from .tensors import *
 
-__all__ = ["lib", "linalg", "polynomial", "random"]
+__all__ = ["fft", "lib", "linalg", "polynomial", "random"]

@@ -8,30 +8,24 @@ from ..intrinsics import (
     cast,
     category,
     dtype_of,
+    load,
     shape_of,
     static_error,
-    tabulate,
 )
 from .axes import moveaxis
 from .creation import asarray
-from .dtypes import int64
+from .dtypes import complex64, complex128, int64
+from .reductions.axes import converted
 from .reductions.walks import for_each
 from .reshaping import flatten
-from .shapes import Shape, integers, is_sequence, rank_of
-from .sorts import merge_sort, sort_values
+from .shapes import Shape, integer, is_sequence, rank_of, size_of, wrapped
+from .sorts import gathered, ordered_by, partition_row, sort_values
 from .views import copied, subarray, with_rank
 
-__all__ = ["argpartition", "argsort", "lexsort", "partition", "sort"]
+__all__ = ["argpartition", "argsort", "lexsort", "partition", "sort", "sort_complex"]
 
-
-def _sort_rows(rows: Any, keys: Any) -> Any:
-    spare = allocate(shape_of(rows)[-1:], dtype_of(rows), False)
-
-    def visit(index: Shape) -> None:
-        merge_sort(subarray(rows, index), spare, None if keys is None else subarray(keys, index))
-
-    for_each(shape_of(rows)[:-1], visit)
-    return rows
+# A row up to this length is partitioned by sorting it.
+_SORTED = 256
 
 
 def _rows(a: Any, axis: Any) -> Any:
@@ -39,64 +33,108 @@ def _rows(a: Any, axis: Any) -> Any:
     return flatten(asarray(a)) if axis is None else copied(moveaxis(a, axis, -1))
 
 
-def _check_method(method: Any, stable: Any) -> None:
+def _restored(rows: Any, axis: Any) -> Any:
+    return rows if axis is None else moveaxis(rows, -1, axis)
+
+
+def _check_method(method: Any, order: Any, stable: Any) -> None:
     if method is not None and stable is not None:
         static_error("give `kind` or `stable`, not both")
     known = (None, "quicksort", "mergesort", "heapsort", "stable")
     if category(method) not in ("none", "str") or method not in known:
         static_error('`kind` must be "quicksort", "mergesort", "heapsort" or "stable"')
+    if order is not None:
+        static_error(
+            "sorting by `order` is not supported", "use `argsort` or `lexsort` on the fields"
+        )
 
 
-def sort(a: Any, axis: Any = -1, kind: Any = None, *, stable: Any = None) -> Any:
-    _check_method(kind, stable)
-    rows = _rows(a, axis)
-    # Stability shows only in the order of 0.0 and -0.0.
-    insists = kind in ("stable", "mergesort") or stable
-    if dtype_of(rows).kind == "c" or (dtype_of(rows).kind == "f" and insists):
-        _sort_rows(rows, None)
-    else:
-        for_each(shape_of(rows)[:-1], lambda index: sort_values(subarray(rows, index)))
-    return rows if axis is None else moveaxis(rows, -1, axis)
+def _sorted(rows: Any, stable: Any) -> Any:
+    # Among real numbers, stability shows only in the order of 0.0 and -0.0.
+    if dtype_of(rows).kind == "c" or (dtype_of(rows).kind == "f" and stable):
+        return gathered(rows, ordered_by(rows))
+    for_each(shape_of(rows)[:-1], lambda index: sort_values(subarray(rows, index)))
+    return rows
 
 
-def sort_in_place(a: Any, axis: int = -1, kind: Any = None, *, stable: Any = None) -> None:
-    if axis is None:
-        static_error("sorting in place needs an axis")
-    assign(a, sort(a, axis, kind, stable=stable))
+def sort(
+    a: Any, axis: Any = -1, kind: Any = None, order: None = None, *, stable: Any = None
+) -> Any:
+    _check_method(kind, order, stable)
+    return _restored(_sorted(_rows(a, axis), kind in ("stable", "mergesort") or stable), axis)
 
 
-def argsort(a: Any, axis: Any = -1, kind: Any = None, *, stable: Any = None) -> Any:
-    _check_method(kind, stable)
-    keys = _rows(with_rank(asarray(a), 1), axis)
-    rows = _sort_rows(tabulate(shape_of(keys), lambda index: cast(index[-1], int64)), keys)
-    return rows if axis is None else moveaxis(rows, -1, axis)
+def sort_in_place(
+    a: Any, axis: int = -1, kind: Any = None, order: None = None, *, stable: Any = None
+) -> None:
+    assign(a, sort(a, integer(axis), kind, order, stable=stable))
 
 
-def lexsort(keys: Any) -> Any:
+def sort_complex(a: Any) -> Any:
+    values = sort(a)
+    is_short = dtype_of(values).kind in "iu" and dtype_of(values).itemsize <= 2
+    if dtype_of(values).kind == "c":
+        return values
+    return converted(values, complex64 if is_short else complex128)
+
+
+def argsort(
+    a: Any, axis: Any = -1, kind: Any = None, order: None = None, *, stable: Any = None
+) -> Any:
+    _check_method(kind, order, stable)
+    return _restored(ordered_by(_rows(with_rank(asarray(a), 1), axis)), axis)
+
+
+def lexsort(keys: Any, axis: int = -1) -> Any:
     """A stable sort by each key in turn leaves the last key in charge."""
-    columns = tuple(asarray(key) for key in tuple(keys)) if is_sequence(keys) else keys
-    if any(rank_of(key) != 1 for key in (columns if is_sequence(keys) else (keys[0],))):
-        static_error("the keys of `lexsort` must be vectors")
-    order = tabulate(shape_of(columns[0]), lambda index: cast(index[0], int64))
-    for key in columns:
-        if shape_of(key) != shape_of(order):
+    columns = tuple(asarray(key) for key in tuple(keys)) if is_sequence(keys) else asarray(keys)
+    if len(columns) == 0:
+        raise TypeError("need sequence of keys with len > 0 in lexsort")
+    order = ordered_by(_rows(columns[0], integer(axis)))
+    for key in columns[1:]:
+        if shape_of(key) != shape_of(columns[0]):
             raise ValueError("all keys need to be the same shape")
-        _sort_rows(order, key)
-    return order
+        order = ordered_by(_rows(key, axis), order)
+    return _restored(order, axis)
 
 
-def partition(a: Any, kth: Any, axis: Any = -1) -> Any:
-    """A sorted array is partitioned at every position."""
-    return _checked_ranks(sort(a, axis), kth, axis)
+def partition(
+    a: Any, kth: Any, axis: Any = -1, kind: str = "introselect", order: None = None
+) -> Any:
+    return _partitioned(a, kth, axis, kind, order, False)
 
 
-def argpartition(a: Any, kth: Any, axis: Any = -1) -> Any:
-    return _checked_ranks(argsort(a, axis), kth, axis)
+def partition_in_place(
+    a: Any, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None
+) -> None:
+    assign(a, partition(a, kth, integer(axis), kind, order))
 
 
-def _checked_ranks(result: Any, kth: Any, axis: Any) -> Any:
-    length = shape_of(result)[0 if axis is None else axis]
-    for k in integers(kth):
-        if result.size > 0 and not -length <= k < length:
+def argpartition(
+    a: Any, kth: Any, axis: Any = -1, kind: str = "introselect", order: None = None
+) -> Any:
+    return _partitioned(with_rank(asarray(a), 1), kth, axis, kind, order, True)
+
+
+def _partitioned(a: Any, kth: Any, axis: Any, method: str, order: None, positions: bool) -> Any:
+    _check_method(None, order, None)
+    if category(method) != "str" or method != "introselect":
+        static_error('`kind` must be "introselect"')
+    rows, ranks = _rows(a, axis), asarray(kth)
+    if dtype_of(ranks).kind not in "iu" or rank_of(ranks) > 1:
+        static_error("`kth` must be an integer or a sequence of integers")
+    length = shape_of(rows)[-1]
+    for k in with_rank(ranks, 1):
+        if size_of(rows) > 0 and not -length <= k < length:
             raise ValueError(f"kth(={k}) out of bounds ({length})")
-    return result
+    if rank_of(ranks) > 0 or dtype_of(rows).kind == "c" or length <= _SORTED:
+        return _restored(ordered_by(rows) if positions else _sorted(rows, False), axis)
+    result = allocate(shape_of(rows), int64 if positions else dtype_of(rows), False)
+
+    def split(index: Shape) -> None:
+        row, rank = subarray(rows, index), wrapped(integer(ranks), length)
+        item = (lambda k: cast(k, int64)) if positions else (lambda k: load(row, (k,)))
+        partition_row(subarray(result, index), row, rank, item)
+
+    for_each(shape_of(rows)[:-1], split)
+    return _restored(result, axis)

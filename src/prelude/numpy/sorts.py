@@ -1,18 +1,20 @@
-"""The algorithms that order one row in place.
+"""The algorithms that order rows, which are contiguous lines along an array's last axis.
 
-Merge sort is stable, and can order positions by their keys. Quicksort and selection take real
-numbers only. They are faster, and fall back on merge sort when their pivots are bad.
+The runtime sorts floats and signed integers of 32 and 64 bits. All else is reduced to that by *keys*:
+such integers, which stand for numbers and have their order.
 """
 
 from collections.abc import Callable
 from typing import Any
 
-from ..arithmetic.floats import is_nan
-from ..arithmetic.integers import bit_length
+from ..arithmetic.floats import NAN, is_nan
 from ..intrinsics import (
-    allocate,
+    assign,
+    bitcast,
+    call_runtime,
     cast,
     dtype_of,
+    fold,
     imag_part,
     load,
     outlined,
@@ -20,130 +22,144 @@ from ..intrinsics import (
     real_part,
     shape_of,
     store,
+    tabulate,
+    type_of,
 )
-from .dtypes import kind
-from .views import section
-
-# Runs of this length are sorted by insertion, and then merged.
-_RUN = 8
+from .dtypes import greatest, int32, int64, kind, least, uint64
+from .reductions.walks import for_each
+from .views import mapped, section, subarray
 
 
 def precedes(x: Any, y: Any) -> Any:
     if kind(x) != "c":
         return (x < y) | (is_nan(y) & (not is_nan(x))) if kind(x) == "f" else x < y
-    # Numbers whose real part is NaN come after those whose imaginary part alone is.
     (a, b), (c, d) = (real_part(x), imag_part(x)), (real_part(y), imag_part(y))
-    left, right = 2 * is_nan(a) + is_nan(b), 2 * is_nan(c) + is_nan(d)
+    left, right = _nan_rank(x), _nan_rank(y)
     if left != right:
         return left < right
     return (a < c) | ((not c < a) & (b < d))
 
 
-def _goes_first(x: Any, y: Any, keys: Any) -> Any:
-    if keys is None:
-        return precedes(x, y)
-    return precedes(load(keys, (cast(x, int),)), load(keys, (cast(y, int),)))
+def _nan_rank(z: Any) -> Any:
+    """Numbers whose real part is NaN come after those whose imaginary part alone is."""
+    return cast(2 * is_nan(real_part(z)) + is_nan(imag_part(z)), int64)
 
 
-def _insert(items: Any, start: int, stop: int, keys: Any) -> None:
-    for k in range(start + 1, stop):
-        item, place = load(items, (k,)), k
-        while place > start and _goes_first(item, load(items, (place - 1,)), keys):
-            store(items, (place,), load(items, (place - 1,)))
-            place -= 1
-        store(items, (place,), item)
-
-
-def _merge(source: Any, target: Any, start: int, middle: int, stop: int, keys: Any) -> None:
-    """No branch depends on a comparison, since its outcome cannot be predicted."""
-    left, right, place = start, middle, start
-    while (left < middle) & (right < stop):
-        x, y = load(source, (left,)), load(source, (right,))
-        overtakes = cast(_goes_first(y, x, keys), int)
-        # A choice between two floats would be a branch.
-        store(target, (place,), load(source, (right if overtakes else left,)))
-        left, right = primitive("add", left, 1 - overtakes), primitive("add", right, overtakes)
-        place = primitive("add", place, 1)
-    offset = primitive("sub", left if left < middle else right, place)
-    for k in range(place, stop):
-        store(target, (k,), load(source, (primitive("add", k, offset),)))
-
-
-@outlined
-def merge_sort(items: Any, spare: Any, keys: Any) -> None:
-    """Sorts values, or positions in `keys`, in place. `spare` is as long as they are."""
-    length = shape_of(items)[0]
-    for start in range(0, length, _RUN):
-        _insert(items, start, min(start + _RUN, length), keys)
-    source, target, width, is_moved = items, spare, _RUN, False
-    while width < length:
-        for start in range(0, length, 2 * width):
-            middle, stop = min(start + width, length), min(start + 2 * width, length)
-            _merge(source, target, start, middle, stop, keys)
-        source, target, width, is_moved = target, source, 2 * width, not is_moved
-    if is_moved:
-        for k in range(length):
-            store(items, (k,), load(spare, (k,)))
-
-
-def _move_forward(row: Any, start: int, stop: int, holds: Callable[[Any], Any]) -> int:
-    """Moves the items that pass a test before the others, without a branch. Gives their end."""
-    end = start
-    for k in range(start, stop):
-        x = load(row, (k,))
-        store(row, (k,), load(row, (end,)))
-        store(row, (end,), x)
-        end = primitive("add", end, cast(holds(x), int))
-    return end
+def _key(x: Any) -> Any:
+    """Both zeros have the same one, and all NaNs have the same high one."""
+    cls = int64 if dtype_of(x).itemsize == 8 else int32
+    if kind(x) != "f":
+        return cast(x, cls) ^ least(cls) if kind(x) == "u" else cast(x, cls)
+    bits = bitcast(cast(NAN, type_of(x)) if is_nan(x) else x + 0.0, cls)
+    # The bits of negative floats rise as the floats fall.
+    return bits ^ greatest(cls) if bits < 0 else bits
 
 
 def numbers_first(row: Any) -> int:
     """Moves every NaN to the end, and counts the other items."""
-    return (
-        _move_forward(row, 0, len(row), lambda x: not is_nan(x)) if kind(row) == "f" else len(row)
+    if kind(row) != "f" or not mapped(is_nan, row).any():
+        return len(row)
+    end = 0
+    for k in range(len(row)):
+        x = load(row, (k,))
+        store(row, (k,), load(row, (end,)))
+        store(row, (end,), x)
+        end = primitive("add", end, cast(not is_nan(x), int))
+    return end
+
+
+def _sort_part(row: Any, start: int, length: int) -> None:
+    dtype = dtype_of(row)
+    if dtype.kind in "if" and dtype.itemsize >= 4:
+        call_runtime(f"pycc_sort_{dtype.kind}{dtype.itemsize}", row, section(row, 0, start, length))
+        return
+    keys = mapped(_key, row)
+    _sort_part(keys, start, length)
+    assign(
+        row, mapped(lambda key: cast(key ^ least(key) if kind(row) == "u" else key, dtype), keys)
     )
 
 
-def _partition(row: Any, start: int, stop: int) -> tuple[int, int]:
-    """Where the lesser items end and the rest start. Any items in between are in their places."""
-    quarter = (stop - start) // 4
-    x, y, z = (load(row, (start + n * quarter,)) for n in (1, 2, 3))
-    pivot = max(min(x, y), min(max(x, y), z))
-    lesser = _move_forward(row, start, stop, lambda item: item < pivot)
-    if lesser > start:
-        return lesser, lesser
-    return start, _move_forward(row, start, stop, lambda item: item <= pivot)
-
-
-def _finish(row: Any, start: int, stop: int) -> None:
-    if stop - start > _RUN:
-        rest = section(row, 0, start, stop - start)
-        merge_sort(rest, allocate(shape_of(rest), dtype_of(row), False), None)
-    else:
-        _insert(row, start, stop, None)
-
-
 def sort_values(row: Any) -> None:
-    _quicksort(row, 0, numbers_first(row), 2 * bit_length(len(row)))
+    """Real numbers, in place."""
+    count = numbers_first(row)
+    _sort_part(section(row, 0, 0, count), 0, count)
 
 
-@outlined
-def _quicksort(row: Any, start: int, stop: int, depth: int) -> None:
-    while stop - start > _RUN and depth > 0:
-        lesser, rest = _partition(row, start, stop)
-        _quicksort(row, start, lesser, depth - 1)
-        start, depth = rest, depth - 1
-    _finish(row, start, stop)
-
-
-@outlined
 def select(row: Any, k: int) -> None:
     """Puts the item of rank k at k, and the lesser ones before it. No item is NaN."""
-    start, stop, budget = 0, len(row), 8 * len(row)
-    while stop - start > _RUN and budget > 0:
-        budget -= stop - start
-        lesser, rest = _partition(row, start, stop)
-        if lesser <= k < rest:
-            return
-        start, stop = (start, lesser) if k < lesser else (rest, stop)
-    _finish(row, start, stop)
+    _sort_part(row, k, 1)
+
+
+def gathered(rows: Any, order: Any) -> Any:
+    return tabulate(shape_of(order), lambda at: load(rows, (*at[:-1], cast(load(order, at), int))))
+
+
+def ordered_by(rows: Any, order: Any = None) -> Any:
+    """The positions that sort each row. Equal items stay in `order`, or else as they are."""
+    if kind(rows) == "c":
+        order = ordered_by(mapped(real_part, rows), ordered_by(mapped(imag_part, rows), order))
+        return ordered_by(mapped(_nan_rank, rows), order)
+    if order is not None:
+        return gathered(order, ordered_by(gathered(rows, order)))
+    shape = shape_of(rows)
+    keys = mapped(lambda x: cast(_key(x), int64), rows)
+    found = tabulate(shape, lambda at: cast(at[-1], int64))
+    for_each(shape[:-1], lambda at: _sort_positions(subarray(found, at), subarray(keys, at)))
+    return found
+
+
+@outlined
+def _sort_positions(positions: Any, keys: Any) -> None:
+    """Sorts some positions in `keys` by those keys, and then by themselves.
+
+    Each is packed below as much of its key as fits. Those that tie in that are sorted again.
+    """
+    length = len(positions)
+    if length < 2:
+        return
+
+    def key(k: int) -> Any:
+        return load(keys, (cast(load(positions, (k,)), int),))
+
+    def widen(ends: tuple[Any, Any], index: tuple[int]) -> tuple[Any, Any]:
+        return primitive("min", ends[0], key(index[0])), primitive("max", ends[1], key(index[0]))
+
+    low, high = fold((length,), (key(0), key(0)), widen)
+    if low == high:
+        return
+    room = 64 - primitive("clz", len(keys) - 1) & 63
+    dropped = cast(max(0, room + 1 - cast(primitive("clz", high - low), int)) & 63, uint64)
+    for k in range(length):
+        leading = cast(cast(key(k) - low, uint64) >> dropped, int64)
+        store(positions, (k,), leading << room | load(positions, (k,)))
+    _sort_part(positions, 0, length)
+    start = 0
+    for k in range(length):
+        packed = load(positions, (k,))
+        store(positions, (k,), packed & ~primitive("shl", -1, room))
+        if dropped and (k + 1 == length or (packed ^ load(positions, (k + 1,))) >> room):
+            if k > start:
+                _sort_positions(section(positions, 0, start, k + 1 - start), keys)
+            start = k + 1
+
+
+def partition_row(target: Any, row: Any, rank: int, item: Callable[[int], Any]) -> None:
+    """Stores `item(k)` for each position k of a real row: first where the row is below its number of
+    that rank, then where it equals it, then the rest.
+    """
+    keys = mapped(_key, row)
+    select(keys, rank)
+    pivot = load(keys, (rank,))
+    lesser, equal, greater = 0, 0, 0
+    for k in range(len(keys)):
+        equal = primitive("add", equal, cast(load(keys, (k,)) < pivot, int))
+        greater = primitive("add", greater, cast(load(keys, (k,)) <= pivot, int))
+    for k in range(len(row)):
+        key = _key(load(row, (k,)))
+        is_less, is_more = cast(key < pivot, int), cast(key > pivot, int)
+        # Masks, since a branch on these could not be predicted.
+        place = (lesser & -is_less) | (greater & -is_more) | (equal & (is_less | is_more) - 1)
+        store(target, (place,), item(k))
+        lesser, greater = primitive("add", lesser, is_less), primitive("add", greater, is_more)
+        equal = primitive("add", equal, 1 - (is_less | is_more))

@@ -22,20 +22,21 @@ from ..intrinsics import (
     store,
     tabulate,
 )
-from .axes import moveaxis
+from .axes import expand_dims, moveaxis
 from .broadcasting import shape_text, stretch
 from .creation import asarray
-from .dtypes import result_class
+from .dtypes import can_cast, result_class, strong
 from .elementwise import multiply
+from .linalg.stacks import matrices
 from .matrices import add_product
-from .products import dot
+from .products import dot, matmul
 from .reductions.axes import delivered
 from .reductions.walks import for_each
 from .reshaping import reshape
 from .shapes import Shape, axes_of, checked_axes, integer, is_scalar, other_axes, product, rank_of
 from .views import permuted, placed, with_rank
 
-__all__ = ["einsum", "kron", "tensordot", "vecdot"]
+__all__ = ["einsum", "kron", "matvec", "tensordot", "vecdot", "vecmat"]
 
 Labels = tuple[str, ...]
 Term = tuple[Any, Labels]
@@ -83,7 +84,17 @@ def vecdot(x1: Any, x2: Any, /, *, axis: int = -1) -> Any:
     return einsum("...i,...i", a.conj(), b)
 
 
-def einsum(subscripts: str, /, *operands: Any, out: Any = None, optimize: Any = False) -> Any:
+def matvec(x1: Any, x2: Any, /) -> Any:
+    return matmul(matrices(x1), expand_dims(x2, -1))[..., 0]
+
+
+def vecmat(x1: Any, x2: Any, /) -> Any:
+    return matmul(expand_dims(asarray(x1).conj(), -2), matrices(x2))[..., 0, :]
+
+
+def einsum(
+    subscripts: str, /, *operands: Any, out: Any = None, dtype: Any = None, optimize: Any = False
+) -> Any:
     if category(subscripts) != "str" or not is_constant(subscripts):
         static_error(f"the subscripts of `einsum` must be a constant, not {describe(subscripts)}")
     inputs, *outputs = _split(tuple(c for c in subscripts if c not in " -"), ">")
@@ -92,7 +103,9 @@ def einsum(subscripts: str, /, *operands: Any, out: Any = None, optimize: Any = 
         static_error(f"the subscripts '{subscripts}' do not fit {len(operands)} operands")
     terms = tuple(_term(asarray(a), group) for a, group in zip(operands, groups, strict=True))
     kept = _result_labels(_all_labels(terms), outputs[0] if len(outputs) > 0 else None)
-    cls = result_class(*(a for a, _ in terms))
+    cls = result_class(*(a for a, _ in terms)) if dtype is None else strong(dtype)
+    if not all(can_cast(a, cls) for a, _ in terms):
+        static_error(f"the operands of `einsum` cannot be cast safely to {dtype_of(cls).name}")
     return delivered(_in_pairs(terms, kept, cls) if optimize else _summed(terms, kept, cls), out)
 
 

@@ -1,5 +1,6 @@
 """Rearrangements of an array's axes that the other modules share. Arguments are already valid."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..intrinsics import (
@@ -23,6 +24,10 @@ from .shapes import Shape, axes_of, pick, rank_of, replaced, size_of
 def copied(a: Any) -> Any:
     """A copy in C order. It costs nothing where the optimiser can read the original instead."""
     return tabulate(shape_of(a), lambda index: load(a, index))
+
+
+def mapped(function: Callable[[Any], Any], a: Any) -> Any:
+    return tabulate(shape_of(a), lambda index: function(load(a, index)))
 
 
 def placed(a: Any, shape: Shape, places: Shape) -> Any:

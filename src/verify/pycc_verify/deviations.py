@@ -43,9 +43,17 @@ INEXACT_IF_COMPLEX = words("""
     prod cumprod outer kron cross var std
 """)
 PRODUCTS = words("""
-    matmul imatmul dot vdot inner vecdot matvec vecmat tensordot einsum convolve correlate norm
+    matmul imatmul dot vdot inner vecdot matvec vecmat tensordot einsum convolve correlate
     cov corrcoef
 """)
+# Each number that these give is rounded as coarsely as the largest is.
+NORMWISE = words("""
+    solve inv det slogdet cholesky qr eig eigh eigvals eigvalsh svd svdvals pinv lstsq cond norm
+    matrix_norm vector_norm matrix_rank matrix_power multi_dot tensorsolve tensorinv polyfit roots
+    fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn poly
+""")
+# Their results are real or complex, as the values decide.
+SPECTRA = words("eig eigvals roots poly")
 # Their order follows that of the memory, which may differ for a new array with several axes.
 REDUCTIONS = words("sum nansum prod nanprod mean nanmean average var nanvar std nanstd reduce")
 FAST_MATH = REDUCTIONS | words("add iadd sub isub subtract mul imul multiply cumsum")
@@ -69,6 +77,7 @@ class Deviation(Enum):
     UNSORTED = "searches an array that is not sorted"
     CAST = "casts a float to an integer type that cannot hold it"
     ENTROPY = "draws random numbers with no seed"
+    BASIS = "depends on the order of eigenvalues, or on a choice among vectors"
     OVERFLOW = "overflows in a sum whose order is not fixed"
 
 
@@ -194,6 +203,8 @@ class Watcher:
             function = partial(SUBSTITUTES[name], function)
         if name in SEARCHES and not SEARCHES[name](*args, **keywords):
             self.met.add(Deviation.UNSORTED)
+        if name in NORMWISE:
+            return self.factorised(name, function, args, keywords)
         if self.is_regrouped(name, args) or (name in REDUCTIONS and "where" in keywords):
             return self.regrouped(name, function, args, keywords)
         result = function(*args, **keywords)
@@ -246,10 +257,37 @@ class Watcher:
         is_in_place = name in IN_PLACE and isinstance(args[0], np.ndarray)
         return replaced(args[0], result) if is_in_place else result
 
+    def factorised(
+        self, name: str, function: Function, args: tuple[Any, ...], keywords: dict[str, Any]
+    ) -> Any:
+        """The result is that of slightly different operands."""
+        if name in SPECTRA:
+            self.met.add(Deviation.TYPE)
+        if name in SPECTRA or name in ("svd", "eigh"):
+            self.met.add(Deviation.BASIS)
+        if name not in ("matrix_power", "multi_dot"):
+            args = (np.asarray(args[0]) * 1.0, *args[1:]) if args else args
+        result = function(*self.shaken(args[:2]), *args[2:], **keywords)
+        return self.nudged(result) if np.isscalar(result) else self.shaken(result)
+
+    def shaken(self, value: Any) -> Any:
+        """Every element of each array is moved by the rounding of the largest."""
+        if isinstance(value, tuple | list):
+            return getattr(value, "_make", type(value))(map(self.shaken, value))
+        if not isinstance(value, np.ndarray):
+            return self.nudged(value) if isinstance(value, np.generic) else value
+        if not is_inexact(value):
+            return value
+        largest, limits = np.abs(value).max(initial=0), np.finfo(value.dtype)
+        if not (largest == 0 or np.sqrt(limits.tiny) < largest < np.sqrt(limits.max)):
+            self.met.add(Deviation.OVERFLOW)
+        return self.nudged(value.copy(), math.sqrt(max(value.shape, default=1)), largest)
+
     def directions(self, shape: tuple[int, ...]) -> Any:
         return {0: 1.0, 1: -1.0}.get(self.trial or 0) or self.random.uniform(-1, 1, shape)
 
-    def nudged(self, value: Any, scale: float = 1) -> Any:
+    def nudged(self, value: Any, scale: float = 1, floor: Any = 0) -> Any:
+        """An element that is smaller than `floor` moves as far as that would."""
         if type(value) is tuple:
             return tuple(self.nudged(item, scale) for item in value)
         if not is_inexact(value):
@@ -260,7 +298,8 @@ class Watcher:
         moved = np.array(value)
         parts = [moved.real, moved.imag] if moved.dtype.kind == "c" else [moved]
         with np.errstate(all="ignore"):
-            step = ULPS * scale * np.nan_to_num(np.spacing(np.abs(parts).max(axis=0)), posinf=0)
+            sizes = np.maximum(np.abs(parts).max(axis=0), floor)
+            step = ULPS * scale * np.nan_to_num(np.spacing(sizes), posinf=0)
             for part in parts:
                 part += step * self.directions(part.shape)
         return replaced(value, moved)

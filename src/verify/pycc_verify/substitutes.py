@@ -16,11 +16,43 @@ def stable(function: Function, a: Any, axis: int | None = -1, *_: Any, **__: Any
     return function(a, axis=axis, kind="stable")
 
 
-def fully_sorted(function: Function, a: Any, kth: Any, axis: int | None = -1) -> Any:
+def partitioned(
+    function: Function, a: Any, kth: Any, axis: int | None = -1, *args: Any, **keywords: Any
+) -> Any:
     """NumPy's own call may raise, and shows whether this is the method that works in place."""
-    if function(a, kth, axis) is None:
-        return a.sort(axis, kind="stable")
-    return stable(np.argsort if function.__name__ == "argpartition" else np.sort, a, axis)
+    is_in_place = function(np.array(a), kth, axis, *args, **keywords) is None
+    rows = np.ravel(a) if axis is None else np.moveaxis(np.atleast_1d(a), axis, -1)
+    keys = rows
+    if rows.size and rows.shape[-1] > 256 and np.ndim(kth) == 0 and rows.dtype.kind != "c":
+        pivots = np.sort(rows)[..., [kth]]
+        is_less = (rows < pivots) | (np.isnan(pivots) & ~np.isnan(rows))
+        keys = np.where(is_less, 0, np.where((rows == pivots) | np.isnan(pivots), 1, 2))
+    found = np.argsort(keys, kind="stable")
+    if function.__name__ != "argpartition":
+        found = np.take_along_axis(rows, found, -1)
+    if is_in_place:
+        rows[...] = found
+        return None
+    return found if axis is None else np.moveaxis(found, -1, axis)
+
+
+def turns(vectors: np.ndarray) -> Any:
+    """For each column, the factor that makes its first element positive, passing over zeros."""
+    first = np.argmax(abs(vectors) > 1e-6, -2, keepdims=True)
+    leaders = np.take_along_axis(vectors, first, -2)
+    return leaders.conj() / abs(leaders)
+
+
+def with_signs(function: Function, *args: Any, **keywords: Any) -> Any:
+    found = function(*args, **keywords)
+    if not isinstance(found, tuple) or not found[1].size:
+        return found
+    if function.__name__ == "eigh":
+        return type(found)(found[0], found[1] * turns(found[1]) + 0.0)
+    u, s, vh = found
+    left, right = turns(u), turns(vh.swapaxes(-1, -2))
+    right[..., : s.shape[-1]] = left[..., : s.shape[-1]].conj()
+    return type(found)(u * left + 0.0, s, vh * right.swapaxes(-1, -2) + 0.0)
 
 
 def weighted(function: Function, x: Any, /, weights: Any = None, minlength: int = 0) -> Any:
@@ -50,8 +82,10 @@ def of_ints(function: Function, *args: Any, **keywords: Any) -> Any:
 SUBSTITUTES: dict[str, Function] = {
     "sort": stable,
     "argsort": stable,
-    "partition": fully_sorted,
-    "argpartition": fully_sorted,
+    "partition": partitioned,
+    "argpartition": partitioned,
+    "eigh": with_signs,
+    "svd": with_signs,
     "bincount": weighted,
     "put": checked_first,
     "fill_diagonal": filled_from_copy,

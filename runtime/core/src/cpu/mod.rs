@@ -32,6 +32,12 @@ pub fn choose(module: &Module) -> Result<usize, Message> {
     Err(message)
 }
 
+/// Whether the machine has a feature that may be used. It takes microseconds to ask.
+pub fn has(feature: &str) -> bool {
+    let level = Machine::detect().level_of(feature);
+    level.is_some_and(|level| cap().is_ok_and(|cap| level <= cap))
+}
+
 /// `PYCC_CPU_LEVEL` hides the features that came after one of `LEVELS`.
 fn cap() -> Result<usize, Message> {
     // SAFETY: `getenv` returns null or a string, which is used at once.

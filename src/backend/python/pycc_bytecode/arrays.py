@@ -245,15 +245,3 @@ def indices(shape: Shape, start: int = 0, stop: int | None = None) -> Iterator[S
     steps = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
     for position in range(start, math.prod(shape) if stop is None else stop):
         yield tuple(position // step % length for step, length in zip(steps, shape, strict=True))
-
-
-def matmul(target: Array, left: Array, right: Array) -> bool:
-    try:
-        with np.errstate(all="ignore"):
-            np.matmul(left.ndarray(False), right.ndarray(False), out=target.ndarray(True))
-    except MemoryError:
-        return False
-    return True
-
-
-pycc_matmul_f4 = pycc_matmul_f8 = pycc_matmul_c8 = pycc_matmul_c16 = matmul

@@ -14,6 +14,7 @@ RUNTIME = [
     "classes",
     "numbers",
     "arrays",
+    "numerics",
     "objects",
     "tracebacks",
     "calls",

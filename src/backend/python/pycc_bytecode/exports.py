@@ -5,7 +5,7 @@ from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
-from . import arrays, classes, numbers, strings, support
+from . import arrays, classes, numbers, numerics, strings, support
 from .arrays import Array
 from .calls import Call
 from .crossing import Crossing, Guest, Handle
@@ -20,7 +20,7 @@ class Code:
     def __init__(self, module: ModuleType, program: dict[str, Any]) -> None:
         self.module, self.guest = module, Guest(module)
         self.counts_references: bool = program["counts_references"]
-        self.names: dict[str, Any] = vars(numbers) | vars(arrays) | vars(strings)
+        self.names: dict[str, Any] = vars(numbers) | vars(arrays) | vars(strings) | numerics.NAMES
         self.names.update(__name__=module.__name__, variables={}, NO_OBJECT=NO_OBJECT)
         # Only one call at a time may use handles.
         self.turn, self.is_running = threading.RLock(), False

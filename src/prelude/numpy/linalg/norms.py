@@ -1,9 +1,9 @@
-"""`numpy.linalg`."""
+"""Norms of vectors and matrices."""
 
 from collections.abc import Callable
 from typing import Any
 
-from ..intrinsics import (
+from ...intrinsics import (
     cast,
     category,
     is_constant,
@@ -14,14 +14,17 @@ from ..intrinsics import (
     tabulate,
     type_of,
 )
-from .creation import asarray
-from .dtypes import float64, inf, kind, real_class, strong
-from .elementwise import table
-from .reductions.axes import Mask, delivered, over_axes
-from .reductions.ufuncs import reduce, reduce_axes
-from .shapes import Shape, axes_of, checked_axes, rank_of
+from ..axes import expand_dims, moveaxis
+from ..creation import asarray
+from ..dtypes import float64, inf, kind, real_class, strong
+from ..elementwise import table
+from ..reductions.axes import Mask, delivered, over_axes
+from ..reductions.ufuncs import reduce, reduce_axes
+from ..shapes import Shape, axes_of, checked_axes, rank_of
+from ..views import mapped
+from .decompositions import svdvals
 
-__all__ = ["norm"]
+__all__ = ["matrix_norm", "norm", "vector_norm"]
 
 
 def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
@@ -37,6 +40,16 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
     return _matrix_norm(x, ord, axes, keepdims)
 
 
+def vector_norm(x: Any, /, *, axis: Any = None, keepdims: bool = False, ord: Any = 2) -> Any:
+    x = asarray(x)
+    axes = axes_of(x) if axis is None else checked_axes(axis, rank_of(x))
+    return delivered(_vector_norm(x, 2 if ord is None else ord, axes, keepdims), None)
+
+
+def matrix_norm(x: Any, /, *, keepdims: bool = False, ord: Any = "fro") -> Any:
+    return norm(x, ord, (-2, -1), keepdims)
+
+
 def _combine(
     ufunc: Any, term: Callable[[Any], Any], x: Any, axes: Shape, keepdims: bool, initial: Any
 ) -> Any:
@@ -50,15 +63,11 @@ def _combine(
     return over_axes(compute, axes, keepdims, x)
 
 
-def _mapped(function: Callable[[Any], Any], a: Any) -> Any:
-    return tabulate(shape_of(a), lambda index: function(load(a, index)))
-
-
 def _euclidean(x: Any, axes: Shape, keepdims: bool) -> Any:
     def square(z: Any) -> Any:
         return real_part(table.multiply(table.conjugate(z), z)) if kind(z) == "c" else z * z
 
-    return _mapped(table.sqrt, _combine(table.add, square, x, axes, keepdims, None))
+    return mapped(table.sqrt, _combine(table.add, square, x, axes, keepdims, None))
 
 
 def _vector_norm(x: Any, ord: Any, axes: Shape, keepdims: bool) -> Any:
@@ -79,17 +88,26 @@ def _vector_norm(x: Any, ord: Any, axes: Shape, keepdims: bool) -> Any:
         return cast(table.power(table.absolute(z), ord), real_class(z))
 
     sums = _combine(table.add, raised, x, axes, keepdims, None)
-    return _mapped(lambda total: table.power(total, 1 / cast(ord, type_of(total))), sums)
+    return mapped(lambda total: table.power(total, 1 / cast(ord, type_of(total))), sums)
 
 
 def _matrix_norm(x: Any, ord: Any, axes: Shape, keepdims: bool) -> Any:
-    supported = "the supported orders are 'fro', 1, -1, np.inf and -np.inf"
-    if category(ord) != "str" and not is_constant(ord):
-        static_error("the order of a matrix norm must be a constant", supported)
-    if category(ord) == "str" or ord not in (1, -1, inf, -inf):
-        static_error(f"the matrix norm of order {ord} is not supported", supported)
-    summed = axes[:1] if ord in (1, -1) else axes[1:]
-    sums = _combine(table.add, table.absolute, x, summed, True, None)
+    """The greatest, the least or the sum of some sizes, which lie along these axes."""
+    if ord in ("nuc", 2, -2):
+        sizes = moveaxis(expand_dims(svdvals(moveaxis(x, axes, (-2, -1))), -1), (-2, -1), axes)
+    elif ord in (1, -1):
+        sizes = _combine(table.add, table.absolute, x, axes[:1], True, None)
+    elif ord in (inf, -inf):
+        sizes = _combine(table.add, table.absolute, x, axes[1:], True, None)
+    elif is_constant(ord):
+        static_error(
+            f"there is no matrix norm of order {ord}",
+            "the orders are 'fro', 'nuc', 1, -1, 2, -2, np.inf and -np.inf",
+        )
+    else:
+        raise ValueError("Invalid norm order for matrices.")
+    if ord == "nuc":
+        return reduce(table.add, sizes, axes, None, None, keepdims, None)
     if ord > 0:
-        return reduce(table.maximum, sums, axes, None, None, keepdims, 0)
-    return reduce(table.minimum, sums, axes, None, None, keepdims, None)
+        return reduce(table.maximum, sizes, axes, None, None, keepdims, 0)
+    return reduce(table.minimum, sizes, axes, None, None, keepdims, None)
