@@ -26,11 +26,12 @@ impl Live {
     }
 }
 
-/// What is live where `break` and `continue` go.
+/// What is live where `break`, `continue` and exceptions go.
 #[derive(Clone, Copy)]
 struct Jumps<'a> {
     leave: &'a Live,
     next: &'a Live,
+    failure: &'a Live,
 }
 
 /// Fills in the `dead` lists of a function's statements, and gives the locals of which one value
@@ -44,6 +45,7 @@ pub(super) fn analyse(body: &mut [Stmt], lasting: BTreeSet<Local>) -> BTreeSet<L
     let jumps = Jumps {
         leave: nothing,
         next: nothing,
+        failure: nothing,
     };
     block(body, at_end, jumps, true).reread
 }
@@ -62,6 +64,7 @@ fn not_live(locals: &[Local], live: &Live) -> Vec<Local> {
 }
 
 fn statement(stmt: &mut Stmt, mut live: Live, jumps: Jumps, mark: bool) -> Live {
+    live.needed.extend(&jumps.failure.needed);
     if mark {
         stmt.dead = not_live(&stmt.binds, &live);
     }
@@ -96,11 +99,85 @@ fn statement(stmt: &mut Stmt, mut live: Live, jumps: Jumps, mark: bool) -> Live 
         }
         StmtKind::Break => live.clone_from(jumps.leave),
         StmtKind::Continue => live.clone_from(jumps.next),
-        StmtKind::Return(expr) | StmtKind::Raise(expr) => {
+        StmtKind::Return(expr) => {
             live.needed.clear();
             read(expr, &mut live);
         }
+        StmtKind::Raise(exception, cause) => {
+            live.needed.clear();
+            read_all([&*exception].into_iter().chain(&*cause), &mut live);
+        }
+        StmtKind::Match(subject, cases) => {
+            let after = live.clone();
+            for case in cases.iter_mut().rev() {
+                let mut entering = block(&mut case.body, after.clone(), jumps, mark);
+                read_all(&case.guard, &mut entering);
+                case.pattern.visit(&mut |expr, is_target| match is_target {
+                    true => write(expr, &mut entering),
+                    false => read(expr, &mut live),
+                });
+                live.extend(entering);
+            }
+            read(subject, &mut live);
+        }
+        StmtKind::Reraise => live.needed.clear(),
+        StmtKind::Try(body, handlers, otherwise) => {
+            let mut failure = jumps.failure.clone();
+            for handler in &mut *handlers {
+                let mut entering = block(&mut handler.body, live.clone(), jumps, mark);
+                entering.needed.retain(|&local| Some(local) != handler.name);
+                entering.needed.extend(&jumps.failure.needed);
+                handler.dead = not_live(&stmt.binds, &entering);
+                failure.extend(entering);
+            }
+            live = block(otherwise, live, jumps, mark);
+            live = block(
+                body,
+                live,
+                Jumps {
+                    failure: &failure,
+                    ..jumps
+                },
+                mark,
+            );
+            live.extend(failure);
+            read_all(handlers.iter().map(|handler| &handler.classes), &mut live);
+        }
+        StmtKind::Finally(protected, last) => {
+            let failure = block(last, jumps.failure.clone(), jumps, false);
+            protected.dead = not_live(&stmt.binds, &failure);
+            // The block runs before each way out, and one marking serves them all.
+            let mut onward = live.clone();
+            onward.extend(jumps.leave.clone());
+            onward.extend(jumps.next.clone());
+            block(last, onward, jumps, mark);
+            let [after, leave, next] =
+                [&live, jumps.leave, jumps.next].map(|it| block(last, it.clone(), jumps, false));
+            let jumps = Jumps {
+                leave: &leave,
+                next: &next,
+                failure: &failure,
+            };
+            live = block(&mut protected.body, after, jumps, mark);
+        }
+        StmtKind::With(manager, target, protected) => {
+            // The manager may swallow the exception.
+            let failure = live.clone();
+            protected.dead = not_live(&stmt.binds, &failure);
+            live = block(
+                &mut protected.body,
+                live,
+                Jumps {
+                    failure: &failure,
+                    ..jumps
+                },
+                mark,
+            );
+            target.iter().for_each(|target| write(target, &mut live));
+            read(manager, &mut live);
+        }
     }
+    live.needed.extend(&jumps.failure.needed);
     live
 }
 
@@ -118,6 +195,7 @@ fn around(
         let jumps = Jumps {
             leave: after,
             next: &head,
+            ..outer
         };
         let mut entering = block(&mut looped.body, head.clone(), jumps, marks);
         enter(&mut entering);

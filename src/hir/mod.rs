@@ -5,8 +5,10 @@
 //! only if compiled code reaches it.
 
 mod expression;
+mod handlers;
 mod liveness;
 mod parse;
+mod patterns;
 mod scope;
 mod statement;
 mod usage;
@@ -20,6 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostics::Span;
 
 pub use parse::{parse, parse_lazily, parse_part};
+pub use patterns::{Case, Pattern, PatternKind};
 pub use usage::Usage;
 
 pub type Name = Rc<str>;
@@ -158,7 +161,33 @@ pub enum StmtKind {
     Break,
     Continue,
     Return(Expr),
-    Raise(Expr),
+    /// The exception, and its cause.
+    Raise(Expr, Option<Expr>),
+    /// A bare `raise`.
+    Reraise,
+    /// The body, the handlers, and the `else` block.
+    Try(Vec<Stmt>, Vec<Handler>, Vec<Stmt>),
+    /// The body, and the `finally` block.
+    Finally(Protected, Vec<Stmt>),
+    /// The manager, and the target of its `as`.
+    With(Expr, Option<Expr>, Protected),
+    Match(Expr, Vec<Case>),
+}
+
+pub struct Handler {
+    /// A class, or a tuple of them.
+    pub classes: Expr,
+    pub name: Option<Local>,
+    pub body: Vec<Stmt>,
+    /// The locals that the statement binds, but that neither the handler nor later code reads.
+    pub dead: Vec<Local>,
+}
+
+/// Statements that something must follow, even if they raise.
+pub struct Protected {
+    pub body: Vec<Stmt>,
+    /// The locals that the statement binds, but that nothing reads after an exception.
+    pub dead: Vec<Local>,
 }
 
 pub struct Loop {
@@ -240,7 +269,7 @@ pub enum Constant {
     Imaginary(f64),
     Str(Name),
     Bytes(Vec<u8>),
-    AssertionError,
+    Exception(crate::types::Exception),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,6 +7,7 @@ use super::scope::{Converter, ScopeKind};
 use super::usage::imported_as;
 use super::{Constant, Expr, ExprKind, Loop, ModulePath, Stmt, StmtKind, Usage};
 use crate::diagnostics::Span;
+use crate::types::Exception;
 
 pub(super) fn docstring(body: &[ast::Stmt]) -> Option<String> {
     let text = body
@@ -75,28 +76,11 @@ impl Converter {
                 let targets = delete.targets.iter();
                 block.extend(targets.map(|target| self.stmt(span, |this| this.delete(target))));
             }
-            ast::Stmt::With(scope) if !scope.is_async => {
-                let heads = scope.items.iter();
-                block.extend(heads.map(|item| self.stmt(self.span(item), |this| this.enter(item))));
-                block.extend(self.block(&scope.body));
-            }
             ast::Stmt::Try(attempt) if only_guards_imports(attempt) => {
                 block.extend(self.block(&attempt.body));
                 block.extend(self.block(&attempt.orelse));
             }
             _ => block.push(self.stmt(span, |this| this.kind(stmt, span))),
-        }
-    }
-
-    /// The head of a `with`, whose body follows it: no supported manager acts on leaving.
-    fn enter(&mut self, item: &ast::WithItem) -> StmtKind {
-        let manager = self.expr(&item.context_expr);
-        let span = manager.span;
-        let kind = ExprKind::Attribute(Box::new(manager), "__enter__".into());
-        let kind = ExprKind::Call(Box::new(Expr { kind, span }), Vec::new(), Vec::new());
-        match &item.optional_vars {
-            Some(target) => StmtKind::Assign(vec![self.expr(target)], Expr { kind, span }),
-            None => StmtKind::Expr(Expr { kind, span }),
         }
     }
 
@@ -151,13 +135,10 @@ impl Converter {
                 }
                 StmtKind::Return(self.expr_or_none(exit.value.as_deref(), span))
             }
-            ast::Stmt::Raise(ast::StmtRaise {
-                exc: Some(exception),
-                cause,
-                ..
-            }) if cause.as_deref().is_none_or(ast::Expr::is_none_literal_expr) => {
-                StmtKind::Raise(self.expr(exception))
-            }
+            ast::Stmt::Match(choice) => self.match_statement(choice),
+            ast::Stmt::Raise(raise) => self.raise(raise),
+            ast::Stmt::Try(attempt) if !attempt.is_star => self.attempt(attempt, span),
+            ast::Stmt::With(scope) if !scope.is_async => self.with(&scope.items, &scope.body, span),
             ast::Stmt::Assert(assertion) => self.assertion(assertion, span),
             ast::Stmt::FunctionDef(def) if !def.is_async => self.def(def),
             _ => self.unsupported(stmt, span),
@@ -206,10 +187,10 @@ impl Converter {
     fn assertion(&mut self, assertion: &ast::StmtAssert, span: Span) -> StmtKind {
         let test = self.expr(&assertion.test);
         let raise = self.stmt(span, |this| {
-            let kind = ExprKind::Constant(Constant::AssertionError);
+            let kind = ExprKind::Constant(Constant::Exception(Exception::AssertionError));
             let message = assertion.msg.iter().map(|text| this.expr(text)).collect();
             let kind = ExprKind::Call(Box::new(Expr { kind, span }), message, Vec::new());
-            StmtKind::Raise(Expr { kind, span })
+            StmtKind::Raise(Expr { kind, span }, None)
         });
         StmtKind::If(test, Vec::new(), vec![raise])
     }
@@ -270,15 +251,13 @@ impl Converter {
             self.binding(&name);
         }
         let (word, what, help) = match stmt {
-            ast::Stmt::Try(_) => ("try", "`try`", "test for the condition with `if`"),
-            ast::Stmt::Match(_) => ("match", "`match`", "use `if` and `elif`"),
+            ast::Stmt::Try(_) => ("try", "`except*`", "use `except`"),
             ast::Stmt::ClassDef(_) => (
                 "class",
                 "a class",
                 "pass its fields as arguments, or as a tuple",
             ),
             ast::Stmt::Nonlocal(_) => ("nonlocal", "`nonlocal`", "return the value"),
-            ast::Stmt::Raise(_) => ("raise", "`raise` with a cause or without an exception", ""),
             ast::Stmt::FunctionDef(_) | ast::Stmt::For(_) | ast::Stmt::With(_) => {
                 ("async", "`async`", "")
             }

@@ -110,6 +110,17 @@ impl Visitor<'_> for Usage {
         visitor::walk_expr(self, expr);
     }
 
+    fn visit_except_handler(&mut self, handler: &ast::ExceptHandler) {
+        let ast::ExceptHandler::ExceptHandler(clause) = handler;
+        (self.binds).extend(clause.name.iter().map(|name| name.as_str().into()));
+        visitor::walk_except_handler(self, handler);
+    }
+
+    fn visit_pattern(&mut self, pattern: &ast::Pattern) {
+        (self.binds).extend(super::patterns::capture(pattern).map(|name| name.as_str().into()));
+        visitor::walk_pattern(self, pattern);
+    }
+
     fn visit_alias(&mut self, alias: &ast::Alias) {
         self.binds.insert(imported_as(alias).into());
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::diagnostics::Span;
-use crate::types::{Class, Exception, Literal, Piece, Type};
+use crate::types::{Class, ErrorClass, Literal, Piece, Type};
 
 #[derive(Clone, Debug)]
 pub struct Module {
@@ -186,7 +186,7 @@ pub struct Overload {
 pub struct Site {
     /// The lines of the user's source that were running, innermost first.
     pub frames: Vec<Frame>,
-    pub exception: Option<Exception>,
+    pub exception: Option<ErrorClass>,
     pub text: Vec<Piece>,
 }
 

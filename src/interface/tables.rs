@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::{Frame, MARKER, Module, Overload, Site};
 use crate::platform::Cpu;
 use crate::types::{
-    Align, ArrayType, ClassKind, Dtype, Exception, Format, Kind, Layout, Piece, Type,
+    Align, ArrayType, ClassKind, Dtype, ErrorClass, Exception, Format, Kind, Layout, Piece, Type,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -144,17 +144,27 @@ impl Image {
     }
 
     fn site(&mut self, site: &Site) -> Vec<Word> {
-        let exception = self.optional(site.exception, |image, class| {
-            let (module, name) = (image.text(class.module()), image.text(class.name()));
-            [module, name, number(status(class))].concat()
-        });
+        let exception = self.optional(site.exception.clone(), Self::exception);
         let text = self.list(&site.text, |image, piece| match piece {
             Piece::Text(text) => [number(0), image.text(text)].concat(),
             Piece::Number(scalar) => [number(1), dtype(scalar.dtype)].concat(),
             Piece::Formatted(of, format) => [number(2), kind(*of), image.format(format)].concat(),
             Piece::Str => [number(3), number(0), number(0)].concat(),
+            Piece::Quoted => [number(4), number(0), number(0)].concat(),
+            Piece::Arguments => [number(5), number(0), number(0)].concat(),
         });
         [exception, text, self.list(&site.frames, Self::frame)].concat()
+    }
+
+    fn exception(&mut self, class: ErrorClass) -> Vec<Word> {
+        let fields = [
+            self.text(class.module()),
+            self.text(class.name()),
+            number(status(class.nearest_builtin())),
+            number(class.number() as usize),
+            self.list(class.bases(), Self::exception),
+        ];
+        fields.concat()
     }
 
     /// A `&Format`.

@@ -272,6 +272,12 @@ impl Builder {
         }
     }
 
+    /// What has been assumed since the region was opened.
+    pub(super) fn assumptions(&self) -> Vec<(Value, bool)> {
+        let conditions = self.scopes.last().into_iter().flat_map(|it| &it.conditions);
+        conditions.map(|it| (*it, self.conditions[it])).collect()
+    }
+
     /// What a condition is known to be here.
     pub fn truth(&self, condition: Value) -> Option<bool> {
         let constant = self.f.bits(condition).map(|bits| bits != 0);

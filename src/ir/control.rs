@@ -207,20 +207,23 @@ impl Builder {
             return Ok(self.merge(inst, Op::Block, &[], &[region], &exits));
         }
         self.splice(region);
-        match std::mem::take(&mut self.f[region].end) {
-            End::Exit(target, values) if target == inst => Ok(values),
-            end => {
-                let elsewhere = end.target().and_then(|target| self.exits.get_mut(&target));
-                elsewhere
-                    .into_iter()
-                    .for_each(|exits| exits.retain(|&exit| exit != region));
-                Err(self.end(end))
-            }
+        match &self.f[region].end {
+            End::Exit(target, values) if *target == inst => Ok(values.clone()),
+            _ => Err(self.take_end(region)),
         }
     }
 
+    /// Moves the end of a closed region to the open one.
+    pub(super) fn take_end(&mut self, region: Region) -> Diverged {
+        let end = std::mem::take(&mut self.f[region].end);
+        if let Some(exits) = end.target().and_then(|target| self.exits.get_mut(&target)) {
+            exits.retain(|&exit| exit != region);
+        }
+        self.end(end)
+    }
+
     /// Places an instruction whose results come from the ends of `edges`.
-    fn merge(
+    pub(super) fn merge(
         &mut self,
         inst: Inst,
         op: Op,

@@ -161,13 +161,14 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         let (data, args) = (&f[inst], self.args(inst));
         let types = f.types(&data.results);
         let agreed = match data.op {
-            Op::If | Op::Block => self.agreements(inst, &data.results),
+            Op::If | Op::Try | Op::Block => self.agreements(inst, &data.results),
             _ => Vec::new(),
         };
         let results = match data.op {
             Op::If => self.if_else(args[0], |this, truth| {
                 this.region(data.regions[usize::from(!truth)], &[])
             })?,
+            Op::Try => self.attempt(inst)?,
             Op::Block => self.block(|this, label| {
                 this.source.labels.insert(inst, label);
                 this.region(data.regions[0], &[])
@@ -193,6 +194,21 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
             }
         };
         Ok(self.apply(&agreed, &results))
+    }
+
+    fn attempt(&mut self, inst: Inst) -> Step {
+        let (f, new) = (self.source.f, self.b.reserve());
+        self.b.open();
+        let values = self.region(f[inst].regions[0], &[]);
+        let attempt = self.b.close_attempt();
+        if (self.b.f.causes(attempt.region, f.caught_by(inst), None)).is_empty() {
+            self.b.dissolve(attempt, values.is_ok());
+            return values;
+        }
+        self.b.open();
+        self.region(f[inst].regions[1], &[]).ok();
+        let (rescue, site) = (self.b.close(), self.own_site(inst));
+        self.b.finish_try((new, site), (attempt, values), rescue)
     }
 
     /// Copies a `For` with another schedule or other operands.

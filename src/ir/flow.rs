@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{End, Function, Op, Region, Value, Values};
 
-/// A *merge* is a result of an `If`, a `Block` or a `For`, or a value that a loop carries.
+/// A *merge* is a result of an `If`, a `Try`, a `Block` or a `For`, or a value that a loop carries.
 pub struct Flow {
     inputs: FxHashMap<Value, Values>,
 }
@@ -35,7 +35,7 @@ impl Flow {
                 self.connect(f.carried(inst), f.initial(inst));
                 self.connect(&data.results, f.initial(inst));
             }
-            let results = if data.op == Op::If {
+            let results = if matches!(data.op, Op::If | Op::Try) {
                 &data.results[..]
             } else {
                 &[]

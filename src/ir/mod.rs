@@ -31,6 +31,7 @@ mod interval;
 mod location;
 mod op;
 mod print;
+mod rescue;
 mod site;
 mod verify;
 
@@ -55,6 +56,7 @@ pub use guard::{Guard, Polynomial};
 pub use interval::Interval;
 pub use location::{Definition, Location};
 pub use op::{Binary, Op, Schedule, Unary, Walk};
+pub use rescue::Cause;
 pub use site::{Frame, Site};
 pub use verify::{Phase, assert_valid};
 
@@ -146,7 +148,7 @@ pub struct InstData {
     pub site: Option<Site>,
     /// Present only for a debugger, under `debug = true`.
     pub location: Option<Arc<Location>>,
-    /// In the owned phase, what to release if the instruction fails.
+    /// In the owned phase, what to release if the instruction fails, as far as the next `Try`.
     pub cleanup: Vec<Value>,
 }
 
@@ -159,7 +161,7 @@ pub struct RegionData {
 
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub enum End {
-    /// Gives the results of the `If`, or an element of the `Map`, `Reduce` or `Assign`.
+    /// Gives the results of the `If` or `Try`, or an element of the `Map`, `Reduce` or `Assign`.
     Yield(Values),
     /// Leaves an enclosing `Block` with its results.
     Exit(Inst, Values),

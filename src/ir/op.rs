@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::{Contents, FunctionId, Global, Guard};
-use crate::types::Comparison;
+use crate::types::{Comparison, Thrown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
@@ -169,11 +169,19 @@ pub enum Op {
     Poll,
     /// Raises if the stack is low.
     CheckStack,
+    /// In the second region of a `Try`: the record of the exception, a `u4` array. The exception's
+    /// traceback loses as many outer frames as the site has.
+    Catch,
+    /// `(record, cause?)`: raises a recorded exception again, which is one of these.
+    Resume(Arc<[Thrown]>),
     Retain,
     Release,
 
     /// `(condition)`, with a region for each case.
     If,
+    /// Gives what its first region yields. If that fails with the class of the site, control goes
+    /// to the second, which does not yield.
+    Try,
     /// A region that `Exit` can leave.
     Block,
     /// `(initial..)`: repeats its region, which takes the carried values, until that leaves it.
@@ -246,6 +254,7 @@ impl Op {
                     | Self::Call(_)
                     | Self::Poll
                     | Self::CheckStack
+                    | Self::Resume(_)
                     | Self::Retain
                     | Self::Release
                     | Self::Loop
@@ -265,7 +274,18 @@ impl Op {
                     | Self::Call(_)
                     | Self::Poll
                     | Self::CheckStack
+                    | Self::Catch
+                    | Self::Resume(_)
+                    | Self::Try
             )
+    }
+
+    /// Goes over whole arrays, in no loop of the IR.
+    pub fn is_bulk(&self) -> bool {
+        matches!(
+            self,
+            Self::Runtime(_) | Self::Alloc { zeroed: true } | Self::Reuse { zeroed: true }
+        )
     }
 
     /// Its region gives one element for each index.

@@ -27,6 +27,7 @@ impl Display for Op {
             Self::Guard(guard) => format!("guard {guard}"),
             Self::Dim(axis) => format!("dim {axis}"),
             Self::Table(_) => "table".to_owned(),
+            Self::Resume(_) => "resume".to_owned(),
             Self::Call(callee) => format!("call {callee}"),
             Self::Alloc { zeroed } => format!("alloc{}", zeroes(*zeroed)),
             Self::Stack { zeroed } => format!("stack{}", zeroes(*zeroed)),
@@ -75,10 +76,11 @@ impl Function {
         if !data.args.is_empty() {
             write!(f, " {}", self.operands(&data.args))?;
         }
-        if let Some(exception) = data.site.as_ref().and_then(|site| site.exception)
-            && data.op == Op::Check
-        {
-            write!(f, " else {}", exception.name())?;
+        let class = data.site.as_ref().and_then(|site| site.exception.as_ref());
+        match (&data.op, class) {
+            (Op::Check, Some(class)) => write!(f, " else {}", class.name())?,
+            (Op::Try, Some(class)) => write!(f, " {}", class.name())?,
+            _ => {}
         }
         if !data.cleanup.is_empty() {
             write!(f, " [on failure, release {}]", self.operands(&data.cleanup))?;
@@ -100,7 +102,10 @@ impl Function {
             End::Next(looped, _) => format!("next {looped}"),
             End::Return(_) => "return".to_owned(),
             End::Raise(site, _) => {
-                format!("raise {}", site.exception.map_or("", |class| class.name()))
+                format!(
+                    "raise {}",
+                    site.exception.as_ref().map_or("", |class| class.name())
+                )
             }
             End::Unreachable => "unreachable".to_owned(),
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostics::Span;
-use crate::types::{Exception, Piece};
+use crate::types::{Arguments, ErrorClass, Exception, Piece, Thrown};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Frame {
@@ -17,7 +17,7 @@ pub struct Frame {
 pub struct Site {
     /// Innermost first. There are several where calls were inlined, and none in the prelude.
     pub frames: Arc<[Frame]>,
-    pub exception: Option<Exception>,
+    pub exception: Option<ErrorClass>,
     pub text: Arc<[Piece]>,
 }
 
@@ -30,11 +30,20 @@ impl Site {
         }
     }
 
+    pub fn thrown(&self) -> Option<Thrown> {
+        let arguments = match &self.text[..] {
+            [] => Arguments::None,
+            text if text.contains(&Piece::Arguments) => Arguments::Listed,
+            _ => Arguments::Message,
+        };
+        (self.exception.clone()).map(|class| Thrown { class, arguments })
+    }
+
     /// The same place, with another exception.
     pub fn raising(&self, exception: Exception, message: &str) -> Self {
         Self {
             frames: self.frames.clone(),
-            exception: Some(exception),
+            exception: Some(exception.into()),
             text: [Piece::Text(message.to_owned())].into(),
         }
     }

@@ -3,7 +3,7 @@
 //! - A value is defined once, and is used after that, in the same region or one nested in it.
 //! - An instruction is in one region, and has the operands, results and regions of its operation.
 //! - `Exit` names an enclosing `Block`, and `Next` an enclosing loop, in the same element region.
-//! - `Yield` ends only a region of an `If`, a `Map`, a `Reduce` or an `Assign`.
+//! - `Yield` ends only a region of an `If`, a `Map`, a `Reduce` or an `Assign`, or a `Try`'s first.
 //! - What flows into a merge, a call or a return has the type expected there, or a stricter layout.
 //! - Whatever may fail has a site.
 //! - Each operation belongs to the unit's phase.
@@ -123,7 +123,7 @@ impl Verifier<'_> {
         )?;
         require(self.is_well_typed(inst), described("is ill-typed"))?;
         let yields = match data.op {
-            Op::If | Op::Reduce => Some(f.types(&data.results)),
+            Op::If | Op::Try | Op::Reduce => Some(f.types(&data.results)),
             Op::Map => Some(Ty::element(f.dtype(data.results[0]))),
             Op::Assign => Some(Ty::element(f.dtype(data.args[0]))),
             _ => None,
@@ -139,7 +139,7 @@ impl Verifier<'_> {
         let (args, results) = (f.types(&data.args), f.types(&data.results));
         let ints = |types: &[Ty], count| types == vec![Ty::INT; count];
         let regions = match data.op {
-            Op::If => 2,
+            Op::If | Op::Try => 2,
             Op::Block => 1,
             ref op => usize::from(op.repeats()),
         };
@@ -189,6 +189,7 @@ impl Verifier<'_> {
                 (Op::For(_), [Ty::INT, Ty::INT, ..], _) => {
                     self.fits(&data.args[2..], &results) && f.types(f.carried(inst)) == results
                 }
+                (Op::Try, [], _) => !matches!(f[data.regions[1]].end, End::Yield(_)),
                 (Op::Loop, _, []) => self.fits(&data.args, &f.types(f.carried(inst))),
                 (Op::Libm(_) | Op::HasFma | Op::Guard(_) | Op::Global(_), _, [_, ..])
                 | (Op::LibmWhere(_), [Ty::BOOL, ..], [Ty::Real(_)])
@@ -203,6 +204,8 @@ impl Verifier<'_> {
                 | (Op::Scratch, [], [Ty::Scratch])
                 | (Op::SetGlobal(_) | Op::Poll | Op::Retain | Op::Release, [_], [])
                 | (Op::Print | Op::CheckStack, _, [])
+                | (Op::Catch, [], [Ty::Array(_)])
+                | (Op::Resume(_), [Ty::Array(_), ..], [])
                 | (Op::If, [Ty::BOOL], _)
                 | (Op::Block | Op::Reduce, ..) => true,
                 _ => false,

@@ -97,6 +97,10 @@ impl Search<'_> {
                         self.prover.facts.learn(condition, !truth);
                     }
                 }
+                (Op::Try, _) => {
+                    self.scoped(data.regions[1], |_| ());
+                    self.region(data.regions[0]);
+                }
                 (Op::Block, _) => self.scoped(data.regions[0], |_| ()),
                 (Op::Loop | Op::For(_), _) => self.looped(inst),
                 _ => self.consider(inst),

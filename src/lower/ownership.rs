@@ -3,7 +3,8 @@
 //! A new array, a call's result and a merge each *hold* one reference, until the last use of them
 //! or of a view of them. Parameters, tables and views only borrow. An edge into a merge, and a
 //! return, pass a reference on: the holder's own if it dies there, and otherwise a new one. Scratch
-//! memory is held until the last use of any array that may lie in it.
+//! memory is held until the last use of any array that may lie in it. Whatever may fail counts as a
+//! use of all that the second regions of the `Try`s around it need.
 
 use std::collections::BTreeSet;
 
@@ -29,6 +30,7 @@ impl Rewrite for CountReferences {
             f,
             aliases,
             at_targets: FxHashMap::default(),
+            rescued: Held::new(),
         };
         counter.region(body, &Held::new());
     }
@@ -42,6 +44,8 @@ struct Counter<'a> {
     aliases: Aliases,
     /// What is held after each block, and at the start of each loop's body.
     at_targets: FxHashMap<Inst, Held>,
+    /// What is held when a failure here reaches the nearest `Try`.
+    rescued: Held,
 }
 
 impl Counter<'_> {
@@ -126,7 +130,8 @@ impl Counter<'_> {
         let mut held = match &end {
             End::Yield(_) => after_yield.clone(),
             End::Exit(target, _) | End::Next(target, _) => self.at_targets[target].clone(),
-            End::Return(_) | End::Raise(..) | End::Unreachable => Held::new(),
+            End::Raise(..) => self.rescued.clone(),
+            End::Return(_) | End::Unreachable => Held::new(),
         };
         let mut reversed = self.pass_on(end.values(), &mut held);
         for inst in std::mem::take(&mut self.f[region].insts).into_iter().rev() {
@@ -148,6 +153,7 @@ impl Counter<'_> {
                 (regions.iter().zip(&arms))
                     .for_each(|(&arm, needed)| self.release_first(arm, &*held - needed));
             }
+            Op::Try => self.attempt(inst, held),
             Op::Block => {
                 self.at_targets.insert(inst, held.clone());
                 *held = self.region(regions[0], held);
@@ -155,14 +161,27 @@ impl Counter<'_> {
             Op::Loop | Op::For(_) => return self.looped(inst, held, reversed),
             _ => {
                 let holders = self.f[inst].args.iter().flat_map(|&arg| self.supports(arg));
+                let rescued = self.rescued.iter().filter(|_| self.f[inst].op.may_fail());
+                let holders = holders.chain(rescued.copied());
                 let dying: Vec<Value> = holders.filter(|&holder| held.insert(holder)).collect();
                 reversed.extend(self.release(dying));
                 if self.f[inst].op.may_fail() {
-                    self.f[inst].cleanup = held.iter().copied().collect();
+                    self.f[inst].cleanup = held.difference(&self.rescued).copied().collect();
                 }
             }
         }
         reversed.push(inst);
+    }
+
+    fn attempt(&mut self, inst: Inst, held: &mut Held) {
+        let [body, rescue] = [0, 1].map(|position| self.f[inst].regions[position]);
+        let needed = self.region(rescue, &Held::new());
+        let outside = self.rescued.clone();
+        self.release_first(rescue, &outside - &needed);
+        self.f[inst].cleanup = needed.difference(&outside).copied().collect();
+        self.rescued.extend(needed);
+        *held = self.region(body, held);
+        self.rescued = outside;
     }
 
     fn looped(&mut self, inst: Inst, held: &mut Held, reversed: &mut Vec<Inst>) {
@@ -197,7 +216,7 @@ impl Counter<'_> {
             .filter_map(|end| self.at_targets.get(&end.target()?));
         let holders = operands
             .flat_map(|&value| self.supports(value))
-            .chain(targets.flatten().copied());
+            .chain(targets.flatten().chain(&self.rescued).copied());
         holders
             .filter(|&holder| f.precedes(holder, looped))
             .collect()

@@ -2,7 +2,7 @@
 //!
 //! A loop that could vectorise never polls. Its iterations are counted before it starts, or before
 //! its whole nest does; and if no array limits their number, it runs in strips, with a poll before
-//! each.
+//! each. The front end gives a loop its own poll where a handler of Ctrl-C reads its variables.
 
 use super::loops::{is_innermost, is_loop};
 use super::work::{STRIP, limited_nest, most_trips};
@@ -44,7 +44,7 @@ impl Rewrite for AddPolls {
             repeated: context.current != context.unit.entry,
             counted: false,
         };
-        let takes_time = |&inst: &Inst| f[inst].op.repeats() || is_bulk(&f[inst].op);
+        let takes_time = |&inst: &Inst| f[inst].op.repeats() || f[inst].op.is_bulk();
         (is_recursive || f.all_insts().iter().any(takes_time)).then_some(polls)
     }
 
@@ -66,7 +66,7 @@ impl Edit<'_> for Polls {
                 copier.poll_once(inst);
                 copier.copy(inst)
             }
-            ref op if is_bulk(op) => {
+            ref op if op.is_bulk() => {
                 let (results, mut work) = (copier.copy(inst)?, copier.b.int(0));
                 for &value in copier.args(inst).iter().chain(&results) {
                     if copier.b.f[value].ty.is_array() {
@@ -77,6 +77,12 @@ impl Edit<'_> for Polls {
                 }
                 copier.poll(work, inst);
                 Ok(results)
+            }
+            _ if is_loop(f, inst) && polls_itself(f, inst) => {
+                let outside = std::mem::replace(&mut copier.edit.repeated, true);
+                let results = copier.copy(inst);
+                copier.edit.repeated = outside;
+                results
             }
             _ if is_loop(f, inst) && !copier.edit.counted => copier.looped(inst),
             _ => copier.copy(inst),
@@ -90,18 +96,17 @@ impl Edit<'_> for Polls {
         };
         let polls_anyway =
             || f[looped].op != Op::Loop && f[f[looped].regions[0]].insts.iter().any(polls);
-        if !copier.edit.counted && is_loop(f, looped) && !polls_anyway() {
+        if !copier.edit.counted && is_loop(f, looped) && !polls_anyway() && !polls_itself(f, looped)
+        {
             copier.poll_once(looped);
         }
     }
 }
 
-/// Whether an operation goes over whole arrays, in no loop of this function's.
-fn is_bulk(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Runtime(_) | Op::Alloc { zeroed: true } | Op::Reuse { zeroed: true }
-    )
+/// Whether a poll starts each iteration of a loop, or each run of a `Try`.
+fn polls_itself(f: &Function, holder: Inst) -> bool {
+    (f[f[holder].regions[0]].insts.iter())
+        .any(|&inst| f[inst].op == Op::Poll || (f[inst].op == Op::Try && polls_itself(f, inst)))
 }
 
 /// The calls that may be the first on some path through a region.
@@ -142,8 +147,8 @@ fn is_negligible(f: &Function, nest: &[Inst]) -> bool {
 
 impl Copier<'_, Polls> {
     fn poll(&mut self, work: Value, inst: Inst) {
-        self.b
-            .emit(Op::Poll, &[work], &[], Some(&place(self.source.f, inst)));
+        let site = place(self.source.f, inst).raising(Exception::KeyboardInterrupt, "");
+        self.b.emit(Op::Poll, &[work], &[], Some(&site));
     }
 
     fn poll_once(&mut self, inst: Inst) {

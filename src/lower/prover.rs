@@ -277,7 +277,7 @@ impl<'a> Prover<'a> {
                         guard
                     })
             }
-            (Op::If | Op::Block, ..) => {
+            (Op::If | Op::Try | Op::Block, ..) => {
                 let inputs = self.flow.inputs(goal.variable).map(<[Value]>::to_vec);
                 inputs.map_or(Guard::FALSE, |inputs| self.by_cases(goal, &inputs))
             }
@@ -395,7 +395,7 @@ impl<'a> Prover<'a> {
                 Some(of(a)? - f[b].range)
             }
             (Op::Select, [_, cases @ ..]) => any_of(cases),
-            (Op::If | Op::Block, _) => any_of(self.flow.inputs(value)?),
+            (Op::If | Op::Try | Op::Block, _) => any_of(self.flow.inputs(value)?),
             _ => None,
         }
     }

@@ -130,7 +130,7 @@ fn located(site: &ir::Site, attachments: &Attachments, sources: &Sources) -> int
     });
     interface::Site {
         frames: frames.collect(),
-        exception: site.exception,
+        exception: site.exception.clone(),
         text: site.text.to_vec(),
     }
 }

@@ -10,7 +10,9 @@ from .intrinsics import (
     category,
     counted,
     describe,
+    error_type,
     is_constant,
+    is_error_subclass,
     length_of,
     parts_of,
     primitive,
@@ -211,6 +213,8 @@ def reversed(sequence: Any, /) -> Any:
 
 
 def type(object: Any, /) -> Any:
+    if category(object) == "exception":
+        return error_type(object)
     if category(object) not in NUMBERS:
         static_error(f"type() takes only numbers here, not {describe(object)}", "use isinstance()")
     return type_of(object)
@@ -232,6 +236,8 @@ def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
     ):
         if cls is known:
             return category(obj) == name
+    if category(cls) == "exception type":
+        return category(obj) == "exception" and is_error_subclass(error_type(obj), cls)
     if category(cls) != "type":
         return cls.holds(obj)
     if category(obj) not in NUMBERS:

@@ -32,6 +32,8 @@ Category: TypeAlias = Literal[
     "dtype",
     "type",  # a class of scalars: float, np.int32
     "function",
+    "exception",
+    "exception type",
     "other",
 ]
 
@@ -199,6 +201,17 @@ def call_runtime(name: str, target: Any, /, *operands: Any) -> None:
 
     Each is passed as a pointer to its data pointer, shape and byte strides. Raises MemoryError.
     """
+
+# Exceptions.
+
+def error_type(error: Any, /) -> Any: ...
+def error_arguments(error: Any, /) -> tuple[Any, ...]: ...
+def is_error_subclass(cls: Any, class_or_tuple: Any, /) -> bool: ...
+def error_record(error: Any, /) -> Any:
+    """The runtime's record of an exception that has been caught, a uint32 array. Otherwise None."""
+
+def error_message(error: Any, /) -> str:
+    """The `str` of an exception that has no record."""
 
 # Iteration, text and namespaces.
 

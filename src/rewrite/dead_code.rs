@@ -70,7 +70,7 @@ impl Liveness {
         let is_read = |value: &Value| self.values.contains(*value);
         let results = &f[inst].results;
         match f[inst].op {
-            Op::If | Op::Block => Some(results.iter().map(is_read).collect()),
+            Op::If | Op::Try | Op::Block => Some(results.iter().map(is_read).collect()),
             Op::Loop | Op::For(_) => {
                 let carried = f.carried(inst).iter().enumerate();
                 let slots =

@@ -41,6 +41,12 @@ impl Specializer<'_> {
                 let format = Value::Static(Static::Intrinsic(name.clone()));
                 return Ok(Value::compound(Tag::Method, [format, object.clone()]));
             }
+            Value::Compound(Tag::Exception(_) | Tag::Caught(_), _) => {
+                return self.method("exceptions", object, name);
+            }
+            Value::Static(Static::Class(Class::Exception(class))) if &**name == "__name__" => {
+                return Ok(Value::str(class.name()));
+            }
             Value::Compound(Tag::Bytes, _) => return self.method("bytes", object, name),
             _ if object.is_str() => return self.method("str", object, name),
             Value::Compound(Tag::Record(_), _)
@@ -131,7 +137,7 @@ impl Specializer<'_> {
     fn set_shape(&mut self, object: &Expr, array: crate::ir::Value, shape: Value) -> Eval<()> {
         let (f, old) = (self.f(), Value::Array(array));
         let is_new = |inst: &InstData| match inst.op {
-            Op::Global(_) | Op::If | Op::Block | Op::For(_) => false,
+            Op::Global(_) | Op::If | Op::Try | Op::Block | Op::For(_) => false,
             Op::Call(_) => !inst.args.iter().any(|&arg| f[arg].ty.is_array()),
             _ => true,
         };

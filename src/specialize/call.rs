@@ -287,6 +287,7 @@ impl Specializer<'_> {
                     .collect(),
                 returns,
                 loops: Vec::new(),
+                rescues: Default::default(),
                 settled: FxHashMap::default(),
                 new_view: None,
                 at: span,

@@ -19,6 +19,34 @@ pub struct Target(usize);
 pub struct Edge {
     pub region: Region,
     pub carried: Vec<Binding>,
+    /// By position, the unions among those that the conditions on its path narrow.
+    narrowed: Vec<(usize, Value)>,
+}
+
+impl Edge {
+    pub fn new(region: Region, carried: Vec<Binding>) -> Self {
+        let narrowed = Vec::new();
+        Self {
+            region,
+            carried,
+            narrowed,
+        }
+    }
+}
+
+/// Narrows what edges carry, except a union that several carry alike, which needs no merge.
+fn sharpen(edges: &mut [Edge]) {
+    let is_shared = |position: usize| {
+        let mut values = edges.iter().map(|edge| &edge.carried[position].value);
+        edges.len() > 1 && values.all(|value| *value == edges[0].carried[position].value)
+    };
+    let positions = edges.iter().flat_map(|edge| &edge.narrowed).map(|it| it.0);
+    let shared = Vec::from_iter(positions.filter(|&position| is_shared(position)));
+    for edge in edges {
+        for (position, value) in edge.narrowed.drain(..).filter(|it| !shared.contains(&it.0)) {
+            edge.carried[position].value = value;
+        }
+    }
 }
 
 pub fn forget(locals: &mut [Binding], dead: &[Local]) {
@@ -33,18 +61,35 @@ impl Specializer<'_> {
         Target(self.cx.targets)
     }
 
+    /// An edge from where the conditions that are known now hold.
+    fn edge(&mut self, region: Region, carried: Vec<Binding>) -> Edge {
+        let unions =
+            (carried.iter().enumerate()).filter(|(_, it)| matches!(it.value, Value::Union(_)));
+        let narrowed = unions
+            .map(|(position, it)| (position, self.narrow(&it.value)))
+            .collect();
+        Edge {
+            region,
+            carried,
+            narrowed,
+        }
+    }
+
     pub(super) fn jump(&mut self, target: Target, carried: Vec<Binding>) -> Stop {
         let b = self.b();
         let (holder, region) = (b.reserve(), b.open());
         b.close();
         b.place(holder, Op::Block, &[], &[region], &[]);
-        self.cx.pending.push((target, Edge { region, carried }));
+        let edge = self.edge(region, carried);
+        self.cx.pending.push((target, edge));
         self.b().end(End::Unreachable).into()
     }
 
     fn edges_to(&mut self, target: Target) -> Vec<Edge> {
         let edges = self.cx.pending.extract_if(.., |(to, _)| *to == target);
-        edges.map(|(_, edge)| edge).collect()
+        let mut edges = Vec::from_iter(edges.map(|(_, edge)| edge));
+        sharpen(&mut edges);
+        edges
     }
 
     pub(super) fn locals(&self) -> Vec<Binding> {
@@ -59,7 +104,7 @@ impl Specializer<'_> {
     }
 
     /// The form of each thing that the edges carry, or none for one that they all leave unchanged.
-    fn meeting_forms(&self, construct: Inst, edges: &[Edge]) -> Vec<Option<Form>> {
+    pub(super) fn meeting_forms(&self, construct: Inst, edges: &[Edge]) -> Vec<Option<Form>> {
         let column = |(position, first): (usize, &Binding)| {
             let others = edges[1..].iter().map(|edge| &edge.carried[position]);
             let outside = |leaf: &ir::Value| self.f().precedes(*leaf, construct);
@@ -128,7 +173,7 @@ impl Specializer<'_> {
         Value::Union(variants.into())
     }
 
-    fn arrive(
+    pub(super) fn arrive(
         &mut self,
         edges: &[Edge],
         forms: &[Option<Form>],
@@ -252,21 +297,22 @@ impl Specializer<'_> {
         for truth in [true, false] {
             let region = self.b().open();
             self.b().assume(condition, truth);
-            let outcome = arm(self, truth);
+            let edge = arm(self, truth).map(|value| {
+                let mut carried = self.locals();
+                carried.push(self.bound_here(value));
+                self.edge(region, carried)
+            });
             self.b().close();
-            let mut carried = self.locals();
             self.set_locals(before.clone());
             regions.push(region);
-            match outcome {
-                Ok(value) => {
-                    carried.push(self.bound_here(value));
-                    edges.push(Edge { region, carried });
-                }
+            match edge {
+                Ok(edge) => edges.push(edge),
                 Err(Stop::Diverged) => {}
                 Err(stop) => return Err(stop),
             }
             self.cx.at = at;
         }
+        sharpen(&mut edges);
         let forms = match edges.as_slice() {
             [] => Vec::new(),
             [only] => vec![None; only.carried.len()],

@@ -5,7 +5,7 @@ use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Span;
 use crate::hir::{Constant, Expr, ExprKind, Operator, Relation};
 use crate::ir::{self, Structured};
-use crate::types::{Dtype, Exception, Scalar};
+use crate::types::{Dtype, Scalar};
 
 impl Specializer<'_> {
     /// Evaluates something at a place, which errors and tracebacks will name if it is the user's.
@@ -100,6 +100,7 @@ impl Specializer<'_> {
                 let value = self.expr(&parts[1])?;
                 self.require_reusable(&value)?;
                 self.assign(&parts[0], value.clone(), parts[1].span)?;
+                self.note_named(&parts[0]);
                 Ok(value)
             }
             ExprKind::Function(code, defaults) => {
@@ -178,9 +179,7 @@ impl Specializer<'_> {
                     self.literal_codes(Dtype::U8, bytes.iter().map(|&it| it.into()).collect());
                 self.string_of(codes)
             }
-            Constant::AssertionError => {
-                Value::Static(Static::Class(Class::Exception(Exception::AssertionError)))
-            }
+            Constant::Exception(class) => Value::Static(Static::Class(Class::Exception(*class))),
         }
     }
 

@@ -337,6 +337,7 @@ impl fmt::Display for Form {
             | Self::Static(Static::Intrinsic(_)) => "function",
             Self::Compound(Tag::Counted { .. } | Tag::Nested | Tag::Generator, _) => "iterator",
             Self::Compound(Tag::Exception(class), _) => class.name(),
+            Self::Compound(Tag::Caught(_), _) => "exception",
             Self::Static(Static::None) => "None",
             Self::Static(Static::Ellipsis) => "ellipsis",
             Self::Static(Static::Wide(_)) => "int beyond 64 bits",

@@ -31,6 +31,8 @@ fn category(value: &Value) -> &'static str {
         Value::Static(Static::Ellipsis) => "ellipsis",
         Value::Static(Static::Dtype(_)) => "dtype",
         Value::Static(Static::Class(Class::Scalar(_))) => "type",
+        Value::Compound(Tag::Exception(_) | Tag::Caught(_), _) => "exception",
+        Value::Static(Static::Class(Class::Exception(_))) => "exception type",
         _ => "other",
     }
 }
@@ -257,7 +259,7 @@ impl Specializer<'_> {
                     held.clone(),
                 )
             }
-            _ => return self.string_intrinsic(name, args),
+            _ => return self.exception_intrinsic(name, args),
         })
     }
 

@@ -54,7 +54,7 @@ impl<'s> Specializer<'s> {
             let outcome = iteration(self, counter, carried.clone());
             let region = self.b().close();
             let edge = match outcome {
-                Ok(carried) => Some(Edge { region, carried }),
+                Ok(carried) => Some(Edge::new(region, carried)),
                 Err(Stop::Diverged) => None,
                 Err(stop) => return Err(stop),
             };
@@ -142,7 +142,8 @@ impl<'s> Specializer<'s> {
         };
         let outcome = self.settle(bounds, &entry, &mut forms, &mut |this, counter, carried| {
             restore(this, carried);
-            body(this, counter).map(|()| this.carried(stmt))
+            this.guarded_iteration(stmt, |this| body(this, counter))?;
+            Ok(this.carried(stmt))
         });
         self.frame().settled.insert(stmt.span, forms);
         restore(self, outcome?);
@@ -226,7 +227,7 @@ impl<'s> Specializer<'s> {
         let (at, iterable) = (self.cx.at, self.iterator(iterable)?);
         let item_at = |this: &mut Self, item: &Value, position: Value| {
             this.cx.at = at;
-            this.call(item, &[position], &[])
+            this.guarded(|this| this.call(item, &[position], &[]))
         };
         match &iterable {
             Value::Compound(Tag::Nested, parts) => {

@@ -24,11 +24,14 @@ mod conflict;
 mod control;
 mod crossing;
 mod entry;
+mod exceptions;
 mod export;
 mod expression;
 mod form;
 mod formatting;
 mod globals;
+mod guards;
+mod handlers;
 mod imported;
 mod instance;
 mod intrinsics;
@@ -38,6 +41,7 @@ mod loops;
 mod masking;
 mod modules;
 mod operators;
+mod patterns;
 mod statement;
 mod strings;
 mod subscript;
@@ -91,6 +95,7 @@ struct Frame {
     returns: Target,
     /// Where `break` and `continue` go, innermost last.
     loops: Vec<[Target; 2]>,
+    rescues: guards::Rescues,
     /// The forms that each loop's variables settled on when it was last evaluated.
     settled: FxHashMap<Span, Vec<Form>>,
     /// The variable that the last statement gave a new view, which the IR may not tell from its base.
@@ -225,7 +230,7 @@ impl Specializer<'_> {
         let frame = is_users.then_some(frame).or(self.cx.converting.clone());
         Site {
             frames: frame.into_iter().collect(),
-            exception,
+            exception: exception.map(Into::into),
             text: text.into(),
         }
     }

@@ -5,7 +5,7 @@ use cranelift_entity::EntityRef;
 use super::control::forget;
 use super::form::Form;
 use super::iteration::SLICES_ARE_ITERATORS;
-use super::value::{Binding, Class, Static, Tag, Value};
+use super::value::{Binding, Static, Tag, Value};
 use super::{Eval, Frame, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Span};
 use crate::hir::{Constant, Expr, ExprKind, Local, Operator, Stmt, StmtKind};
@@ -51,13 +51,15 @@ impl Specializer<'_> {
     pub(super) fn statements(&mut self, body: &[Stmt]) -> Eval<()> {
         self.frame().new_view = None;
         body.iter().try_for_each(|stmt| {
-            let outcome = self.at(stmt.span, |this| this.statement(stmt));
+            let outcome = self.at(stmt.span, |this| {
+                this.guarded_effect(|this| this.statement(stmt))
+            });
             self.frame().new_view = given_a_view(stmt);
             let failed = outcome.is_err();
             self.recover(outcome, &stmt.binds)?;
             match stmt.kind {
                 StmtKind::Return(_) if failed => Err(self.leave(Value::Poison, stmt.span)),
-                StmtKind::Raise(_) if failed => Err(self.b().end(End::Unreachable).into()),
+                StmtKind::Raise(..) if failed => Err(self.b().end(End::Unreachable).into()),
                 _ => Ok(()),
             }
         })
@@ -132,12 +134,15 @@ impl Specializer<'_> {
                 let value = self.expr(expr)?;
                 Err(self.leave(value, stmt.span))
             }
-            StmtKind::Raise(expr) => {
-                let exception = self.expr(expr)?;
-                self.cases(&[exception], &mut |this, exception| {
-                    this.throw(&exception[0])
-                })
-                .map(drop)
+            StmtKind::Raise(exception, cause) => self.raise_statement(exception, cause.as_ref()),
+            StmtKind::Match(subject, cases) => self.match_statement(stmt, subject, cases),
+            StmtKind::Reraise => self.reraise(),
+            StmtKind::Try(body, handlers, otherwise) => {
+                self.try_statement(stmt, [body, otherwise], handlers)
+            }
+            StmtKind::Finally(protected, last) => self.finally(stmt, protected, last),
+            StmtKind::With(manager, target, protected) => {
+                self.with(stmt, manager, target.as_ref(), protected)
             }
         }
     }
@@ -146,8 +151,7 @@ impl Specializer<'_> {
         if self.recovers() {
             self.cx.returns.insert(span, self.form(&value));
         }
-        let target = self.frame().returns;
-        self.jump(target, vec![Binding { value, span }])
+        self.give(Binding { value, span })
     }
 
     /// After an error in the condition, both branches are still searched for errors.
@@ -157,20 +161,6 @@ impl Specializer<'_> {
             let unknown = self.b().reserve();
             Ok(self.b().place(unknown, Op::HasFma, &[], &[], &[Ty::BOOL])[0])
         })
-    }
-
-    fn throw(&mut self, exception: &Value) -> Eval {
-        let (class, message) = match exception {
-            Value::Static(Static::Class(Class::Exception(class))) => (*class, Value::str("")),
-            Value::Compound(Tag::Exception(class), args) => match &**args {
-                [] => (*class, Value::str("")),
-                [message] => (*class, message.clone()),
-                _ => (*class, Value::Compound(Tag::Tuple, args.clone())),
-            },
-            other => return self.refuse(format!("`{}` cannot be raised", self.describe(other))),
-        };
-        let (site, values) = self.message(Some(class), &message)?;
-        Err(self.b().end(End::Raise(site, values)).into())
     }
 
     pub(super) fn read(&mut self, local: Local) -> Eval {
@@ -227,12 +217,17 @@ impl Specializer<'_> {
                 *this.frame().local(*local) = Binding { value, span };
                 Ok(())
             }
-            ExprKind::Tuple(targets) | ExprKind::List(targets) => this.unpack(targets, value, span),
-            ExprKind::Subscript(parts) => {
+            // Earlier targets of the statement may have changed the locals.
+            ExprKind::Tuple(targets) | ExprKind::List(targets) => {
+                this.guarded_effect(|this| this.unpack(targets, value, span))
+            }
+            ExprKind::Subscript(parts) => this.guarded_effect(|this| {
                 let (container, index) = (this.expr(&parts[0])?, this.expr(&parts[1])?);
                 this.set_item(container, index, value)
+            }),
+            ExprKind::Attribute(object, name) => {
+                this.guarded_effect(|this| this.set_attribute(object, name, value))
             }
-            ExprKind::Attribute(object, name) => this.set_attribute(object, name, value),
             ExprKind::Unsupported(..) => this.expr(target).map(drop),
             _ => this.refuse("this cannot be assigned to"),
         })

@@ -10,9 +10,9 @@ use crate::ir::{self, Site, Structured, Ty};
 use crate::types::{Dtype, Exception, Format, Piece, Scalar};
 
 #[derive(Default)]
-struct Message {
-    pieces: Vec<Piece>,
-    values: ir::Values,
+pub struct Message {
+    pub pieces: Vec<Piece>,
+    pub values: ir::Values,
 }
 
 fn is_number(value: &Value) -> bool {
@@ -109,6 +109,10 @@ impl Specializer<'_> {
     pub(super) fn written_out(&mut self, text: &Value) -> ir::Value {
         let mut message = Message::default();
         self.write(text, &mut message);
+        self.message_written_out(message)
+    }
+
+    pub(super) fn message_written_out(&mut self, message: Message) -> ir::Value {
         let (site, codes) = (
             self.site(None, message.pieces),
             Ty::contiguous(Dtype::U32, 1),
@@ -116,7 +120,7 @@ impl Specializer<'_> {
         self.routine("pycc_text", &message.values, codes, &site)
     }
 
-    fn write(&mut self, part: &Value, out: &mut Message) {
+    pub(super) fn write(&mut self, part: &Value, out: &mut Message) {
         let (piece, values) = match part {
             Value::Static(Static::Str(text)) if text.is_empty() => return,
             Value::Static(Static::Str(text)) => (Piece::Text(text.to_string()), part.leaves()),

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Specializer;
 use super::conflict::Conflict;
@@ -9,7 +10,7 @@ use super::modules::ModuleId;
 use crate::diagnostics::Span;
 use crate::hir::{self, Name};
 use crate::ir::{self, Number, Structured};
-use crate::types::{Dtype, Exception, Format, Scalar};
+use crate::types::{Dtype, Exception, Format, Scalar, Thrown};
 
 #[derive(Clone, PartialEq)]
 pub enum Value {
@@ -91,6 +92,8 @@ pub enum Tag {
     Item,
     /// The arguments of an exception.
     Exception(Exception),
+    /// The runtime's record of an exception that is one of these.
+    Caught(Arc<[Thrown]>),
 }
 
 #[derive(Clone)]

@@ -14,7 +14,7 @@ use std::fmt;
 pub use comparison::Comparison;
 pub use declared::{Class, ClassKind, Container, Literal, Type};
 pub use dtype::{Dtype, Kind};
-pub use exception::Exception;
+pub use exception::{Arguments, ErrorClass, Exception, Thrown};
 pub use format::{Align, Format};
 
 /// The highest rank of an array.
@@ -127,16 +127,20 @@ pub enum Piece {
     Formatted(Dtype, Format),
     /// The next run-time value, which is an array of code points.
     Str,
+    /// The same, as a literal.
+    Quoted,
+    /// Ends an exception's message. The `repr` of its arguments and attributes follows.
+    Arguments,
 }
 
 impl Piece {
     /// How many 8-byte slots its values take.
     pub fn slots(&self) -> usize {
         match self {
-            Self::Text(_) => 0,
+            Self::Text(_) | Self::Arguments => 0,
             Self::Number(scalar) => scalar.dtype.parts(),
             Self::Formatted(..) => 1,
-            Self::Str => 4,
+            Self::Str | Self::Quoted => 4,
         }
     }
 }

@@ -10,7 +10,7 @@ def test_a_program():
     module.check("half", 7)
 
 def test_a_refusal():
-    assert "`try`" in refusal(SOURCE, {"f": "f8(f8)"})
+    assert "`eval`" in refusal(SOURCE, {"f": "f8(f8)"})
 """
 
 from .agreement import difference

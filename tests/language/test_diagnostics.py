@@ -30,7 +30,7 @@ def diagnostics(source, exports, **options):
 FAULTS = [
     ("x = (1,\n2 +)  # !", ["syntax error"]),
     ("if n:\n    break  # !", ["`break` outside a loop"]),
-    ("try:  # !\n    n += 1\nexcept ValueError:\n    pass", ["`try` is not supported", "`if`"]),
+    ("try:  # !\n    n += 1\nexcept* ValueError:\n    pass", ["`except*` is not supported"]),
     ("d = {}  # !", ["a dict is not supported"]),
     ("xs = []\nxs.append(n)  # !", ["changing a list", "np.zeros"]),
     ("return eval('n')  # !", ["the builtin `eval` is not supported"]),

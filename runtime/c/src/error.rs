@@ -44,7 +44,7 @@ pub fn raised(context: &Context) -> Status {
     let (class, status) = (context.exception).map_or(("ValueError", VALUE_ERROR), |it| {
         (&it.name, it.status as Status)
     });
-    let _ = match context.message.as_str() {
+    let _ = match context.texts().0 {
         "" => message.write_str(class),
         text => write!(message, "{class}: {text}"),
     };

@@ -1,11 +1,13 @@
 //! The state of one call into compiled code, and the error that it ends with.
 
+use core::ffi::c_void;
 use core::mem::MaybeUninit;
 use core::ptr;
 
+use crate::caught::Record;
 use crate::message::Message;
 use crate::stack;
-use crate::tables::{Entry, Exception, Frame, Module, Site};
+use crate::tables::{Entry, Exception, Frame, Module, Piece, Site};
 
 /// Iterations of a simple loop between two looks for Ctrl-C: some milliseconds.
 const FUEL: i64 = 1 << 21;
@@ -19,15 +21,49 @@ pub struct Context {
     stack_limit: usize,
     /// Compiled code counts this down, and calls `pycc_poll` below zero.
     fuel: i64,
-    module: &'static Module,
-    /// `None` after an error that the caller's side keeps, such as KeyboardInterrupt.
+    pub module: &'static Module,
+    /// `None` only for a foreign error that no class of the module's describes.
     pub exception: Option<&'static Exception>,
-    pub message: Message,
-    depth: usize,
+    /// The message. With `has_arguments`, a zero and the `repr` of the arguments follow it.
+    pub(crate) text: Message,
+    pub(crate) has_arguments: bool,
+    /// Whether the error is the one in `foreign`.
+    pub is_foreign: bool,
+    pub(crate) depth: usize,
+    /// What the error was raised from.
+    pub(crate) cause: Option<Record>,
+    /// The last error that came from the caller's side, such as KeyboardInterrupt.
+    pub foreign: Option<Foreign>,
     trail: MaybeUninit<[&'static Frame; TRAIL]>,
 }
 
+/// An object of the caller's, and the function that gives it up.
+pub struct Foreign(pub *mut c_void, pub fn(*mut c_void));
+
+impl Drop for Foreign {
+    fn drop(&mut self) {
+        self.1(self.0);
+    }
+}
+
 impl Context {
+    #[inline(always)]
+    pub(crate) fn new(module: &'static Module) -> Self {
+        Self {
+            stack_limit: usize::MAX,
+            fuel: FUEL,
+            module,
+            exception: None,
+            text: Message::new(),
+            has_arguments: false,
+            is_foreign: false,
+            depth: 0,
+            cause: None,
+            foreign: None,
+            trail: MaybeUninit::uninit(),
+        }
+    }
+
     /// Runs an entry point. On an error, returns what `failed` makes of it.
     ///
     /// # Safety
@@ -40,15 +76,7 @@ impl Context {
         results: *mut u64,
         failed: impl FnOnce(&Self) -> E,
     ) -> Result<(), E> {
-        let mut context = Self {
-            stack_limit: usize::MAX,
-            fuel: FUEL,
-            module,
-            exception: None,
-            message: Message::new(),
-            depth: 0,
-            trail: MaybeUninit::uninit(),
-        };
+        let mut context = Self::new(module);
         // SAFETY: the caller vouches for the entry and the slots.
         match unsafe { entry(&mut context, arguments, results) } {
             0 => Ok(()),
@@ -78,6 +106,21 @@ impl Context {
         self.fuel = FUEL;
     }
 
+    /// Starts an error, which has no frames yet.
+    pub fn fail(&mut self, exception: Option<&'static Exception>, text: Message) {
+        (self.exception, self.text, self.depth, self.cause) = (exception, text, 0, None);
+        (self.has_arguments, self.is_foreign) = (false, false);
+    }
+
+    /// The error's message, and the `repr` of its arguments unless they are only that.
+    pub fn texts(&self) -> (&str, &str) {
+        let text = self.text.as_str();
+        match text.bytes().rposition(|byte| byte == 0) {
+            Some(end) if self.has_arguments => (&text[..end], &text[end + 1..]),
+            _ => (text, ""),
+        }
+    }
+
     /// The lines that were running when the error came, innermost first.
     pub fn frames(&self) -> impl Iterator<Item = &'static Frame> {
         let frames = self.trail.as_ptr().cast::<&'static Frame>();
@@ -85,7 +128,7 @@ impl Context {
         (0..self.depth).map(move |index| unsafe { frames.add(index).read() })
     }
 
-    fn remember(&mut self, frame: &'static Frame) {
+    pub(crate) fn remember(&mut self, frame: &'static Frame) {
         let frames = self.trail.as_mut_ptr().cast::<&'static Frame>();
         // SAFETY: every index is below `TRAIL`.
         unsafe {
@@ -105,11 +148,10 @@ impl Context {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pycc_raise(context: &mut Context, site: i32, values: *const u64) {
     let raising = context.site(site);
-    context.exception = raising.exception;
-    context.message = Message::new();
+    context.fail(raising.exception, Message::new());
+    context.has_arguments = raising.text.iter().any(|it| matches!(it, Piece::Arguments));
     // SAFETY: the caller vouches for the values. With no memory, the class alone has to do.
-    let _ = unsafe { context.message.fill(&raising.text, values) };
-    context.depth = 0;
+    let _ = unsafe { context.text.fill(&raising.text, values) };
     pycc_unwind(context, site);
 }
 

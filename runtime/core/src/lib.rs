@@ -10,6 +10,7 @@
 #![cfg_attr(not(test), no_std)]
 
 pub mod array;
+pub mod caught;
 pub mod context;
 pub mod cpu;
 mod format;

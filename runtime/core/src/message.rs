@@ -33,8 +33,29 @@ pub unsafe fn write(out: &mut impl Sink, pieces: &[Piece], mut values: *const u6
             }
             Piece::Formatted(kind, format) => format::write(out, *kind, *take(1), format),
             Piece::Str => out.write_codes(&*take(size_of::<Codes>() / 8).cast()),
+            Piece::Quoted => quote(out, (*take(size_of::<Codes>() / 8).cast::<Codes>()).items()),
+            Piece::Arguments => out.write_char('\0'),
         }
     })
+}
+
+/// As `repr` does, but every character beyond Latin-1 counts as printable.
+fn quote(out: &mut dyn Write, codes: &[u32]) -> fmt::Result {
+    let has = |mark: char| codes.contains(&mark.into());
+    let mark = if has('\'') && !has('"') { '"' } else { '\'' };
+    out.write_char(mark)?;
+    codes
+        .iter()
+        .try_for_each(|&code| match char::from_u32(code) {
+            Some(letter) if letter == mark || letter == '\\' => write!(out, "\\{letter}"),
+            Some('\n') => out.write_str("\\n"),
+            Some('\r') => out.write_str("\\r"),
+            Some('\t') => out.write_str("\\t"),
+            Some('\0'..' ' | '\x7f'..='\u{a0}' | '\u{ad}') => write!(out, "\\x{code:02x}"),
+            Some(letter) => out.write_char(letter),
+            None => write!(out, "\\u{code:04x}"),
+        })?;
+    out.write_char(mark)
 }
 
 /// A string from `malloc`, with a zero byte after it. Writing fails only if memory runs out.

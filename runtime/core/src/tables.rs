@@ -75,6 +75,16 @@ pub struct Exception {
     pub name: Text,
     /// Its `pycc_status`.
     pub status: usize,
+    /// What tells it from other classes.
+    pub number: usize,
+    pub bases: List<Self>,
+}
+
+impl Exception {
+    /// Python's `issubclass`.
+    pub fn is_a(&self, other: &Self) -> bool {
+        self.number == other.number || self.bases.iter().any(|base| base.is_a(other))
+    }
 }
 
 #[repr(C, usize)]
@@ -85,6 +95,10 @@ pub enum Piece {
     Formatted(Kind, &'static Format),
     /// An array of code points.
     Str,
+    /// The same, as a literal.
+    Quoted,
+    /// Ends an exception's message. The `repr` of its arguments and attributes follows.
+    Arguments,
 }
 
 #[repr(C)]

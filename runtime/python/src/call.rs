@@ -5,12 +5,12 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use pycc_core::context::Context;
 
-use crate::arguments::{Arguments, Fault, Reason};
+use crate::arguments::{Arguments, Reason};
 use crate::arrays::KnownArrays;
 use crate::holder::Holder;
 use crate::object::{self, Object, Outcome, Raised, Ref};
 use crate::tables::{Export, Overload, Parameter};
-use crate::{errors, exact, ffi, module, results, support};
+use crate::{errors, exact, exceptions, ffi, module, results, support};
 
 /// The arguments as CPython passes them.
 pub struct Call<'a> {
@@ -220,7 +220,7 @@ pub unsafe fn run(
     // SAFETY: the caller vouches for the slots, and the level was chosen for this CPU.
     unsafe {
         let results = scratch.add(export.argument_slots);
-        Context::run(export.module, entry, scratch, results, errors::failed)?;
+        Context::run(export.module, entry, scratch, results, exceptions::failed)?;
         Ok(results)
     }
 }

@@ -2,15 +2,14 @@
 
 use core::ffi::CStr;
 
-use pycc_core::context::Context;
 use pycc_core::message::Message;
-use pycc_core::tables::{Exception, Frame, Kind};
+use pycc_core::tables::Kind;
 
 use crate::arguments::{Fault, Reason};
 use crate::call::Call;
 use crate::object::{self, Object, Outcome, Raised, Ref, builtin};
 use crate::tables::{Export, Form, Overload};
-use crate::{ffi, module, support};
+use crate::{ffi, support};
 
 pub fn no_memory() -> Raised {
     ffi::PyErr_NoMemory();
@@ -25,46 +24,6 @@ pub fn raise(class: Ref, message: &str) -> Raised {
         ffi::PyErr_SetObject(class, message.borrow());
     }
     Raised
-}
-
-/// Raises the error that compiled code ended with, and gives it the source's frames.
-#[cold]
-pub fn failed(context: &Context) -> Raised {
-    if let Some(Ok(class)) = context.exception.map(class_of) {
-        raise(class.borrow(), context.message.as_str());
-    }
-    let (mut class, mut value, mut traceback) = (None, None, None);
-    // SAFETY: `PyErr_Restore` gets what `PyErr_Fetch` gave, or a longer traceback.
-    unsafe {
-        ffi::PyErr_Fetch(&mut class, &mut value, &mut traceback);
-        for frame in context.frames() {
-            // Near the recursion limit this fails, and the error itself matters more.
-            match add_frame(frame, traceback.as_ref()) {
-                Ok(longer) => traceback = Some(longer),
-                Err(Raised) => break,
-            }
-        }
-        ffi::PyErr_Restore(class, value, traceback);
-    }
-    Raised
-}
-
-fn class_of(exception: &Exception) -> Outcome<Object> {
-    // SAFETY: a text is followed by a zero.
-    let [module, name] =
-        [&exception.module, &exception.name].map(|text| unsafe { CStr::from_ptr(text.as_c()) });
-    Object::import(module)?.borrow().attribute(name)
-}
-
-fn add_frame(frame: &Frame, inner: Option<&Object>) -> Outcome<Object> {
-    let line = Object::integer(frame.line as i64)?;
-    let inner = inner.map_or(builtin!(_Py_NoneStruct), Object::borrow);
-    let texts = [&*frame.file, &*frame.function];
-    support::call(
-        c"add_frame",
-        &texts,
-        &[line.borrow(), module::current(), inner],
-    )
 }
 
 /// The arguments do not fit the parameters, whatever their types.
@@ -158,8 +117,5 @@ fn explain(export: &Export, fault: &Fault) -> Outcome<Message> {
 
 /// Calls a function of support.py that returns a string.
 fn ask(function: &CStr, texts: &[&str], objects: &[Ref]) -> Outcome<Message> {
-    let answer = support::call(function, texts, objects)?;
-    // SAFETY: the bytes are UTF-8, and the answer outlives them.
-    let text = unsafe { str::from_utf8_unchecked(&*object::utf8(answer.borrow())?) };
-    Ok(Message::of(format_args!("{text}")))
+    object::message(support::call(function, texts, objects)?)
 }

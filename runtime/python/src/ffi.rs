@@ -202,6 +202,15 @@ unsafe extern "C" {
         traceback: *mut Option<Object>,
     );
     pub fn PyErr_Restore(class: Option<Object>, value: Option<Object>, traceback: Option<Object>);
+    pub fn PyErr_NormalizeException(
+        class: &mut Option<Object>,
+        value: &mut Option<Object>,
+        traceback: &mut Option<Object>,
+    );
+    pub safe fn PyException_GetTraceback(error: Ref) -> Option<Object>;
+    pub safe fn PyException_SetTraceback(error: Ref, traceback: Ref) -> c_int;
+    pub safe fn PyException_SetCause(error: Ref, cause: Object);
+    pub safe fn PyObject_Str(object: Ref) -> Option<Object>;
 
     pub fn PySys_GetObject(name: *const c_char) -> Option<Ref>;
     pub fn PyImport_ImportModule(name: *const c_char) -> Option<Object>;

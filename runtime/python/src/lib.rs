@@ -14,6 +14,7 @@ mod arrays;
 mod call;
 mod errors;
 mod exact;
+mod exceptions;
 mod exchange;
 mod ffi;
 mod holder;
@@ -41,6 +42,7 @@ pub unsafe extern "C" fn pycc_print(context: &mut Context, site: i32, values: *c
         Err(_) => Err(errors::no_memory()),
     };
     if printed.is_err() {
+        exceptions::adopt(context);
         pycc_unwind(context, site);
     }
     printed.is_err().into()
@@ -66,5 +68,9 @@ fn write(text: &str) -> Outcome<()> {
 #[unsafe(no_mangle)]
 pub extern "C" fn pycc_poll(context: &mut Context) -> i32 {
     context.refuel();
-    (ffi::PyErr_CheckSignals() != 0).into()
+    let has_raised = ffi::PyErr_CheckSignals() != 0;
+    if has_raised {
+        exceptions::adopt(context);
+    }
+    has_raised.into()
 }

@@ -11,7 +11,7 @@ use pycc_core::{cpu, memory};
 use crate::ffi::{self, PyMethodDef, PyModuleDef, PyModuleDef_Slot, PyObject};
 use crate::object::{Global, Object, Outcome, Raised, Ref, builtin, check};
 use crate::tables::Extension;
-use crate::{errors, exact, support};
+use crate::{errors, exact, exceptions, support};
 
 /// The position of the CPU level that runs.
 pub static LEVEL: AtomicUsize = AtomicUsize::new(0);
@@ -92,7 +92,7 @@ fn fill(module: Ref, extension: &'static Extension) -> Outcome<()> {
         .map_err(|reason| errors::raise(ffi::PyExc_ImportError, reason.as_str()))?;
     LEVEL.store(level, Relaxed);
     // SAFETY: the CPU has just been checked, and there are no functions to call yet.
-    STARTED.get_or(|| unsafe { Context::initialize(extension.module, errors::failed) })?;
+    STARTED.get_or(|| unsafe { Context::initialize(extension.module, exceptions::failed) })?;
 
     let names = Object::tuple(extension.exports.iter().map(|it| Object::string(&it.name)))?;
     let names = ffi::PySequence_List(names.borrow()).ok_or(Raised)?;

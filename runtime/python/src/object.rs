@@ -5,6 +5,8 @@ use core::ffi::{CStr, c_char, c_int};
 use core::mem::ManuallyDrop;
 use core::ptr::{self, NonNull};
 
+use pycc_core::message::Message;
+
 use crate::ffi::{self, PyObject};
 
 /// A Python exception has been set.
@@ -172,4 +174,11 @@ pub fn utf8(text: Ref) -> Outcome<*const [u8]> {
         bytes if bytes.is_null() => Err(Raised),
         bytes => Ok(ptr::slice_from_raw_parts(bytes, size as usize)),
     }
+}
+
+/// A copy of a `str`.
+pub fn message(text: Object) -> Outcome<Message> {
+    // SAFETY: the bytes are UTF-8, and the object outlives them.
+    let text = unsafe { str::from_utf8_unchecked(&*utf8(text.borrow())?) };
+    Ok(Message::of(format_args!("{text}")))
 }

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 frames: "dict[tuple[str, str, int], FrameType]" = {}
+classes: "dict[tuple[str, str], Any]" = {}
 
 
 def is_same(value: object, default: object) -> bool:
@@ -74,6 +75,61 @@ def wrap(name: str, declaration: str, module: "ModuleType") -> None:
     declared = declare(name, declaration)
     declared.__module__, declared.__doc__ = module.__name__, compiled.__doc__
     setattr(module, name, functools.wraps(declared)(lambda *args, **kw: compiled(*args, **kw)))
+
+
+def error_class(
+    home: str, name: str, bases: "tuple[type, ...]", module: "ModuleType"
+) -> "type[BaseException]":
+    """The class that a module defines, or one like it where that module cannot be imported."""
+    import importlib
+
+    if (home, name) not in classes:
+        try:
+            found = getattr(importlib.import_module(home), name, None)
+        except ImportError:
+            found = None
+        if not (isinstance(found, type) and issubclass(found, bases)):
+            found = type(name, bases, {"__module__": module.__name__, "__str__": told})
+        classes[home, name] = found
+    return classes[home, name]
+
+
+def told(error: BaseException) -> str:
+    """What the source's class would have said of an exception that compiled code raised."""
+    return str(vars(error).get("_pycc_message", BaseException.__str__(error)))
+
+
+def literal(node: "Any") -> object:
+    """The value of a number, a string or a tuple of them, from its `repr`. Other text stays text."""
+    import ast
+
+    if isinstance(node, ast.Tuple):
+        return tuple(map(literal, node.elts))
+    text = ast.unparse(node)
+    if text.startswith("np.") and isinstance(node, ast.Call):
+        number = literal(node.args[0])
+        kind = text[3:].partition("(")[0]
+        return getattr(sys.modules["numpy"], kind)(number) if "numpy" in sys.modules else number
+    try:
+        return float(text) if text in ("nan", "inf", "-inf") else ast.literal_eval(node)
+    except ValueError:
+        return text
+
+
+def rebuilt(message: str, arguments: str, kind: "type[BaseException]") -> BaseException:
+    """`arguments` is like those of a call, and its keywords are the exception's attributes."""
+    import ast
+
+    error = kind.__new__(kind)
+    try:
+        call: Any = ast.parse(f"_({arguments})", mode="eval").body
+        error.args = tuple(map(literal, call.args))
+        vars(error).update((keyword.arg, literal(keyword.value)) for keyword in call.keywords)
+    except SyntaxError:
+        error.args = (message,)
+    if kind.__str__ is told and str(error) != message:
+        vars(error)["_pycc_message"] = message
+    return error
 
 
 def locate(file: str, module: "ModuleType") -> str:

@@ -23,7 +23,7 @@ impl<'c> Emitter<'_, 'c> {
         code.resize(position, code.bytes(4), false)
     }
 
-    fn own_site(&self, inst: Inst) -> Operand<'c> {
+    pub fn own_site(&self, inst: Inst) -> Operand<'c> {
         self.site_number(
             self.f[inst]
                 .site
@@ -32,21 +32,18 @@ impl<'c> Emitter<'_, 'c> {
         )
     }
 
-    /// The block that releases these values, and returns an error.
-    fn cleanup(&mut self, held: &[Value]) -> BasicBlock<'c> {
-        if let Some(&block) = self.cleanups.get(held) {
+    /// The block that releases these values, and takes an error to the nearest `Try` or the caller.
+    pub fn cleanup(&mut self, held: &[Value]) -> BasicBlock<'c> {
+        let key = (held.to_vec(), self.attempts.last().map(|it| it.test));
+        if let Some(&block) = self.cleanups.get(&key) {
             return block;
         }
         let (code, here, block) = (self.code, self.code.here(), self.code.block());
-        let rest = held
-            .split_last()
-            .map(|(&last, rest)| (last, self.cleanup(rest)));
+        let rest = held.split_last().map(|(_, rest)| self.cleanup(rest));
         code.enter(block);
-        match (rest, self.function.get_type().get_return_type()) {
-            (Some((last, rest)), _) => {
-                self.release(last);
-                code.jump(rest);
-            }
+        held.last().into_iter().for_each(|&last| self.release(last));
+        match (rest.or(key.1), self.function.get_type().get_return_type()) {
+            (Some(next), _) => drop(code.jump(next)),
             (None, Some(super::code::Type::StructType(results))) => {
                 let mut fields =
                     Vec::from_iter(results.get_field_types_iter().map(|ty| ty.const_zero()));
@@ -56,11 +53,14 @@ impl<'c> Emitter<'_, 'c> {
             (None, _) => code.finish(code.int32(1)),
         }
         code.enter(here);
-        self.cleanups.insert(held.to_vec(), block);
+        self.cleanups.insert(key, block);
         block
     }
 
     pub fn raise(&mut self, site: &Site, slots: &[Operand<'c>], held: &[Value]) {
+        if self.rescue_directly(site, held) {
+            return;
+        }
         // An `Index` gives its operands even where the message has no use for them, and no room.
         let used = site.text.iter().map(Piece::slots).sum();
         self.write_slots(self.message, &slots[..slots.len().min(used)]);

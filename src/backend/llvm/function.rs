@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::arrays::Array;
 use super::code::{Code, Label, Operand};
 use super::debug::{Debug, Lines};
+use super::rescue::Attempt;
 use super::unit::Translation;
 use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Region, Schedule, Ty, Value};
 use crate::types::Piece;
@@ -31,8 +32,10 @@ pub struct Emitter<'a, 'c> {
     pub alias_classes: FxHashMap<Value, usize>,
     /// Whether the loads and stores here are in a loop whose iterations are independent.
     pub is_independent: bool,
-    /// The block that releases these values and then returns an error.
-    pub cleanups: FxHashMap<Vec<Value>, BasicBlock<'c>>,
+    /// The block that releases these values, and then goes to a `Try`'s test or returns an error.
+    pub cleanups: FxHashMap<(Vec<Value>, Option<BasicBlock<'c>>), BasicBlock<'c>>,
+    /// Innermost last.
+    pub attempts: Vec<Attempt<'c>>,
     /// Where `Exit` and `Next` go.
     labels: FxHashMap<Inst, Label<'c>>,
     lines: Option<Lines<'a, 'c>>,
@@ -71,6 +74,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             alias_classes: Aliases::new(f).classes(),
             is_independent: false,
             cleanups: FxHashMap::default(),
+            attempts: Vec::new(),
             labels: FxHashMap::default(),
             lines,
         };
@@ -95,8 +99,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.bind(merges, &self.code.arrive(at));
     }
 
-    /// `holder` is the `If` that a `Yield` gives its results.
-    fn region(&mut self, region: Region, holder: Option<Inst>) {
+    /// `holder` is the `If` or `Try` that a `Yield` gives its results.
+    pub fn region(&mut self, region: Region, holder: Option<Inst>) {
         let f = self.f;
         f[region].insts.iter().for_each(|&inst| self.inst(inst));
         match (&f[region].end, &holder) {
@@ -133,13 +137,13 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.move_to(inst);
         let (code, data) = (self.code, &self.f[inst]);
         match &data.op {
-            Op::If | Op::Block => {
+            Op::If | Op::Try | Op::Block => {
                 let after = self.label(&data.results);
                 self.labels.insert(inst, after.clone());
-                if let [condition] = data.args[..] {
-                    self.branch(inst, self.scalar(condition));
-                } else {
-                    self.region(data.regions[0], None);
+                match data.op {
+                    Op::If => self.branch(inst, self.scalar(data.args[0])),
+                    Op::Try => self.attempt(inst),
+                    _ => self.region(data.regions[0], None),
                 }
                 self.arrive(&after, &data.results);
             }
@@ -156,6 +160,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Checked(_) | Op::Index | Op::Broadcast | Op::Check => self.check(inst),
             Op::Print => self.print(inst),
             Op::Routine(name) => self.routine(inst, name),
+            Op::Catch => self.catch(inst),
+            Op::Resume(_) => self.resume(inst),
             Op::Poll => self.poll(inst),
             Op::CheckStack => self.check_stack(inst),
             Op::Dim(_)

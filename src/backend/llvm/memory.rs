@@ -60,7 +60,7 @@ impl<'c> Code<'c> {
         self.intrinsic("threadlocal.address", &[global.as_pointer_value().into()])
     }
 
-    fn owner_of(&self, data: Operand<'c>) -> Operand<'c> {
+    pub fn owner_of(&self, data: Operand<'c>) -> Operand<'c> {
         self.offset(data, self.int(-HEADER))
     }
 }
@@ -270,7 +270,7 @@ impl<'c> Emitter<'_, 'c> {
         );
         code.enter(grow);
         self.release(scratch);
-        code.store(data, code.null());
+        self.write_slots(record, &[code.null(), code.int(0)]);
         code.store(data, self.allocate(inst, bytes, false));
         code.store(limit, code.binary(Add, bytes, code.int(1)));
         code.jump(ready);

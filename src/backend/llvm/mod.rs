@@ -11,6 +11,7 @@ mod joined;
 mod memory;
 mod numbers;
 mod optimize;
+mod rescue;
 mod support;
 pub mod target;
 mod unit;

@@ -6,6 +6,10 @@ declare hidden void @pycc_release(ptr) nounwind willreturn
 declare hidden void @pycc_keep(ptr) nounwind willreturn
 declare hidden void @pycc_raise(ptr, i32, ptr) #0
 declare hidden void @pycc_unwind(ptr, i32) #0
+declare hidden i32 @pycc_catches(ptr, i32) #0
+declare hidden void @pycc_dismiss(ptr) cold nounwind
+declare hidden noalias ptr @pycc_catch(ptr, i32) cold nounwind
+declare hidden void @pycc_resume(ptr, ptr, ptr) cold nounwind
 declare hidden i32 @pycc_poll(ptr) #0
 declare hidden i32 @pycc_stack_exhausted(ptr) #0
 declare hidden i32 @pycc_print(ptr, i32, ptr) nounwind

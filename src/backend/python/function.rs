@@ -39,6 +39,8 @@ struct Suite {
     lines: Vec<Line>,
     indents: usize,
     loops: Vec<Inst>,
+    /// How much the `try` statements around here count towards CPython's limit on loops.
+    attempts: usize,
     assigned: BTreeSet<String>,
     /// Where `jump` may be heading after the statements so far.
     heading: BTreeSet<Target>,
@@ -164,15 +166,15 @@ impl Writer<'_> {
         let f = self.f;
         for &inst in &f[region].insts {
             self.move_to(f[inst].site.as_ref());
-            let is_deep =
-                self.suite.loops.len() >= MOST_LOOPS || self.suite.indents >= MOST_INDENTS;
+            let is_deep = self.suite.loops.len() + self.suite.attempts >= MOST_LOOPS
+                || self.suite.indents >= MOST_INDENTS;
             match is_deep && !f[inst].regions.is_empty() {
                 true => self.part(inst),
                 false => self.instruction(inst),
             }
         }
         match (&f[region].end, holder) {
-            (End::Yield(values), Some(inst)) if f[inst].op == Op::If => {
+            (End::Yield(values), Some(inst)) if matches!(f[inst].op, Op::If | Op::Try) => {
                 self.merge(&f[inst].results, values);
             }
             (End::Yield(values), Some(inst)) => {
@@ -296,6 +298,21 @@ impl Writer<'_> {
         for (header, &region) in headers.iter().zip(&data.regions) {
             self.nest(header, |this| this.region(region, Some(inst)));
         }
+    }
+
+    pub fn attempt(&mut self, inst: Inst) {
+        let (f, data) = (self.f, &self.f[inst]);
+        self.suite.attempts += 2;
+        self.nest("try", |this| this.region(data.regions[0], Some(inst)));
+        self.nest("except BaseException", |this| {
+            let class = this.class(f.caught_by(inst));
+            this.nest(format!("if not call.catches({class})"), |this| {
+                this.release(&data.cleanup);
+                this.line("raise");
+            });
+            this.region(data.regions[1], None);
+        });
+        self.suite.attempts -= 2;
     }
 
     pub fn block(&mut self, inst: Inst) {

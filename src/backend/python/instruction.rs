@@ -3,7 +3,7 @@
 use super::definition::{quoted, tuple};
 use super::function::Writer;
 use crate::ir::{Axis, Binary, Inst, Op, Site, Ty, Value, Walk};
-use crate::types::{Align, Dtype, Exception, Format, Layout, Piece};
+use crate::types::{Align, Dtype, ErrorClass, Exception, Format, Layout, Piece};
 
 impl<'a> Writer<'a> {
     pub fn instruction(&mut self, inst: Inst) {
@@ -148,6 +148,14 @@ impl<'a> Writer<'a> {
             Op::Retain => return self.line(format!("{}.retain()", x(0))),
             Op::Release => return self.release(args),
 
+            Op::Catch => format!("call.catch({})", self.own_site(inst).frames.len()),
+            Op::Resume(_) => {
+                let (site, records) = (self.own_site(inst), self.arguments(args));
+                let making = format!("call.resume({}, {records})", self.inlined(site));
+                return self.throw(site, making, &data.cleanup);
+            }
+
+            Op::Try => return self.attempt(inst),
             Op::If => return self.branch(inst),
             Op::Block => return self.block(inst),
             Op::Loop => return self.endless(inst),
@@ -213,7 +221,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn release(&mut self, held: &[Value]) {
+    pub fn release(&mut self, held: &[Value]) {
         for &value in held {
             self.line(format!("{}.release()", self.operand(value)));
         }
@@ -222,20 +230,41 @@ impl<'a> Writer<'a> {
     /// Raises the instruction's exception unless the condition holds.
     fn require(&mut self, inst: Inst, holds: &str, message: &[Value]) {
         self.nest(format!("if not {holds}"), |this| {
-            this.line(this.error(this.own_site(inst), message));
-            this.release(&this.f[inst].cleanup);
-            this.line("raise call.raised");
+            let (site, held) = (this.own_site(inst), &this.f[inst].cleanup);
+            this.throw(site, this.error(site, message), held);
         });
     }
 
     pub fn raise(&mut self, site: &Site, values: &[Value]) {
-        self.line(format!("raise {}", self.error(site, values)));
+        self.throw(site, self.error(site, values), &[]);
+    }
+
+    /// `making` sets `call.raised`. A site without frames adds none, as a bare `raise` does not.
+    fn throw(&mut self, site: &Site, making: String, held: &[Value]) {
+        self.line(making);
+        self.release(held);
+        if !site.frames.is_empty() {
+            return self.line("raise call.raised");
+        }
+        self.nest("try", |this| this.line("raise call.raised"));
+        self.nest("finally", |this| this.line("call.drop_frame()"));
     }
 
     fn error(&self, site: &Site, values: &[Value]) -> String {
-        let class = site.exception.unwrap_or(Exception::RuntimeError).name();
+        let class = (site.exception.clone()).unwrap_or(Exception::RuntimeError.into());
+        let (class, number) = (self.class(&class), class.number());
         let (text, inlined) = (self.message(site, values), self.inlined(site));
-        format!("call.error({class}, {text}, {inlined})")
+        format!("call.error({class}, {number}, {text}, {inlined})")
+    }
+
+    /// An expression for an exception class.
+    pub fn class(&self, class: &ErrorClass) -> String {
+        let bases = tuple(class.bases().iter().map(|base| self.class(base)));
+        let (module, name) = (quoted(class.module()), quoted(class.name()));
+        match class.module() {
+            "builtins" => class.name().to_owned(),
+            _ => format!("call.error_class({module}, {name}, {bases})"),
+        }
     }
 
     fn pass_on_error(&mut self, inst: Inst, statement: impl FnOnce(&mut Self)) {
@@ -268,11 +297,16 @@ impl<'a> Writer<'a> {
         let mut values = values.iter().copied();
         tuple(site.text.iter().map(|piece| match piece {
             Piece::Text(text) => quoted(text),
+            Piece::Arguments => "...".to_owned(),
             Piece::Number(scalar) => {
                 let parts = Vec::from_iter(values.by_ref().take(scalar.dtype.parts()));
                 format!("shown('{}', {})", scalar.dtype, self.arguments(&parts))
             }
             Piece::Str => format!("decoded({})", self.arguments(values.next().as_slice())),
+            Piece::Quoted => format!(
+                "repr(decoded({}))",
+                self.arguments(values.next().as_slice())
+            ),
             Piece::Formatted(_, format) => {
                 let number = self.arguments(values.next().as_slice());
                 let number = match format.letter {

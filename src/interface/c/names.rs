@@ -21,6 +21,7 @@ const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
 
 /// What follows `pycc_` in the names of the runtime's functions and of the header's types.
 const OURS: &str = "allocate retain release keep raise unwind print poll stack_exhausted c_call
+    catches dismiss catch resume
     c_last_error text concatenate ratio matmul_f4 matmul_f8 matmul_c8 matmul_c16 status c64 c128";
 
 /// `f64`, `u8`, `bool`.

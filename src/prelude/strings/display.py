@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from .. import exceptions
 from ..intrinsics import category, describe, is_constant, length_of, static_error, static_range
 from ..numpy.dtypes import kind
 
 
 def to_str(x: Any) -> str:
+    if category(x) == "exception":
+        return exceptions.to_str(x)
     return repr(x)
 
 
@@ -18,6 +21,10 @@ def repr(x: Any, /) -> str:
         return f"{describe(x)}({x!s})"
     if what == "str" and is_constant(x):
         return f"'{x}'"
+    if what == "exception":
+        return exceptions.to_repr(x)
+    if what == "exception type":
+        return f"<class '{x.__name__}'>"
     if what == "tuple":
         return f"({_listed(x)},)" if length_of(x) == 1 else f"({_listed(x)})"
     if what == "list":

@@ -25,9 +25,12 @@ ADDRESSES = (ctypes.c_char * sys.maxsize).from_address(0)
 THREAD = threading.local()
 
 
-def fault(what: str) -> SystemError:
+class Fault(SystemError):
     """The code did something that would corrupt memory, were it machine code."""
-    return SystemError(f"compiled code {what}")
+
+
+def fault(what: str) -> Fault:
+    return Fault(f"compiled code {what}")
 
 
 def extent(shape: Shape, strides: Shape, size: int) -> tuple[int, int]:
@@ -46,6 +49,8 @@ class Memory:
         self.writable = owner.flags.writeable
         self.start: int = owner.ctypes.data + low
         self.size = high - low
+        # The exception, if this is the record of one.
+        self.recorded: Any = None
 
     def alive(self) -> np.ndarray:
         if self.owner is None:

@@ -2,13 +2,35 @@
 
 import sys
 from collections.abc import Container, Iterable
-from types import ModuleType
+from types import ModuleType, TracebackType
+from typing import NamedTuple
 
-from .arrays import Array, Memory, Scratch, Shape, fault, new_array
+from . import support
+from .arrays import Array, Fault, Memory, Scratch, Shape, fault, new_array
 from .tracebacks import Inlined, with_frames
 
 # How many frames it may take to raise an error, and to release what the call holds.
 SPARE_FRAMES = 30
+
+
+class Told(NamedTuple):
+    """What compiled code can read of an exception."""
+
+    number: int
+    message: str
+    arguments: str
+
+    def words(self) -> list[int]:
+        """A record as the native runtime lays it out, with no frames."""
+        middle = 5 + len(self.message)
+        end = middle + len(self.arguments)
+        return [end, self.number, 5, middle, end, *map(ord, self.message + self.arguments)]
+
+
+class Caught(NamedTuple):
+    error: BaseException
+    traceback: TracebackType | None
+    told: Told
 
 
 class Call:
@@ -17,7 +39,9 @@ class Call:
         self.allocations: list[Memory | Scratch] = []
         self.room = 64
         # An exception from elsewhere, such as KeyboardInterrupt, leaves the counts as they are.
+        self.is_disturbed = False
         self.raised: BaseException | None = None
+        self.told = Told(0, "", "")
 
     def note(self, allocation: Memory | Scratch) -> None:
         if len(self.allocations) >= self.room:
@@ -50,10 +74,52 @@ class Call:
         if sys.stdout is not None:
             sys.stdout.write(text) if text else sys.stdout.flush()
 
-    def error(self, kind: type[Exception], pieces: Iterable[object], inlined: Inlined) -> Exception:
-        message = "".join(map(str, pieces))
-        error = self.raised = kind(message) if message else kind()
-        return error.with_traceback(with_frames(inlined, None, self.module))
+    def error_class(self, home: str, name: str, bases: tuple[type, ...]) -> type[BaseException]:
+        return support.error_class(home, name, bases, self.module)
+
+    def error(
+        self, kind: type[BaseException], number: int, pieces: tuple[object, ...], inlined: Inlined
+    ) -> None:
+        """An ellipsis ends the message, and the exception's arguments follow it."""
+        end = next((k for k, piece in enumerate(pieces) if piece is ...), len(pieces))
+        message, arguments = ("".join(map(str, it)) for it in (pieces[:end], pieces[end + 1 :]))
+        if arguments:
+            self.raised = support.rebuilt(message, arguments, kind)
+        else:
+            self.raised = kind(message) if message else kind()
+        self.told = Told(number, message, arguments)
+        self.raised.with_traceback(with_frames(inlined, None, self.module))
+
+    def catches(self, kind: type[BaseException]) -> bool:
+        error = sys.exception()
+        self.is_disturbed |= error is not self.raised
+        return isinstance(error, kind) and not isinstance(error, Fault)
+
+    def catch(self, inlined: int) -> Array | None:
+        """Record the exception being handled, without the frames that its function was inlined in."""
+        error = sys.exception()
+        assert error is not None
+        told = self.told if error is self.raised else Told(0, str(error), "")
+        traceback = error.__traceback__
+        for _ in range(inlined):
+            traceback = traceback and traceback.tb_next
+        if record := self.allocate("u4", (len(words := told.words()),)):
+            record.fill((word,) for word in words)
+            record.memory.recorded = Caught(error, traceback, told)
+        return record
+
+    def resume(self, inlined: Inlined, record: Array, cause: Array | None = None) -> None:
+        record.memory.alive()
+        caught: Caught = record.memory.recorded
+        self.raised, self.told = caught.error, caught.told
+        if cause is not None:
+            earlier: Caught = cause.memory.recorded
+            caught.error.__cause__ = earlier.error.with_traceback(earlier.traceback)
+        caught.error.with_traceback(with_frames(inlined, caught.traceback, self.module))
+
+    def drop_frame(self) -> None:
+        if (error := sys.exception()) and error.__traceback__:
+            error.__traceback__ = error.__traceback__.tb_next
 
     def pass_on(self, error: BaseException, inlined: Inlined) -> None:
         if (entry := error.__traceback__) is not None:

@@ -62,7 +62,7 @@ class Code:
             memory: it for memory, it in self.guest.kept.items() if memory.references
         }
         self.guest.kept |= {memory: it for memory, it in lent.items() if memory in kept}
-        if self.counts_references:
+        if self.counts_references and not call.is_disturbed:
             for value in held:
                 if isinstance(value, Array | Object):
                     value.release()
