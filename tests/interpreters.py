@@ -9,6 +9,7 @@ from pathlib import Path
 # NumPy 1.26 has no build for CPython 3.13.
 VERSIONS = [("3.11", "1.26"), ("3.11", "2"), ("3.12", "1.26"), ("3.12", "2.0"), ("3.13", "2")]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pycc-tests"
+WHEELS = CACHE / "wheels"
 UV = [sys.executable, "-m", "uv", "--quiet", "--no-config"]
 
 
@@ -40,3 +41,6 @@ def install(python: str, numpy: str) -> None:
 if __name__ == "__main__":
     for versions in VERSIONS:
         install(*versions)
+    # For the isolated builds of the packaging tests, which use no index.
+    download = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", str(WHEELS)]
+    subprocess.run([*download, "setuptools"], check=True)

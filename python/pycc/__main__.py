@@ -1,17 +1,9 @@
-"""`python -m pycc` runs the `pycc` program that was installed with this package."""
+"""`python -m pycc` runs the `pycc` program."""
 
 import os
 import sys
-from importlib import metadata
-from typing import NoReturn
 
-
-def main() -> NoReturn:
-    for file in metadata.files("pycc-aot") or []:
-        if file.name == "pycc":
-            os.execv(file.locate(), ["pycc", *sys.argv[1:]])
-    sys.exit("error: pycc-aot is installed without its `pycc` program; install it again")
-
+from ._program import program
 
 if __name__ == "__main__":
-    main()
+    os.execv(program(), ["pycc", *sys.argv[1:]])
