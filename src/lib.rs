@@ -6,6 +6,7 @@ mod cache;
 mod cli;
 mod diagnostics;
 mod hir;
+mod init;
 mod interface;
 mod ir;
 mod live;

@@ -14,4 +14,5 @@ mod tools;
 
 pub use changes::{Changes, Stop};
 pub use incremental::{Built, Observer};
+pub use placement::is_package;
 pub use project::{Job, Overrides, Project};

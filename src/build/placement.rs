@@ -146,6 +146,6 @@ fn import_root<'a>(module: &'a Module, root: &'a Path) -> &'a Path {
     package.and_then(Path::parent).unwrap_or(root)
 }
 
-fn is_package(folder: &Path) -> bool {
+pub fn is_package(folder: &Path) -> bool {
     folder.join("__init__.py").is_file()
 }

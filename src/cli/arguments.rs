@@ -61,6 +61,12 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Write a first manifest, with signatures from annotations
+    Init {
+        /// The file whose functions to export [default: those of the project, or a new example]
+        #[arg(value_name = "FILE.py")]
+        source: Option<PathBuf>,
+    },
     /// Compile what has changed in the modules of the manifest
     Build {
         /// The import names of the modules [default: all]

@@ -133,6 +133,13 @@ impl Console {
         });
     }
 
+    pub fn created(self, paths: &[PathBuf]) {
+        self.send(&Message::Created {
+            paths: texts(paths),
+        });
+        self.status("Created", &shown(paths));
+    }
+
     pub fn cleaned(self, paths: &[PathBuf]) {
         self.send(&Message::Cleaned {
             removed: texts(paths),

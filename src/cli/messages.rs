@@ -26,6 +26,9 @@ pub enum Message<'a> {
         inputs: Vec<Cow<'a, str>>,
         seconds: f64,
     },
+    Created {
+        paths: Vec<Cow<'a, str>>,
+    },
     Cleaned {
         removed: Vec<Cow<'a, str>>,
     },

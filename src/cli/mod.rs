@@ -14,10 +14,10 @@ use std::{env, io, panic, thread};
 use clap::{CommandFactory, Parser};
 
 use crate::build::{Built, Job, Overrides, Project};
-use crate::diagnostics::Diagnostic;
-use crate::manifest;
+use crate::diagnostics::{Diagnostic, Sources};
 use crate::pipeline::Listing;
 use crate::verify::{self, Effort, Report};
+use crate::{init, manifest};
 use arguments::{Arguments, Command};
 use console::Console;
 use messages::print;
@@ -67,6 +67,9 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
         })
     };
     let is_good = match &arguments.command {
+        Command::Init { source } => {
+            init(arguments.manifest.as_deref(), source.as_deref(), console)?
+        }
         Command::Build { modules } => {
             let mut project = open()?;
             let built = project.build(&overrides(modules, &[])?, &console);
@@ -107,6 +110,22 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
         }
     };
     Ok(ExitCode::from(u8::from(!is_good)))
+}
+
+fn init(
+    manifest: Option<&Path>,
+    source: Option<&Path>,
+    console: Console,
+) -> Result<bool, Diagnostic> {
+    let path = absolute(manifest.unwrap_or(Path::new(manifest::MANIFEST)))?;
+    let source = source.map(absolute).transpose()?;
+    let mut sources = Sources::new(path.parent().unwrap_or(&path));
+    let outcome = init::init(&path, source.as_deref(), &mut sources);
+    match &outcome {
+        Ok(paths) => console.created(paths),
+        Err(error) => console.diagnostic(error, &sources),
+    }
+    Ok(outcome.is_ok())
 }
 
 fn manifest_path(arguments: &Arguments) -> Result<PathBuf, Diagnostic> {

@@ -9,9 +9,9 @@ use super::model::Module;
 use super::modules;
 use super::settings::Settings;
 use super::table::{Entry, Table};
-use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
+use crate::diagnostics::{Diagnostic, Diagnostics, FileId, Sources};
 
-const MANIFEST: &str = "pycc.toml";
+pub const MANIFEST: &str = "pycc.toml";
 const PYPROJECT: &str = "pyproject.toml";
 
 /// The nearest manifest in or above a folder.
@@ -30,8 +30,27 @@ pub fn find(start: &Path) -> Result<PathBuf, Diagnostic> {
         start.display()
     );
     Err(Diagnostic::error(message).help(format!(
-        "write one, add `[tool.pycc]` to {PYPROJECT}, or pass `--manifest PATH`"
+        "run `pycc init`, add `[tool.pycc]` to {PYPROJECT}, or pass `--manifest PATH`"
     )))
+}
+
+/// Refuses to make a manifest that would replace or hide another.
+pub fn require_vacant(path: &Path) -> Result<(), Diagnostic> {
+    let shared = path.with_file_name(PYPROJECT);
+    let obstacle = if path.symlink_metadata().is_ok() {
+        format!("{} exists", path.display())
+    } else if path == shared {
+        format!("{PYPROJECT} is not only pycc's")
+    } else if fs::read_to_string(&shared).is_ok_and(|text| has_pycc_table(&text))
+        && path.ends_with(MANIFEST)
+    {
+        format!("{} has a `[tool.pycc]` table", shared.display())
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(obstacle)
+        .note("pycc never overwrites a manifest")
+        .help("to write one elsewhere, pass `--manifest PATH`"))
 }
 
 /// A syntax error does not hide the table, so that it is reported rather than walked past.
@@ -46,11 +65,13 @@ fn has_pycc_table(text: &str) -> bool {
 /// Whatever is faulty is reported and left out, so that the rest can still be checked.
 pub fn load(path: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Vec<Module> {
     let unreadable = |error| Diagnostic::error(format!("cannot read {}: {error}", path.display()));
-    let Some(file) = diagnostics.keep(sources.read(path).map_err(unreadable)) else {
-        return Vec::new();
-    };
+    let file = diagnostics.keep(sources.read(path).map_err(unreadable));
+    file.map_or(Vec::new(), |file| parse(file, sources, diagnostics))
+}
+
+pub fn parse(file: FileId, sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Module> {
     let mut table = Table::parse(sources.text(file), file);
-    if path.ends_with(PYPROJECT) {
+    if Path::new(sources.name(file)).ends_with(PYPROJECT) {
         table = table.and_then(pycc_table);
     }
     match diagnostics.keep(table) {

@@ -7,7 +7,7 @@ mod settings;
 mod signature;
 mod table;
 
-pub use document::{find, load};
+pub use document::{MANIFEST, find, load, parse, require_vacant};
 pub use model::{CAbi, Emit, Export, Module, Options, Signature};
 pub use signature::unknown_type;
 

@@ -67,6 +67,7 @@ use modules::{ModuleId, Modules};
 use value::{Binding, Value};
 
 pub use export::{Program, specialize};
+pub use imported::ADVICE;
 pub use modules::{LIBRARIES, import_roots, prelude_digest};
 
 /// Why evaluation gave no value.
