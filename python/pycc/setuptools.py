@@ -77,7 +77,7 @@ def listed(distribution: Distribution) -> list[PyccExtension]:
 
 def prepare(distribution: Distribution) -> None:
     # Packages are discovered now, since setuptools may not look for them once there are extensions.
-    distribution.set_defaults()
+    distribution.set_defaults()  # type: ignore[attr-defined]
     if not listed(distribution) and (manifest := own_manifest()):
         found = [PyccExtension(name, manifest) for name in survey(manifest).extensions]
         distribution.ext_modules = [*(distribution.ext_modules or []), *found]

@@ -31,6 +31,7 @@ def gather(a: np.ndarray, at: np.ndarray): return a[at[0]]
 def through(a: np.ndarray): return _width(a)
 def defaults(x: float, n=2, *, out=None): return x**n
 def größe(x: t.Any, y: Loop): return x + y
+def label(name: str, n: t.Optional[int] = None) -> str | None: return name if n else None
 def wrong_result(n: int) -> int: return np.zeros(n)
 def bare(a, n): return a[:n].sum()
 def reads(i: int) -> float: return TABLE[i]
@@ -78,6 +79,7 @@ def test_signatures_come_from_annotations_and_usage(tmp_path):
         "through": "(f8[:, :])",
         "defaults": "(f8, i8)",
         "größe": "(f8, f8)",
+        "label": "(str | None)(str, i8 | None)",
         "wrong_result": "(i8)",
     }
     text = (tmp_path / "pycc.toml").read_text()
