@@ -11,6 +11,9 @@ use super::{
 use crate::diagnostics::Span;
 use crate::types::Comparison;
 
+const DICTS: &str = "containers/dicts";
+const SETS: &str = "containers/sets";
+
 pub(super) fn operator(operator: ast::Operator) -> Operator {
     match operator {
         ast::Operator::Add => Operator::Add,
@@ -67,6 +70,17 @@ fn integer(literal: &str) -> Option<i128> {
     i128::from_str_radix(digits, radix).ok()
 }
 
+/// Syntax that a function of the prelude gives a meaning to.
+pub(super) fn prelude_call(
+    module: &'static str,
+    name: &'static str,
+    args: Vec<Expr>,
+    span: Span,
+) -> ExprKind {
+    let kind = ExprKind::Prelude(module, name);
+    ExprKind::Call(Box::new(Expr { kind, span }), args, Vec::new())
+}
+
 fn text(text: &str, span: Span) -> Expr {
     let kind = ExprKind::Constant(Constant::Str(text.into()));
     Expr { kind, span }
@@ -112,7 +126,7 @@ impl Converter {
             )),
             E::Attribute(access) => ExprKind::Attribute(
                 Box::new(self.expr(&access.value)),
-                access.attr.as_str().into(),
+                self.attribute_name(&access.attr),
             ),
             E::Subscript(access) => ExprKind::Subscript(self.boxed([&access.value, &access.slice])),
             E::Call(call) => self.call(call),
@@ -147,15 +161,35 @@ impl Converter {
                 ExprKind::Conditional(self.boxed([&choice.test, &choice.body, &choice.orelse]))
             }
             E::Named(named) => ExprKind::Named(self.boxed([&named.target, &named.value])),
+            E::Yield(item) => {
+                ExprKind::Yield(Box::new(self.expr_or_none(item.value.as_deref(), span)))
+            }
+            E::YieldFrom(_) => ExprKind::Unsupported("the result of `yield from`", ""),
             E::Lambda(lambda) => self.lambda(lambda, span),
             E::ListComp(list) => {
-                self.comprehension(Collection::List, &list.elt, &list.generators, span)
+                self.comprehension(Collection::List, &[&list.elt], &list.generators, span)
             }
             E::Generator(lazy) => {
-                self.comprehension(Collection::Generator, &lazy.elt, &lazy.generators, span)
+                self.comprehension(Collection::Generator, &[&lazy.elt], &lazy.generators, span)
             }
-            E::Dict(_) | E::DictComp(_) => ExprKind::Unsupported("a dict", "use an array"),
-            E::Set(_) | E::SetComp(_) => ExprKind::Unsupported("a set", "use a tuple or an array"),
+            E::Dict(dict) => {
+                let entries = dict.items.iter().map(|item| self.entry(item)).collect();
+                prelude_call(DICTS, "display", entries, span)
+            }
+            E::DictComp(dict) => {
+                let pair = Vec::from_iter(dict.key.as_deref().into_iter().chain([&*dict.value]));
+                let kind = self.comprehension(Collection::Generator, &pair, &dict.generators, span);
+                prelude_call(DICTS, "dict", vec![Expr { kind, span }], span)
+            }
+            E::Set(set) => {
+                let kind = ExprKind::List(self.exprs(&set.elts));
+                prelude_call(SETS, "set", vec![Expr { kind, span }], span)
+            }
+            E::SetComp(set) => {
+                let kind =
+                    self.comprehension(Collection::Generator, &[&set.elt], &set.generators, span);
+                prelude_call(SETS, "set", vec![Expr { kind, span }], span)
+            }
             E::BytesLiteral(literal) => {
                 ExprKind::Constant(Constant::Bytes(literal.value.bytes().collect()))
             }
@@ -163,9 +197,21 @@ impl Converter {
         }
     }
 
+    /// A key and its value, or else a mapping alone.
+    fn entry(&mut self, item: &ast::DictItem) -> Expr {
+        let parts = item.key.iter().chain([&item.value]);
+        Expr {
+            kind: ExprKind::Tuple(parts.map(|part| self.expr(part)).collect()),
+            span: self.span(item),
+        }
+    }
+
     fn call(&mut self, call: &ast::ExprCall) -> ExprKind {
         let callee = Box::new(self.expr(&call.func));
-        let positional = self.exprs(&call.arguments.args);
+        let positional = match (&callee.kind, &*call.arguments.args) {
+            (ExprKind::Global(name), []) if &**name == "super" => self.implicit_super(callee.span),
+            (_, args) => self.exprs(args),
+        };
         let keywords: Option<Vec<_>> = (call.arguments.keywords.iter())
             .map(|keyword| Some((keyword.arg.as_deref()?.into(), self.expr(&keyword.value))))
             .collect();
@@ -244,16 +290,24 @@ impl Converter {
     }
 
     /// `[e for t in xs if c]` joins, over `xs`, the results of
-    /// `def f(item): t = item; if c: return (e,)`, where no result counts as `()`.
+    /// `def f(item): t = item; if c: return (e,)`, where no result counts as `()`. An element
+    /// of two parts is a dict's key and value.
     fn comprehension(
         &mut self,
         collection: Collection,
-        element: &ast::Expr,
+        element: &[&ast::Expr],
         clauses: &[ast::Comprehension],
         span: Span,
     ) -> ExprKind {
         let [clause, inner @ ..] = clauses else {
-            return ExprKind::Tuple(vec![self.expr(element)]);
+            let parts = Vec::from_iter(element.iter().map(|part| self.expr(part)));
+            return ExprKind::Tuple(match parts.len() {
+                1 => parts,
+                _ => vec![Expr {
+                    kind: ExprKind::Tuple(parts),
+                    span,
+                }],
+            });
         };
         let iterable = Box::new(self.expr(&clause.iter));
         let usage = Usage::of_expression(&clause.target);
@@ -264,7 +318,7 @@ impl Converter {
             let bind = this.stmt(span, |this| {
                 StmtKind::Assign(vec![this.expr(&clause.target)], Expr { kind, span })
             });
-            let kind = this.comprehension(collection, element, inner, span);
+            let kind = this.comprehension(Collection::Generator, element, inner, span);
             let mut give = this.stmt(span, |_| StmtKind::Return(Expr { kind, span }));
             for test in clause.ifs.iter().rev() {
                 give = this.stmt(span, |this| {

@@ -229,13 +229,14 @@ fn read_all<'e>(exprs: impl IntoIterator<Item = &'e Expr>, live: &mut Live) {
 fn read(expr: &Expr, live: &mut Live) {
     use ExprKind as E;
     match &expr.kind {
-        E::Constant(_) | E::Global(_) | E::Module(_) | E::Unsupported(..) => {}
+        E::Constant(_) | E::Global(_) | E::Prelude(..) | E::Module(_) | E::Unsupported(..) => {}
         E::Local(local) => live.read(*local),
         E::Starred(inner)
         | E::Str(inner)
         | E::Repr(inner)
         | E::Attribute(inner, _)
         | E::Unary(_, inner)
+        | E::Yield(inner)
         | E::Not(inner) => read(inner, live),
         E::Tuple(items) | E::List(items) | E::Text(items) => read_all(items, live),
         E::Formatted(pair)
@@ -256,6 +257,10 @@ fn read(expr: &Expr, live: &mut Live) {
         E::Function(function, defaults) => {
             capture(function, live);
             read_all(defaults, live);
+        }
+        E::Class(class, bases) => {
+            capture(&class.body, live);
+            read_all(bases, live);
         }
         E::Comprehension(_, function, iterable) => {
             capture(function, live);

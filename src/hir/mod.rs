@@ -1,9 +1,10 @@
 //! Python source as an untyped tree, with names resolved and sugar removed.
 //!
-//! `def` and `import` are assignments, `elif` is a nested `if`, and `assert` is an `if` that
+//! `def`, `class` and `import` are assignments, `elif` is a nested `if`, and `assert` is an `if` that
 //! raises. A construct that cannot be compiled stays in the tree as `Unsupported`, and is an error
 //! only if compiled code reaches it.
 
+mod class;
 mod expression;
 mod handlers;
 mod liveness;
@@ -21,6 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::Span;
 
+pub use class::mangled;
 pub use parse::{parse, parse_lazily, parse_part};
 pub use patterns::{Case, Pattern, PatternKind};
 pub use usage::Usage;
@@ -74,13 +76,25 @@ pub struct Function {
     pub name: Name,
     pub span: Span,
     pub doc: Option<String>,
+    pub is_generator: bool,
     pub params: Vec<Param>,
     pub locals: PrimaryMap<Local, Name>,
     /// The enclosing function's locals that this one reads.
     pub captures: Vec<Capture>,
     /// The locals of which one value may be read twice.
     pub reread: BTreeSet<Local>,
+    /// The captures that it declares `nonlocal`.
+    pub rebinds: Vec<Local>,
+    /// In an `__init__`, the attributes that are assigned before anything can read them.
+    pub initializes: Vec<Name>,
     pub body: Vec<Stmt>,
+}
+
+pub struct Class {
+    /// A function without parameters, named as the class is, whose locals are its attributes.
+    pub body: Rc<Function>,
+    /// The names that have annotations, and the text of each.
+    pub annotations: Vec<(Name, Span)>,
 }
 
 impl Function {
@@ -243,12 +257,17 @@ pub enum ExprKind {
     Or(Box<[Expr; 2]>),
     /// The condition, then the two choices.
     Conditional(Box<[Expr; 3]>),
+    Yield(Box<Expr>),
     /// `target := value`.
     Named(Box<[Expr; 2]>),
     /// A function and the defaults of its parameters.
     Function(Rc<Function>, Vec<Expr>),
     /// Joins the tuples that a function gives for each item of an iterable.
     Comprehension(Collection, Rc<Function>, Box<Expr>),
+    /// With its bases.
+    Class(Rc<Class>, Vec<Expr>),
+    /// What a module of the prelude binds to a name.
+    Prelude(&'static str, &'static str),
     Module(ModulePath),
     /// What the construct is called, and what to do instead.
     Unsupported(&'static str, &'static str),

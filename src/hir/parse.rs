@@ -24,6 +24,7 @@ pub fn parse_part(part: Span, text: &str) -> Result<Module, Vec<Diagnostic>> {
     let mut converter = Converter {
         part,
         scopes: Vec::new(),
+        classes: Vec::new(),
         rebound_by_functions: FxHashMap::default(),
         definitions: Vec::new(),
         functions: GlobalUse::default(),
@@ -60,8 +61,8 @@ pub fn parse_part(part: Span, text: &str) -> Result<Module, Vec<Diagnostic>> {
     })
 }
 
-/// Parses a formatted file, in which two blank lines surround each function of the module and
-/// occur nowhere else. The functions are left for `parse_part`, since a program uses few of them.
+/// Parses a formatted file, in which two blank lines surround each function and class of the
+/// module and occur nowhere else. Those are left for `parse_part`, since a program uses few of them.
 pub fn parse_lazily(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
     const GAP: &str = "\n\n\n";
     let (mut module, mut start) = (Module::default(), 0);
@@ -69,7 +70,9 @@ pub fn parse_lazily(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>>
         let span = Span::new(file, start..start + part.len());
         start += part.len();
         let head = part.lines().find(|line| !line.starts_with('@'));
-        match head.and_then(|head| head.strip_prefix("def ")?.split_once('(')) {
+        match head.and_then(|head| {
+            (head.strip_prefix("def ").or(head.strip_prefix("class ")))?.split_once(['(', ':'])
+        }) {
             Some((name, _)) => module.statements.push(deferred(name, span)),
             None => module.statements.extend(parse_part(span, text)?.statements),
         }
@@ -85,10 +88,13 @@ fn deferred(name: &str, span: Span) -> TopLevel {
             name: name.into(),
             span,
             doc: None,
+            is_generator: false,
             params: Vec::new(),
             locals: PrimaryMap::new(),
             captures: Vec::new(),
             reread: BTreeSet::new(),
+            rebinds: Vec::new(),
+            initializes: Vec::new(),
             body: Vec::new(),
         }),
         is_deferred: true,

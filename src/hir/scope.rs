@@ -16,6 +16,7 @@ use crate::diagnostics::{Diagnostic, Span};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ScopeKind {
     TopLevel,
+    Class,
     Function,
     Comprehension,
 }
@@ -25,6 +26,9 @@ pub(super) struct Scope {
     locals: PrimaryMap<Local, Name>,
     by_name: FxHashMap<Name, Local>,
     captures: Vec<Capture>,
+    /// The captures that it declares `nonlocal`.
+    rebinds: Vec<Local>,
+    pub first_param: Option<Name>,
     /// The locals that the statements being converted have bound so far.
     pub bound: Vec<Local>,
     pub loop_depth: usize,
@@ -42,6 +46,8 @@ pub(super) struct Converter {
     /// The text that was parsed.
     pub part: Span,
     pub scopes: Vec<Scope>,
+    /// The classes around here, innermost last.
+    pub classes: Vec<Name>,
     pub rebound_by_functions: FxHashMap<Name, Span>,
     pub definitions: Vec<Rc<Function>>,
     /// Of the statement of the module that is being converted.
@@ -79,6 +85,7 @@ impl Converter {
     pub fn binding(&mut self, name: &str) -> ExprKind {
         let scope = self.scope();
         match scope.by_name.get(name) {
+            Some(local) if scope.rebinds.contains(local) => ExprKind::Local(*local),
             Some(&local) if scope.captures.iter().all(|capture| capture.inner != local) => {
                 scope.bound.push(local);
                 ExprKind::Local(local)
@@ -98,11 +105,17 @@ impl Converter {
         if scope.kind == ScopeKind::TopLevel {
             return own.filter(|_| at_once);
         }
+        // Functions do not see the attributes of their class, which only passes on its captures.
+        let is_hidden = scope.kind == ScopeKind::Class && depth + 1 < self.scopes.len();
         let at_once = at_once && scope.kind == ScopeKind::Comprehension;
-        own.or_else(|| {
+        own.filter(|_| !is_hidden).or_else(|| {
             let outer = self.resolve(depth - 1, name, at_once)?;
-            let inner = self.scopes[depth].declare(name.into());
-            self.scopes[depth].captures.push(Capture { outer, inner });
+            let scope = &mut self.scopes[depth];
+            let inner = match is_hidden {
+                true => scope.locals.push(name.into()),
+                false => scope.declare(name.into()),
+            };
+            scope.captures.push(Capture { outer, inner });
             Some(inner)
         })
     }
@@ -121,20 +134,31 @@ impl Converter {
             locals: PrimaryMap::new(),
             by_name: FxHashMap::default(),
             captures: Vec::new(),
+            rebinds: Vec::new(),
+            first_param: None,
             bound: Vec::new(),
             loop_depth: 0,
         };
         for name in &usage.binds {
             if kind == ScopeKind::Function && usage.declares_global.contains(name) {
                 self.rebound_by_functions.insert(name.clone(), span);
-            } else {
+            } else if !usage.declares_nonlocal.contains(name) {
                 scope.declare(name.clone());
             }
         }
         self.scopes.push(scope);
+        for name in &usage.declares_nonlocal {
+            match self.variable(name) {
+                ExprKind::Local(local) => self.scope().rebinds.push(local),
+                _ => self.syntax_error(&format!("no binding for nonlocal `{name}`"), span),
+            }
+        }
         let (params, mut body) = convert(self);
         let scope = self.scopes.pop().expect("pushed above");
-        let globals = scope.locals.keys().filter(|_| kind == ScopeKind::TopLevel);
+        let globals = scope
+            .locals
+            .keys()
+            .filter(|_| matches!(kind, ScopeKind::TopLevel | ScopeKind::Class));
         let reread = liveness::analyse(&mut body, globals.collect());
         if kind == ScopeKind::Function {
             let global = |name: &&Name| !scope.by_name.contains_key(*name);
@@ -155,15 +179,26 @@ impl Converter {
             name: name.into(),
             span,
             doc: None,
+            is_generator: usage.yields,
             params,
             locals: scope.locals,
             captures: scope.captures,
             reread,
+            rebinds: scope.rebinds,
+            initializes: Vec::new(),
             body,
         }
     }
 
+    /// A variable that the source does not name.
+    pub fn hidden_local(&mut self) -> Local {
+        let local = self.scope().locals.push(".hidden".into());
+        self.scope().bound.push(local);
+        local
+    }
+
     pub fn param(&mut self, name: &str, kind: ParamKind, has_default: bool) -> Param {
+        self.scope().first_param.get_or_insert_with(|| name.into());
         Param {
             local: self.scope().declare(name.into()),
             kind,
@@ -181,9 +216,6 @@ impl Converter {
         usage: &Usage,
         body: impl FnOnce(&mut Self) -> Vec<Stmt>,
     ) -> ExprKind {
-        if usage.yields {
-            return ExprKind::Unsupported("a generator function", "fill an array and return it");
-        }
         if parameters.kwarg.is_some() {
             return ExprKind::Unsupported("a `**` parameter", "name each keyword");
         }

@@ -1,8 +1,10 @@
 //! Converts statements.
 
+use std::rc::Rc;
+
 use ruff_python_ast as ast;
 
-use super::expression::operator;
+use super::expression::{operator, prelude_call};
 use super::scope::{Converter, ScopeKind};
 use super::usage::imported_as;
 use super::{Constant, Expr, ExprKind, Loop, ModulePath, Stmt, StmtKind, Usage};
@@ -63,6 +65,7 @@ impl Converter {
         match stmt {
             ast::Stmt::Pass(_)
             | ast::Stmt::Global(_)
+            | ast::Stmt::Nonlocal(_)
             | ast::Stmt::AnnAssign(ast::StmtAnnAssign { value: None, .. }) => {}
             ast::Stmt::Expr(text) if text.value.is_string_literal_expr() => {}
             ast::Stmt::Import(import) => {
@@ -86,6 +89,9 @@ impl Converter {
 
     fn kind(&mut self, stmt: &ast::Stmt, span: Span) -> StmtKind {
         match stmt {
+            ast::Stmt::Expr(effect) if let ast::Expr::YieldFrom(source) = &*effect.value => {
+                self.yield_from(&source.value, span)
+            }
             ast::Stmt::Expr(effect) => StmtKind::Expr(self.expr(&effect.value)),
             ast::Stmt::Assign(assign) => {
                 // The specialiser rebinds `a` for `a.shape = ...`.
@@ -141,8 +147,25 @@ impl Converter {
             ast::Stmt::With(scope) if !scope.is_async => self.with(&scope.items, &scope.body, span),
             ast::Stmt::Assert(assertion) => self.assertion(assertion, span),
             ast::Stmt::FunctionDef(def) if !def.is_async => self.def(def),
+            ast::Stmt::ClassDef(def) => {
+                let class = self.class(def);
+                self.decorated(class, &def.name, &def.decorator_list)
+            }
             _ => self.unsupported(stmt, span),
         }
+    }
+
+    /// Nothing can be sent to a generator, so this is a loop.
+    fn yield_from(&mut self, source: &ast::Expr, span: Span) -> StmtKind {
+        let local = self.hidden_local();
+        let expr = |kind| Expr { kind, span };
+        let item = expr(ExprKind::Yield(Box::new(expr(ExprKind::Local(local)))));
+        let looped = Loop {
+            body: vec![self.stmt(span, |_| StmtKind::Expr(item))],
+            otherwise: Vec::new(),
+            dead: Vec::new(),
+        };
+        StmtKind::For(expr(ExprKind::Local(local)), self.expr(source), looped)
     }
 
     fn jump(&mut self, jump: StmtKind, complaint: &str, span: Span) -> StmtKind {
@@ -198,18 +221,34 @@ impl Converter {
     fn def(&mut self, def: &ast::StmtFunctionDef) -> StmtKind {
         let span = self.span(&def.name);
         let (doc, usage) = (docstring(&def.body), Usage::of_statements(&def.body));
-        let kind = self.definition(&def.name, span, &def.parameters, doc, &usage, |this| {
+        let mut kind = self.definition(&def.name, span, &def.parameters, doc, &usage, |this| {
             this.block(&def.body)
         });
+        if let ExprKind::Function(function, _) = &mut kind
+            && let Some(function) = Rc::get_mut(function).filter(|it| &*it.name == "__init__")
+        {
+            function.initializes = self.initialized(def);
+        }
+        self.decorated(kind, &def.name, &def.decorator_list)
+    }
+
+    /// Binds a name to a function or a class.
+    fn decorated(
+        &mut self,
+        kind: ExprKind,
+        name: &ast::Identifier,
+        decorators: &[ast::Decorator],
+    ) -> StmtKind {
+        let span = self.span(name);
         let mut value = Expr { kind, span };
-        for decorator in def.decorator_list.iter().rev() {
+        for decorator in decorators.iter().rev() {
             let callee = Box::new(self.expr(&decorator.expression));
             value = Expr {
                 kind: ExprKind::Call(callee, vec![value], Vec::new()),
                 span: self.span(decorator),
             };
         }
-        let kind = self.binding(&def.name);
+        let kind = self.binding(name);
         StmtKind::Assign(vec![Expr { kind, span }], value)
     }
 
@@ -239,8 +278,16 @@ impl Converter {
                 kind: ExprKind::Local(local),
                 ..
             } => StmtKind::Delete(local),
+            Expr {
+                kind: ExprKind::Subscript(operands),
+                span,
+            } => {
+                let kind = prelude_call("protocols", "delitem", (*operands).into(), span);
+                StmtKind::Expr(Expr { kind, span })
+            }
             Expr { span, .. } => {
-                let kind = ExprKind::Unsupported("`del` of anything but a local variable", "");
+                let kind =
+                    ExprKind::Unsupported("`del` of anything but a local variable or an item", "");
                 StmtKind::Expr(Expr { kind, span })
             }
         }
@@ -252,12 +299,6 @@ impl Converter {
         }
         let (word, what, help) = match stmt {
             ast::Stmt::Try(_) => ("try", "`except*`", "use `except`"),
-            ast::Stmt::ClassDef(_) => (
-                "class",
-                "a class",
-                "pass its fields as arguments, or as a tuple",
-            ),
-            ast::Stmt::Nonlocal(_) => ("nonlocal", "`nonlocal`", "return the value"),
             ast::Stmt::FunctionDef(_) | ast::Stmt::For(_) | ast::Stmt::With(_) => {
                 ("async", "`async`", "")
             }

@@ -18,6 +18,7 @@ pub struct Usage {
     /// Given to a call that is made for its effect, as in `x.sort()` or `fill(x)`, or as `out=`.
     pub lends: FxHashSet<Name>,
     pub declares_global: FxHashSet<Name>,
+    pub declares_nonlocal: IndexSet<Name>,
     pub yields: bool,
 }
 
@@ -66,6 +67,10 @@ impl Visitor<'_> for Usage {
             ast::Stmt::AnnAssign(ast::StmtAnnAssign { value: None, .. }) => return,
             ast::Stmt::Global(global) => {
                 (self.declares_global).extend(global.names.iter().map(|name| name.as_str().into()));
+            }
+            ast::Stmt::Nonlocal(outer) => {
+                (self.declares_nonlocal)
+                    .extend(outer.names.iter().map(|name| name.as_str().into()));
             }
             ast::Stmt::AugAssign(update) => {
                 self.reads.extend(root(&update.target));

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Def, Flow, Function, Inst, Op, Value};
+use super::{Def, FieldId, Flow, Function, Inst, Op, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Origin {
@@ -13,12 +13,16 @@ pub enum Origin {
     Fresh(Inst),
     /// A table of the module. A parameter may be one too.
     Table,
+    /// Whatever has been stored in a field of an object.
+    Field(FieldId),
     /// Not memory, but a mark that writing is forbidden.
     ReadOnly,
 }
 
 pub struct Aliases {
     origins: FxHashMap<Value, SmallVec<[Origin; 2]>>,
+    /// What an object may hold.
+    stored: FxHashSet<Origin>,
 }
 
 impl Aliases {
@@ -45,8 +49,22 @@ impl Aliases {
             .chain(results)
             .filter(|&value| f[value].ty.is_array());
         let origins = arrays.map(|array| (array, trace(f, &flow, array, &shown)));
-        Self {
+        let mut aliases = Self {
             origins: origins.collect(),
+            stored: FxHashSet::default(),
+        };
+        let stores = |&inst: &Inst| matches!(f[inst].op, Op::Set(_)) || f.calls_with_objects(inst);
+        let stored = (f.all_insts().into_iter().filter(stores)).flat_map(|inst| &f[inst].args);
+        aliases.stored = (stored.flat_map(|&it| aliases.origins(it)).copied()).collect();
+        aliases
+    }
+
+    /// Whether memory can be reached other than through this function's own values.
+    pub fn is_outside(&self, origin: Origin) -> bool {
+        match origin {
+            Origin::Param(_) | Origin::Table | Origin::Field(_) => true,
+            Origin::Fresh(_) => self.stored.contains(&origin),
+            Origin::ReadOnly => false,
         }
     }
 
@@ -55,7 +73,7 @@ impl Aliases {
     }
 
     pub fn may_overlap(&self, a: Value, b: Value) -> bool {
-        let outside = |origin| matches!(origin, Origin::Param(_) | Origin::Table);
+        let outside = |origin| self.is_outside(origin);
         (self.origins(a).iter())
             .any(|&a| (self.origins(b).iter()).any(|&b| a == b || (outside(a) && outside(b))))
     }
@@ -63,7 +81,7 @@ impl Aliases {
     /// Numbers the arrays so that two with different numbers never overlap.
     pub fn classes(&self) -> FxHashMap<Value, usize> {
         let node = |origin: &Origin| match origin {
-            Origin::Fresh(inst) => inst.as_u32() as usize + 1,
+            Origin::Fresh(inst) if !self.is_outside(*origin) => inst.as_u32() as usize + 1,
             _ => 0,
         };
         let mut parents = FxHashMap::default();
@@ -113,6 +131,7 @@ fn trace(
             }
             (_, Def::Result(inst)) => match &f[inst].op {
                 Op::Table(_) | Op::Global(_) | Op::ThreadLocal(_) => origins.push(Origin::Table),
+                Op::Get(field) => origins.push(Origin::Field(field.id)),
                 op if op.is_view() => {
                     origins.extend((*op == Op::ReadOnly).then_some(Origin::ReadOnly));
                     pending.push(f[inst].args[0]);

@@ -178,7 +178,7 @@ impl Builder {
 
     fn key(&self, op: &Op, args: &[Value], ty: Option<Ty>) -> Option<Key> {
         let (args, memory) = match op {
-            Op::Load => (args, self.memory),
+            Op::Load | Op::Get(_) => (args, self.memory),
             Op::Broadcast => (&args[..2], 0),
             Op::Check => return None,
             _ if op.is_pure() || op.is_check() => (args, 0),
@@ -200,10 +200,12 @@ impl Builder {
         let key = self.key(&data.op, &data.args, ty);
         if data.op == Op::Check {
             self.assume(data.args[0], true);
-        } else if data.op.writes_first() || matches!(data.op, Op::Call(_) | Op::Print) {
+        } else if data.op.writes_first()
+            || matches!(data.op, Op::Set(_) | Op::Suspend | Op::Call(_) | Op::Print)
+        {
             self.memory += 1;
         } else if let Some(key) = key
-            && (fresh || key.op != Op::Load)
+            && (fresh || key.memory == 0)
             && !self.available.contains_key(&key)
         {
             self.available.insert(key.clone(), data.results.clone());

@@ -58,7 +58,7 @@ impl Function {
     pub fn number(&self, value: Value) -> Option<Number> {
         match self[value].ty {
             Ty::Real(dtype) => Some(Number::from_bits(dtype, self.bits(value)?)),
-            Ty::Array(_) | Ty::Scratch => None,
+            Ty::Array(_) | Ty::Object | Ty::Scratch => None,
         }
     }
 

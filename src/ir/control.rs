@@ -192,7 +192,7 @@ impl Builder {
             return x;
         }
         let pairs = || x.iter().copied().zip(y.iter().copied());
-        let selectable = pairs().all(|(x, y)| x == y || !self.f[x].ty.is_array());
+        let selectable = pairs().all(|(x, y)| x == y || !self.f[x].ty.is_counted());
         if selectable && self.is_cheap(a) && self.is_cheap(b) {
             self.splice(a);
             self.splice(b);

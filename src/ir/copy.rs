@@ -124,7 +124,7 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         }
     }
 
-    fn bind(&mut self, old: &[Value], new: &[Value]) {
+    pub(super) fn bind(&mut self, old: &[Value], new: &[Value]) {
         (self.source.values).extend(old.iter().copied().zip(new.iter().copied()));
     }
 
@@ -157,8 +157,13 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
 
     /// Copies an instruction as it is, editing only those that it holds.
     pub fn copy(&mut self, inst: Inst) -> Step {
-        let f = self.source.f;
-        let (data, args) = (&f[inst], self.args(inst));
+        let args = self.args(inst);
+        self.copy_with(inst, &args)
+    }
+
+    /// The same, with other operands.
+    pub fn copy_with(&mut self, inst: Inst, args: &[Value]) -> Step {
+        let (f, data) = (self.source.f, &self.source.f[inst]);
         let types = f.types(&data.results);
         let agreed = match data.op {
             Op::If | Op::Try | Op::Block => self.agreements(inst, &data.results),
@@ -175,22 +180,20 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
             })?,
             Op::Loop => {
                 let agreed = self.agreements(inst, f.carried(inst));
-                return Err(self.repeat(
-                    &args,
-                    &f.types(f.carried(inst)),
-                    |this, label, params| {
+                return Err(
+                    self.repeat(args, &f.types(f.carried(inst)), |this, label, params| {
                         let params = this.apply(&agreed, params);
                         this.iteration(inst, label, &params)
-                    },
-                ));
+                    }),
+                );
             }
-            Op::For(schedule) => return Ok(self.counted(inst, schedule, &args)),
+            Op::For(schedule) => return Ok(self.counted(inst, schedule, args)),
             _ if data.op.is_elementwise() => {
-                return Ok(self.elementwise(inst, data.op.clone(), &args, &types));
+                return Ok(self.elementwise(inst, data.op.clone(), args, &types));
             }
             _ => {
                 let site = self.site(inst);
-                return Ok(self.b.emit(data.op.clone(), &args, &types, site.as_ref()));
+                return Ok(self.b.emit(data.op.clone(), args, &types, site.as_ref()));
             }
         };
         Ok(self.apply(&agreed, &results))

@@ -1,6 +1,6 @@
 //! Taking a unit out of its module.
 //!
-//! A unit names functions and variables by their numbers in the module, and places by their offsets
+//! A unit names functions, variables and fields by their numbers in the module, and places by their offsets
 //! in a file, so an edit anywhere changes it. A *detached* unit numbers each of those from zero, in
 //! the order in which it meets them. It changes only when its own code does.
 
@@ -28,7 +28,7 @@ impl Unit {
     pub fn detach(&mut self, is_debug: bool) -> Attachments {
         let mut attachments = Attachments::default();
         let mut ids = Numbering::from_iter([self.entry]);
-        let mut functions = BTreeMap::new();
+        let (mut functions, mut fields) = (BTreeMap::new(), Numbering::default());
         // A dead instruction may name a function that is gone, so the live calls go first.
         ids.extend(self.callees_first());
         for (position, id) in ids.clone().into_iter().enumerate() {
@@ -39,6 +39,7 @@ impl Unit {
                     Op::Global(variable) | Op::SetGlobal(variable) => {
                         renumber(variable, &mut attachments.variables);
                     }
+                    Op::Get(field) | Op::Set(field) => renumber(&mut field.id, &mut fields),
                     _ => {}
                 }
                 inst.location.take_if(|_| !is_debug);

@@ -29,7 +29,7 @@ impl Interval {
     pub fn of(ty: Ty) -> Self {
         match ty {
             Ty::Real(dtype) => (dtype.limits()).map_or(Self::ANY, |(low, high)| Self { low, high }),
-            Ty::Array(_) | Ty::Scratch => Self::ANY,
+            Ty::Array(_) | Ty::Object | Ty::Scratch => Self::ANY,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Typed SSA with nested regions.
 //!
-//! A *value* is a real number or an array. A *region* is a list of instructions and an *end*,
+//! A *value* is a real number, an array or an object. A *region* is a list of instructions and an *end*,
 //! which says where control goes next. `If`, `Block` and the loops hold regions, and a value can be
 //! used only in the region that defines it and in those nested there. Summing an array reads:
 //!
@@ -29,9 +29,11 @@ mod fold;
 mod guard;
 mod interval;
 mod location;
+mod objects;
 mod op;
 mod print;
 mod rescue;
+mod resume;
 mod site;
 mod verify;
 
@@ -55,8 +57,10 @@ pub use flow::Flow;
 pub use guard::{Guard, Polynomial};
 pub use interval::Interval;
 pub use location::{Definition, Location};
+pub use objects::{Field, FieldId, Row};
 pub use op::{Binary, Op, Schedule, Unary, Walk};
 pub use rescue::Cause;
+pub use resume::resumable;
 pub use site::{Frame, Site};
 pub use verify::{Phase, assert_valid};
 
@@ -88,6 +92,8 @@ pub enum Ty {
     /// Never complex: a complex number is two values.
     Real(Dtype),
     Array(ArrayType),
+    /// See [`objects`].
+    Object,
     /// Memory that one iteration of a loop leaves to the next.
     Scratch,
 }
@@ -110,13 +116,18 @@ impl Ty {
     /// How many 8-byte slots are enough for a value.
     pub fn slots(self) -> usize {
         match self {
-            Self::Real(_) | Self::Scratch => 1,
+            Self::Real(_) | Self::Object | Self::Scratch => 1,
             Self::Array(array) => 2 + 2 * array.rank,
         }
     }
 
     pub fn is_array(self) -> bool {
         matches!(self, Self::Array(_))
+    }
+
+    /// Whether references to its values are counted.
+    pub fn is_counted(self) -> bool {
+        matches!(self, Self::Array(_) | Self::Object)
     }
 }
 
@@ -238,7 +249,7 @@ impl Function {
     pub fn dtype(&self, value: Value) -> Dtype {
         match self[value].ty {
             Ty::Real(dtype) | Ty::Array(ArrayType { dtype, .. }) => dtype,
-            Ty::Scratch => Dtype::U8,
+            Ty::Object | Ty::Scratch => Dtype::U8,
         }
     }
 
@@ -321,6 +332,14 @@ impl Function {
             Op::Call(callee) => Some(callee),
             _ => None,
         })
+    }
+
+    /// Gives an instruction one more result.
+    pub fn add_result(&mut self, inst: Inst, ty: Ty) -> Value {
+        let (def, range) = (Def::Result(inst), Interval::of(ty));
+        let value = self.values.push(ValueData { ty, def, range });
+        self[inst].results.push(value);
+        value
     }
 
     /// An instruction without results, which is in no region yet.

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Contents, FunctionId, Global, Guard};
+use super::{Contents, Field, FunctionId, Global, Guard, Row};
 use crate::types::{Comparison, Thrown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -154,6 +154,18 @@ pub enum Op {
     Store,
     /// `(array, count)`: NumPy's sum of its first elements, which are at most one block.
     BlockSum,
+    /// `(length)`: an object of zeroed rows.
+    New(Row),
+    /// `(object, row)`. Neither this nor `Set` counts a reference.
+    Get(Field),
+    /// `(object, row, value)`.
+    Set(Field),
+    /// Whether two objects are one.
+    Same,
+    /// Of an object, as an `i8`.
+    Address,
+    /// `(object)`: it, and all that it reaches, last as long as the module from here on.
+    Freeze,
     SetGlobal(Global),
     /// `(target, sources..)`: a routine of the runtime.
     Runtime(Arc<str>),
@@ -165,6 +177,8 @@ pub enum Op {
     /// `(message..)`.
     Print,
     Call(FunctionId),
+    /// Where a generator yields. No pass sees it: [`resumable`](super::resumable) removes it first.
+    Suspend,
     /// `(work)`: counts work, and now and then raises if the user has pressed Ctrl-C.
     Poll,
     /// Raises if the stack is low.
@@ -220,6 +234,8 @@ impl Op {
                 | Self::ThreadLocal(_)
                 | Self::Table(_)
                 | Self::Global(_)
+                | Self::Same
+                | Self::Address
                 | Self::Conflicts { .. }
         )
     }
@@ -250,6 +266,9 @@ impl Op {
                 self,
                 Self::SetGlobal(_)
                     | Self::Entropy
+                    | Self::Set(_)
+                    | Self::Freeze
+                    | Self::Suspend
                     | Self::Print
                     | Self::Call(_)
                     | Self::Poll
@@ -269,6 +288,7 @@ impl Op {
                     | Self::Assign
                     | Self::Alloc { .. }
                     | Self::Reuse { .. }
+                    | Self::New(_)
                     | Self::Runtime(_)
                     | Self::Print
                     | Self::Call(_)

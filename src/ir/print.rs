@@ -11,6 +11,7 @@ impl Display for Ty {
             Self::Real(dtype) => dtype.fmt(f),
             Self::Array(array) if array.layout == Layout::Rows => write!(f, "{array} rows"),
             Self::Array(array) => array.fmt(f),
+            Self::Object => f.write_str("object"),
             Self::Scratch => f.write_str("scratch"),
         }
     }
@@ -28,6 +29,9 @@ impl Display for Op {
             Self::Dim(axis) => format!("dim {axis}"),
             Self::Table(_) => "table".to_owned(),
             Self::Resume(_) => "resume".to_owned(),
+            Self::New(_) => "new".to_owned(),
+            Self::Get(field) => format!("get {}.{}", field.id, field.slot),
+            Self::Set(field) => format!("set {}.{}", field.id, field.slot),
             Self::Call(callee) => format!("call {callee}"),
             Self::Alloc { zeroed } => format!("alloc{}", zeroes(*zeroed)),
             Self::Stack { zeroed } => format!("stack{}", zeroes(*zeroed)),

@@ -182,6 +182,10 @@ impl Verifier<'_> {
                 (Op::Store, [Ty::Array(array), rest @ ..], []) => {
                     rest == [vec![Ty::INT; array.rank], Ty::element(array.dtype)].concat()
                 }
+                (Op::Get(field), [Ty::Object, Ty::INT], &[result]) => result == field.ty(),
+                (Op::Set(field), [Ty::Object, Ty::INT, _], []) => {
+                    self.fits(&data.args[2..], &[field.ty()])
+                }
                 (Op::Call(callee), ..) => self.unit.functions.get(callee).is_some_and(|callee| {
                     self.fits(&data.args, &callee.types(callee.params()))
                         && results == callee.results
@@ -202,6 +206,10 @@ impl Verifier<'_> {
                 | (Op::Assign | Op::Runtime(_), [Ty::Array(_), ..], [])
                 | (Op::Routine(_), _, [Ty::BOOL, _])
                 | (Op::Scratch, [], [Ty::Scratch])
+                | (Op::New(_), [Ty::INT], [Ty::Object])
+                | (Op::Same, [Ty::Object, Ty::Object], [Ty::BOOL])
+                | (Op::Address, [Ty::Object], [Ty::INT])
+                | (Op::Freeze, [Ty::Object], [])
                 | (Op::SetGlobal(_) | Op::Poll | Op::Retain | Op::Release, [_], [])
                 | (Op::Print | Op::CheckStack, _, [])
                 | (Op::Catch, [], [Ty::Array(_)])

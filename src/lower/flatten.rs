@@ -35,7 +35,7 @@ impl Rewrite for FlattenBranches {
         let is_flat = |&inst: &Inst| {
             let data = &f[inst];
             let selects =
-                !data.results.is_empty() && !data.results.iter().any(|&it| f[it].ty.is_array());
+                !data.results.is_empty() && !data.results.iter().any(|&it| f[it].ty.is_counted());
             data.op == Op::If && selects && data.regions.iter().all(|&arm| is_cheap(f, arm))
         };
         let chosen: FxHashSet<_> = loops

@@ -1,5 +1,6 @@
 //! From whole-array operations to loops over counted memory, which back ends only translate.
 
+mod borrows;
 mod checks;
 mod coalesce;
 mod facts;

@@ -1,16 +1,20 @@
-//! Counts references to arrays, from liveness.
+//! Counts references to arrays and objects, from liveness.
 //!
 //! A new array, a call's result and a merge each *hold* one reference, until the last use of them
 //! or of a view of them. Parameters, tables and views only borrow. An edge into a merge, and a
 //! return, pass a reference on: the holder's own if it dies there, and otherwise a new one. Scratch
 //! memory is held until the last use of any array that may lie in it. Whatever may fail counts as a
 //! use of all that the second regions of the `Try`s around it need.
+//!
+//! A field holds a reference too. What is read from one holds its own, or else
+//! [borrows](super::borrows) the field's, and then its object is held until its last use.
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Aliases, Def, End, Function, Inst, Op, Origin, Region, Ty, Value};
+use super::borrows::borrowed;
+use crate::ir::{Aliases, Def, End, Field, Function, Inst, Op, Origin, Region, Ty, Value};
 use crate::rewrite::{Context, Rewrite};
 
 pub struct CountReferences;
@@ -27,6 +31,7 @@ impl Rewrite for CountReferences {
     fn apply(f: &mut Function, (): (), _: &Context) {
         let (body, aliases) = (f.body, Aliases::new(f));
         let mut counter = Counter {
+            borrowed: borrowed(f),
             f,
             aliases,
             at_targets: FxHashMap::default(),
@@ -42,6 +47,7 @@ type Held = BTreeSet<Value>;
 struct Counter<'a> {
     f: &'a mut Function,
     aliases: Aliases,
+    borrowed: FxHashSet<Value>,
     /// What is held after each block, and at the start of each loop's body.
     at_targets: FxHashMap<Inst, Held>,
     /// What is held when a failure here reaches the nearest `Try`.
@@ -52,7 +58,7 @@ impl Counter<'_> {
     fn holder(&self, value: Value) -> Option<Value> {
         let base = self.f.base(value);
         let holds = match self.f[base].def {
-            _ if matches!(self.f[base].ty, Ty::Real(_)) => false,
+            _ if matches!(self.f[base].ty, Ty::Real(_)) || self.borrowed.contains(&base) => false,
             Def::Argument | Def::Constant(_) => false,
             Def::Param(_) => true,
             Def::Result(inst) => !matches!(
@@ -75,7 +81,12 @@ impl Counter<'_> {
             }
             _ => None,
         });
-        scratches.chain(self.holder(value))
+        let mut lender = self.f.base(value);
+        while let Some(read) = (self.f.producer(lender)).filter(|_| self.borrowed.contains(&lender))
+        {
+            lender = read.args[0];
+        }
+        scratches.chain(self.holder(lender))
     }
 
     fn release(&mut self, values: impl IntoIterator<Item = Value>) -> Vec<Inst> {
@@ -89,7 +100,7 @@ impl Counter<'_> {
         let mut retains = Vec::new();
         for &value in values {
             let is_moved = self.holder(value).is_some_and(|holder| held.insert(holder));
-            if !is_moved && self.f[value].ty.is_array() && self.f.bits(value).is_none() {
+            if !is_moved && self.f[value].ty.is_counted() && self.f.bits(value).is_none() {
                 retains.push(self.f.create(Op::Retain, &[value]));
             }
         }
@@ -159,12 +170,24 @@ impl Counter<'_> {
                 *held = self.region(regions[0], held);
             }
             Op::Loop | Op::For(_) => return self.looped(inst, held, reversed),
+            Op::Set(ref field) if field.ty().is_counted() => {
+                return self.replace(inst, field.clone(), held, reversed);
+            }
+            Op::SetGlobal(_) if self.f[self.f[inst].args[0]].ty == Ty::Object => {
+                reversed.push(inst);
+                return reversed.extend(self.pass_on(&self.f[inst].args.clone(), held));
+            }
             _ => {
                 let holders = self.f[inst].args.iter().flat_map(|&arg| self.supports(arg));
                 let rescued = self.rescued.iter().filter(|_| self.f[inst].op.may_fail());
                 let holders = holders.chain(rescued.copied());
                 let dying: Vec<Value> = holders.filter(|&holder| held.insert(holder)).collect();
                 reversed.extend(self.release(dying));
+                if let (Op::Get(_), &[read]) = (&self.f[inst].op, &self.f[inst].results[..])
+                    && self.holder(read).is_some()
+                {
+                    reversed.push(self.f.create(Op::Retain, &[read]));
+                }
                 if self.f[inst].op.may_fail() {
                     self.f[inst].cleanup = held.difference(&self.rescued).copied().collect();
                 }
@@ -182,6 +205,17 @@ impl Counter<'_> {
         self.rescued.extend(needed);
         *held = self.region(body, held);
         self.rescued = outside;
+    }
+
+    /// A `Set` passes a reference to the field, and releases what was there.
+    fn replace(&mut self, inst: Inst, field: Field, held: &mut Held, reversed: &mut Vec<Inst>) {
+        let (args, ty) = (self.f[inst].args.clone(), field.ty());
+        let dying = Vec::from_iter(self.supports(args[0]).filter(|&holder| held.insert(holder)));
+        let read = self.f.create(Op::Get(field), &args[..2]);
+        let old = self.f.add_result(read, ty);
+        reversed.extend(self.release(dying.into_iter().chain([old])));
+        reversed.extend([inst, read]);
+        reversed.extend(self.pass_on(&args[2..], held));
     }
 
     fn looped(&mut self, inst: Inst, held: &mut Held, reversed: &mut Vec<Inst>) {

@@ -54,6 +54,7 @@ impl Rewrite for PlaceTemporaries {
             .allocations
             .iter()
             .filter(|(it, _)| !lives.escaping.contains(it))
+            .filter(|(it, _)| !lives.aliases.is_outside(Origin::Fresh(*it)))
         {
             let item = f.dtype(f[inst].results[0]).size() as i128;
             let bytes = (f[inst].args.iter())

@@ -5,17 +5,26 @@ from typing import Any
 
 from . import operator
 from .arithmetic import integers, rounding
+from .containers.dicts import dict
+from .containers.iterators import enumerate, filter, is_counted, iter, map, next, reversed, zip
+from .containers.lists import sorted
+from .containers.sets import frozenset, set
 from .conversion import NUMBERS, construct, index
 from .intrinsics import (
+    after,
+    ancestors,
     category,
+    class_of,
     counted,
     describe,
     error_type,
-    is_constant,
+    get_attribute,
     is_error_subclass,
+    iterator_of,
     length_of,
     parts_of,
     primitive,
+    set_attribute,
     shape_of,
     static_error,
     type_of,
@@ -23,15 +32,19 @@ from .intrinsics import (
 )
 from .numpy.dtypes import complex128, float64, kind
 from .numpy.elementwise import functions, table
+from .protocols import classmethod, method, property, staticmethod, unary
+from .sequences import TupleSlice
 
 __all__ = [
-    "abs", "all", "any", "divmod", "enumerate", "isinstance", "len", "map", "max", "min", "next",
-    "pow", "print", "reversed", "round", "sum", "type", "zip",
+    "abs", "all", "any", "callable", "classmethod", "dict", "divmod", "enumerate", "filter",
+    "frozenset", "getattr", "hasattr", "isinstance", "issubclass", "iter", "len", "map", "max",
+    "min", "next", "object", "pow", "print", "property", "reversed", "round", "set", "setattr",
+    "sorted", "staticmethod", "sum", "super", "type", "zip",
 ]  # fmt: skip
 
 
 def abs(x: Any, /) -> Any:
-    return operator.abs(x)
+    return unary(x, "__abs__", "abs()") if category(x) == "other" else operator.abs(x)
 
 
 def divmod(x: Any, y: Any, /) -> tuple[Any, Any]:
@@ -54,6 +67,8 @@ def pow(base: Any, exp: Any, mod: Any = None) -> Any:
 
 def round(number: Any, ndigits: Any = None) -> Any:
     x = number
+    if method(x, "__round__") is not None:
+        return x.__round__() if ndigits is None else x.__round__(ndigits)
     if category(x) not in NUMBERS or kind(x) == "c" or (kind(x) == "b" and category(x) == "numpy"):
         static_error(f"round() does not take {describe(x)}", "np.round() takes arrays")
     if ndigits is None:
@@ -80,10 +95,11 @@ def _extreme(name: str, beats: Callable[..., Any], args: Any, key: Any, default:
         static_error(f"{name}() takes one iterable, or several arguments and no default")
     if length_of(args) == 2 and key is None:
         return _better(name, beats, args[0], args[1])
-    if length_of(args) == 1 and category(args[0]) == "generator":
-        found = _best_pair(beats, args[0], key)
+    items = iterator_of(args[0]) if length_of(args) == 1 else args
+    if not is_counted(items):
+        found = _best_pair(beats, items, key)
         return _fallback(name, default) if found is None else found[0]
-    length, item, unroll = parts_of(args[0] if length_of(args) == 1 else args)
+    length, item, unroll = parts_of(items)
     if length == 0:
         return _fallback(name, default)
     best, rest = item(0), counted(length - 1, lambda i: item(i + 1), unroll)
@@ -147,17 +163,6 @@ def all(iterable: Any, /) -> bool:
     return True
 
 
-def next(iterator: Any, default: Any = ..., /) -> Any:
-    """No iterator is used twice, so this one is new."""
-    if category(iterator) not in ("iterator", "generator"):
-        static_error(f"{describe(iterator)} is not an iterator")
-    for x in iterator:
-        return x
-    if category(default) == "ellipsis":
-        raise StopIteration
-    return default
-
-
 def len(obj: Any, /) -> int:
     what = category(obj)
     if what == "array" and length_of(shape_of(obj)) > 0:
@@ -171,64 +176,31 @@ def len(obj: Any, /) -> int:
     return obj.__len__()
 
 
-def enumerate(iterable: Any, start: Any = 0) -> Any:
-    length, item, unroll = parts_of(iterable)
-    first = index(start)
-    if is_constant(first) and first == 0:
-        return counted(length, lambda i: (i, item(i)), unroll)
-    return counted(length, lambda i: (first + i, item(i)), unroll)
-
-
-def zip(*iterables: Any, strict: bool = False) -> Any:
-    if length_of(iterables) == 0:
-        return ()
-    sources = tuple(parts_of(iterable) for iterable in iterables)
-    shortest, uneven, unroll = sources[0][0], False, sources[0][2]
-    for length, _, unrolled in sources[1:]:
-        uneven |= length != shortest
-        shortest = primitive("min", shortest, length)
-        unroll = unroll and unrolled
-
-    def items(i: int) -> tuple[Any, ...]:
-        # Python finds that the lengths differ only after it has given the common items.
-        if strict and i == shortest:
-            raise ValueError("zip() arguments have different lengths")
-        return tuple(item(i) for _, item, _ in sources)
-
-    return counted(shortest + 1 if strict and uneven else shortest, items, unroll)
-
-
-def map(function: Callable[..., Any], /, *iterables: Any) -> Any:
-    if length_of(iterables) == 0:
-        static_error("map() needs at least one iterable")
-    length, items, unroll = parts_of(zip(*iterables))
-    return counted(length, lambda i: function(*items(i)), unroll)
-
-
-def reversed(sequence: Any, /) -> Any:
-    if category(sequence) not in ("array", "tuple", "list", "range", "str", "bytes"):
-        static_error(f"{describe(sequence)} is not reversible")
-    length, item, unroll = parts_of(sequence)
-    return counted(length, lambda i: item(primitive("sub", length - 1, i)), unroll)
-
-
 def type(object: Any, /) -> Any:
     if category(object) == "exception":
         return error_type(object)
+    if class_of(object) is not None:
+        return class_of(object)
     if category(object) not in NUMBERS:
-        static_error(f"type() takes only numbers here, not {describe(object)}", "use isinstance()")
+        static_error(
+            f"type() takes only numbers and instances here, not {describe(object)}",
+            "use isinstance()",
+        )
     return type_of(object)
 
 
 def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
     cls = class_or_tuple
-    if category(obj) == "iterator":
+    if category(obj) in ("iterator", "stepped"):
         static_error("isinstance() does not take an iterator")
     if category(cls) == "tuple":
         return True in tuple(isinstance(obj, option) for option in cls)
+    if cls is list or category(cls) == "class":
+        return issubclass(class_of(obj), cls)
+    if class_of(obj) is TupleSlice:
+        return cls is tuple
     for name, known in (
         ("tuple", tuple),
-        ("list", list),
         ("range", range),
         ("slice", slice),
         ("str", str),
@@ -247,6 +219,41 @@ def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
         int if own is bool else float if own is float64 else complex if own is complex128 else own
     )
     return cls is own or cls is base
+
+
+def issubclass(cls: Any, class_or_tuple: Any, /) -> bool:
+    if category(class_or_tuple) == "tuple":
+        return True in tuple(issubclass(cls, option) for option in class_or_tuple)
+    if category(class_or_tuple) != "class" and class_or_tuple is not list:
+        static_error("issubclass() takes only classes that a class statement defines")
+    return class_or_tuple is object or class_or_tuple in ancestors(cls)
+
+
+class object:
+    """What every class derives from, whether it says so or not."""
+
+
+def super(cls: Any, instance: Any, /) -> Any:
+    return after(cls, instance)
+
+
+def callable(obj: Any, /) -> bool:
+    what = category(obj)
+    return what in ("function", "type", "class") or (what == "other" and hasattr(obj, "__call__"))
+
+
+def getattr(obj: Any, name: str, default: Any = ..., /) -> Any:
+    if category(default) == "ellipsis":
+        return get_attribute(obj, name)
+    return get_attribute(obj, name, lambda: default)
+
+
+def hasattr(obj: Any, name: str, /) -> bool:
+    return get_attribute(obj, name, lambda: NotImplemented) is not NotImplemented
+
+
+def setattr(obj: Any, name: str, value: Any, /) -> None:
+    set_attribute(obj, name, value, False)
 
 
 def print(*args: Any, sep: Any = " ", end: Any = "\n", flush: bool = False) -> None:

@@ -20,11 +20,12 @@ Category: TypeAlias = Literal[
     "wide",  # an int constant beyond 64 bits; `cast` takes it to uint64 or a float
     "array",
     "tuple",
-    "list",  # a literal, which cannot be changed
+    "list",  # a short one that nothing changes; any other is an instance
     "range",
     "slice",
     "iterator",  # made by `counted`
-    "generator",  # the user's generator expression, if its length is unknown; only `for` takes it
+    "stepped",  # an iterator made by `stepped`
+    "generator",  # an iterator made by `flattened`, as a generator expression with `if` is
     "str",
     "bytes",
     "none",
@@ -34,7 +35,8 @@ Category: TypeAlias = Literal[
     "function",
     "exception",
     "exception type",
-    "other",
+    "class",  # one that a class statement defines
+    "other",  # a record, an instance or an object
 ]
 
 class LinAlgError(ValueError):
@@ -125,8 +127,11 @@ def imag_part(z: Any, /) -> Any: ...
 
 def shape_of(a: Any, /) -> tuple[int, ...]: ...
 def strides_of(a: Any, /) -> tuple[int, ...]: ...
-def checked_index(index: int, length: int, axis: int, /) -> int:
-    """An index with a negative one wrapped around. Raises IndexError when out of bounds."""
+def checked_index(index: int, length: int, axis: int | str, /) -> int:
+    """An index with a negative one wrapped around. Raises IndexError when out of bounds.
+
+    A string in place of the axis is the message.
+    """
 
 def load(a: Any, index: tuple[int, ...], /) -> Any: ...
 def store(a: Any, index: tuple[int, ...], value: Any, /) -> None:
@@ -224,8 +229,27 @@ def counted(length: int, item: Callable[[int], Any], unroll: bool, /) -> Any:
 def nested(shape: tuple[int, ...], item: Callable[[tuple[int, ...]], Any], /) -> Any:
     """An iterator over `item(index)` for each index in C order. A `for` makes it nested loops."""
 
+def stepped(
+    state: Any,
+    seek: Callable[[Any], tuple[bool, Any]],
+    take: Callable[[Any], tuple[Any, Any]],
+    /,
+) -> Any:
+    """An iterator. `seek` says whether there is an item, and `take` gives it. Each also gives the
+    state for the other.
+    """
+
+def steps_of(iterator: Any, /) -> tuple[Any, Any, Any]:
+    """The arguments that `stepped` was given."""
+
+def flattened(iterator: Any, clause: Callable[[Any], Any], /) -> Any:
+    """An iterator over the items of `clause(item)` for each item. That is None for no items."""
+
+def iterator_of(iterable: Any, /) -> Any:
+    """What `__iter__` leads to, or else the iterable itself."""
+
 def parts_of(iterable: Any, /) -> tuple[int, Callable[[int], Any], bool]:
-    """The arguments of `counted` that visit any iterable."""
+    """The arguments of `counted` that visit any iterable. One without a length is used up first."""
 
 def length_of(sequence: Any, /) -> int:
     """The length of a tuple, a list, a string or bytes."""
@@ -266,3 +290,65 @@ def attribute(getter: _F, /) -> _F:
 
 def outlined(function: _F, /) -> _F:
     """Marks a long function to be compiled once for each list of types, and called."""
+
+def whole(function: _F, /) -> _F:
+    """Marks a function to be evaluated once for arguments that are unions, not for each case."""
+
+# Objects. Each has rows, which have fields. A field's type is that of all that is stored in it, and
+# reading one that nothing stores is unreachable. No position is checked, and a row must be written
+# before it is read. A field whose name starts with a dot is called by that word in messages.
+
+def new_rows(length: int, like: Any = ..., /) -> Any:
+    """An object of the type of `like`, or else of a type of this call's own."""
+
+def get_field(rows: Any, position: int, field: str, /) -> Any: ...
+def set_field(rows: Any, position: int, field: str, value: Any, /) -> None: ...
+def copy_row(target: Any, to: int, source: Any, position: int, /) -> None: ...
+def clear_row(rows: Any, position: int, /) -> None:
+    """Give up the arrays and objects that a row holds."""
+
+def samples(rows: Any, field: str, /) -> tuple[Any, ...]:
+    """A value of each type that a field can hold. Only their types may be looked at."""
+
+def is_object(x: Any, /) -> bool: ...
+def address_of(x: Any, /) -> int: ...
+def changing(x: Any, /) -> None:
+    """Say that an object is changed after it has been made. That is refused for a global."""
+
+# Classes.
+
+def new_instance(cls: Any, assigned: tuple[str, ...] = ..., /, *arguments: Any) -> Any:
+    """An object of a class, or of `list`, whose attributes are the fields of its one row.
+
+    For a class of the user's, the caller promises to set those in `assigned` before they are read,
+    and instances that are made from arguments of the same types have one type.
+    """
+
+def immutable(cls: Any, names: tuple[str, ...], values: tuple[Any, ...], /) -> Any:
+    """An instance with these attributes, which is passed by value and has no identity."""
+
+def class_of(x: Any, /) -> Any:
+    """The class of an instance or a list, or else None."""
+
+def ancestors(cls: Any, /) -> tuple[Any, ...]:
+    """A class, and those that it inherits from, in their order. For anything else, that alone."""
+
+def annotated_names(cls: Any, /) -> tuple[str, ...]: ...
+def own_names(cls: Any, /) -> tuple[str, ...]:
+    """The attributes that a class does not inherit, in the order in which it got them."""
+
+def after(cls: Any, x: Any, /) -> Any:
+    """`super(cls, x)`."""
+
+def bound(function: Any, first: Any, /) -> Any:
+    """A function that passes `first` before its own arguments."""
+
+def special(x: Any, name: str, /) -> Any:
+    """A method of the class of `x`, bound to it, or None. It makes a list an object."""
+
+def get_attribute(x: Any, name: str, absent: Callable[[], Any] = ..., /) -> Any: ...
+def set_attribute(x: Any, name: str, value: Any, directly: bool, /) -> None:
+    """`directly` goes past descriptors, does not count as a change, and works on a class too."""
+
+def resume(generator: Any, /) -> bool:
+    """Run a generator's body up to its next `yield`, which sets its field ".item", or to its end."""

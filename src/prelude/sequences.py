@@ -9,6 +9,7 @@ from .intrinsics import (
     cast,
     category,
     counted,
+    immutable,
     is_constant,
     length_of,
     load,
@@ -32,11 +33,31 @@ def _position(i: Any, length: int, name: str) -> int:
     return position
 
 
+class TupleSlice:
+    """A slice of a tuple, whose bounds are not known at build time."""
+
+    _items: tuple[Any, ...]
+    _positions: range
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._items[self._positions[index(key)]]
+
+    def __iter__(self) -> Any:
+        length, position_at, _ = parts_of(self._positions)
+        return counted(length, lambda i: self._items[position_at(i)], False)
+
+    def __eq__(self, other: object) -> bool:
+        static_error("a slice of a tuple can be compared only if it has constant bounds")
+
+
 def item(sequence: Any, key: Any) -> Any:
-    """`sequence[key]` for a tuple or a list. A slice with run-time bounds is an iterator."""
+    """`sequence[key]` for a tuple."""
     if category(key) == "slice":
-        length, position_at, _ = parts_of(range(length_of(sequence))[key])
-        return counted(length, lambda i: sequence[position_at(i)], False)
+        positions = range(length_of(sequence))[key]
+        return immutable(TupleSlice, ("_items", "_positions"), (sequence, positions))
     if length_of(sequence) == 0:
         raise IndexError(f"{category(sequence)} index out of range")
     position = _position(key, length_of(sequence), category(sequence))
@@ -71,12 +92,6 @@ def _all_like(items: tuple[Any, ...], first: Any) -> bool:
             else type_of(x) is type_of(first)
         )
     return alike
-
-
-def mapped(iterable: Any, clause: Callable[[Any], tuple[Any]]) -> Any:
-    """A comprehension with one `for` and no `if`."""
-    length, nth, unroll = parts_of(iterable)
-    return counted(length, lambda i: clause(nth(i))[0], unroll)
 
 
 def range_item(numbers: range, key: Any) -> Any:

@@ -79,7 +79,8 @@ struct Survey<'a> {
     /// Arrays that are used in any other way.
     needed: FxHashSet<Value>,
     /// Each takes effect after the instruction at its position.
-    writes: Vec<(usize, Value)>,
+    /// One without an array is a call that may write whatever objects hold.
+    writes: Vec<(usize, Option<Value>)>,
 }
 
 impl<'a> Survey<'a> {
@@ -121,7 +122,8 @@ impl<'a> Survey<'a> {
                 Op::Call(_) => usize::MAX,
                 ref op => op.writes_first().into(),
             };
-            (self.writes).extend(arrays().take(written).map(|array| (*position, array)));
+            (self.writes).extend(arrays().take(written).map(|array| (*position, Some(array))));
+            (self.writes).extend(f.calls_with_objects(inst).then_some((*position, None)));
         }
         self.needed.extend(f[region].end.values());
     }
@@ -231,10 +233,11 @@ impl<'a> Survey<'a> {
                 .iter()
                 .any(|&it| matches!(f[it].end, End::Raise(..)))
         };
+        let uses_objects = |inst: Inst| matches!(f[inst].op, Op::Get(_));
         if raises(map)
             || body
                 .iter()
-                .any(|&inst| f[inst].op.has_effect() || raises(inst))
+                .any(|&inst| f[inst].op.has_effect() || raises(inst) || uses_objects(inst))
         {
             return false;
         }
@@ -244,8 +247,10 @@ impl<'a> Survey<'a> {
         let mut writes = later.iter().take_while(|&&(position, _)| position < end);
         let read = LazyCell::new(|| self.sources(map));
         !writes.any(|&(_, target)| {
-            read.iter()
-                .any(|&array| self.aliases.may_overlap(target, array))
+            read.iter().any(|&array| match target {
+                Some(target) => self.aliases.may_overlap(target, array),
+                None => (self.aliases.origins(array).iter()).any(|&it| self.aliases.is_outside(it)),
+            })
         })
     }
 

@@ -72,6 +72,7 @@ fn targets(f: &Function, aliases: &Aliases, region: Region) -> Vec<(Inst, Value)
                 && (f[array].ty, &f[maker].args) == (f[f[inst].results[0]].ty, &f[inst].args)
                 && f[region].insts.contains(&maker)
                 && !needed.contains(&Origin::Fresh(maker))
+                && !aliases.is_outside(Origin::Fresh(maker))
                 && sharing.all(|&(_, user)| reads_own_element(user))
         };
         if f[inst].op == Op::Map {

@@ -19,7 +19,12 @@ impl Specializer<'_> {
         Ok(match (name, args) {
             ("checked_index", [index, length, axis]) => {
                 let (index, length) = (self.int_operand(index)?, self.int_operand(length)?);
-                Value::int(self.checked_index(index, length, self.constant_operand(axis)?))
+                Value::int(match axis.as_str() {
+                    Some(text) => {
+                        self.wrapped(index, length, &self.failure(Exception::IndexError, text))
+                    }
+                    None => self.checked_index(index, length, self.constant_operand(axis)?),
+                })
             }
             ("broadcast_length", [n, m, message]) => {
                 let lengths = [self.int_operand(n)?, self.int_operand(m)?];
@@ -63,7 +68,7 @@ impl Specializer<'_> {
             (
                 "array_of",
                 [
-                    Value::Compound(Tag::Tuple | Tag::List, values),
+                    Value::Compound(Tag::Tuple | Tag::List(_), values),
                     Value::Compound(Tag::Tuple, shape),
                     dtype,
                 ],

@@ -10,10 +10,6 @@ use crate::types::Scalar;
 
 pub const NO_ATTRIBUTE: &str = "has no supported attribute";
 
-const CHANGE_A_LIST: [&str; 8] = [
-    "append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort",
-];
-
 fn is_getter(value: &Value) -> bool {
     matches!(value, Value::Compound(Tag::Function(callee), _) if callee.mark == Mark::Attribute)
 }
@@ -31,10 +27,20 @@ impl Specializer<'_> {
             Value::Real(..) | Value::Compound(Tag::Complex(_), _) => {
                 return self.method("scalar", object, name);
             }
-            Value::Compound(Tag::List, _) if CHANGE_A_LIST.contains(&&**name) => {
-                return self.unchangeable_list();
+            Value::Static(Static::Defined(class)) => {
+                (self.class_attribute(class, name)?, Vec::new())
             }
-            Value::Compound(Tag::Tuple | Tag::List, _) => {
+            Value::Compound(Tag::Super(class), of) => {
+                (self.attribute_after(class, &of[0], name)?, Vec::new())
+            }
+            Value::Compound(Tag::List(_), _) if ["count", "index"].contains(&&**name) => {
+                return self.method("tuple", object, name);
+            }
+            Value::Object(..) | Value::Compound(Tag::List(_) | Tag::Instance(..), _) => {
+                let absent = &mut |this: &mut Self| Err(this.lacks(object, name));
+                (self.instance_attribute(object, name, absent)?, Vec::new())
+            }
+            Value::Compound(Tag::Tuple, _) => {
                 return self.method("tuple", object, name);
             }
             Value::Static(Static::Str(_)) if &**name == "format" => {
@@ -80,7 +86,10 @@ impl Specializer<'_> {
         match found {
             Some(getter) if is_getter(&getter) => self.call(&getter, &[], &[]),
             Some(value) => Ok(value),
-            None => self.no_attribute(object, name, &known),
+            None => {
+                let known = [known, self.attribute_names(object)?].concat();
+                self.no_attribute(object, name, &known)
+            }
         }
     }
 
@@ -114,22 +123,54 @@ impl Specializer<'_> {
         }
     }
 
-    pub(super) fn set_attribute(&mut self, object: &Expr, name: &str, value: Value) -> Eval<()> {
-        let target = self.expr(object)?;
-        match (&target, name) {
-            (&Value::Array(array), "shape") => self.set_shape(object, array, value),
-            (Value::Array(_), "real" | "imag" | "flat") => {
-                let part = self.attribute(&target, &name.into())?;
-                self.set_item(part, Value::Static(Static::Ellipsis), value)
+    /// `getattr` with a function that gives the default.
+    pub(super) fn attribute_or(&mut self, object: &Value, name: &Name, default: &Value) -> Eval {
+        let absent = &mut |this: &mut Self| this.call(default, &[], &[]);
+        let found = match object.is_instance() {
+            true => self.instance_attribute(object, name, absent)?,
+            false => (self.attempt(&mut |this| this.attribute(object, name))).transpose()?,
+        };
+        found.map_or_else(|| absent(self), Ok)
+    }
+
+    pub(super) fn set_attribute(&mut self, object: &Expr, name: &Name, value: Value) -> Eval<()> {
+        match (self.expr(object)?, &**name) {
+            (Value::Array(array), "shape") => self.set_shape(object, array, value),
+            (target, _) => {
+                self.share_later_assigned(&value)?;
+                self.assign_to_attribute(&target, name, value, false)
             }
-            (Value::Compound(Tag::Record(_), _), "writeable") => self
-                .call_prelude("ndarray", "setflags", &[Value::NONE, value])
-                .map(drop),
-            _ => self.refuse(format!(
-                "assigning to `{name}` of `{}` is not supported",
-                self.describe(&target)
-            )),
         }
+    }
+
+    /// The prelude goes past descriptors with `directly`.
+    pub(super) fn assign_to_attribute(
+        &mut self,
+        target: &Value,
+        name: &Name,
+        value: Value,
+        directly: bool,
+    ) -> Eval<()> {
+        let assign = &mut |this: &mut Self, target: &[Value]| {
+            match (&target[0], &**name) {
+                (Value::Array(_), "real" | "imag" | "flat") => {
+                    let part = this.attribute(&target[0], name)?;
+                    this.set_item(part, Value::Static(Static::Ellipsis), value.clone())?;
+                }
+                (Value::Compound(Tag::Record(_), _), "writeable") => {
+                    this.call_prelude("ndarray", "setflags", &[Value::NONE, value.clone()])?;
+                }
+                (target, _) if this.set_member(target, name, value.clone(), directly)? => {}
+                (target, _) => {
+                    let class = this.describe(target);
+                    return this.refuse(format!(
+                        "`{class}` {NO_ATTRIBUTE} `{name}` that can be assigned"
+                    ));
+                }
+            }
+            Ok(Value::NONE)
+        };
+        self.cases(std::slice::from_ref(target), assign).map(drop)
     }
 
     /// `a.shape = s` changes the array object, which here means rebinding the variable.

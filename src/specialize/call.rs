@@ -47,15 +47,28 @@ impl Specializer<'_> {
             .iter()
             .map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
         let keywords: Vec<_> = keywords.collect::<Eval<_>>()?;
-        self.call_as(written, &callee, &args, &keywords)
+        let result = self.call_as(written, &callee, &args, &keywords)?;
+        if !self.in_prelude() {
+            let given = args
+                .into_iter()
+                .chain(keywords.into_iter().map(|(_, value)| value));
+            self.share_if_kept(&Value::tuple(given.chain([callee])), &result)?;
+        }
+        Ok(result)
     }
 
     pub(super) fn call_prelude(&mut self, module: &str, name: &str, args: &[Value]) -> Eval {
+        let function = self.prelude_value(module, name)?;
+        self.call(&function, args, &[])
+    }
+
+    pub(super) fn prelude_value(&mut self, module: &str, name: &str) -> Eval {
         let module = self.prelude_module(module)?;
-        match self.lookup(module, name, super::modules::Seen::Inside)? {
-            Some(function) => self.call(&function, args, &[]),
-            None => self.refuse(format!("`{name}` is not supported on these operands")),
-        }
+        let found = self.lookup(module, name, super::modules::Seen::Inside)?;
+        found.map_or_else(
+            || self.refuse(format!("`{name}` is not supported on these operands")),
+            Ok,
+        )
     }
 
     pub(super) fn call(&mut self, callee: &Value, args: &[Value], keywords: &Keywords) -> Eval {
@@ -63,7 +76,7 @@ impl Specializer<'_> {
     }
 
     /// `written` is the user's name for the callee, which messages prefer to the prelude's.
-    fn call_as(
+    pub(super) fn call_as(
         &mut self,
         written: Option<Name>,
         callee: &Value,
@@ -82,11 +95,19 @@ impl Specializer<'_> {
                     let hir::Function { params, reread, .. } = &*function.code;
                     for (param, arg) in params.iter().zip(&mut args) {
                         if reread.contains(&param.local) {
-                            self.require_reusable(arg)?;
+                            *arg = self.reusable(arg.clone())?;
                             *arg = self.reusable_string(arg.clone());
                         }
                     }
+                }
+                if function.code.is_generator {
+                    return self.start_generator(function, held, &args);
+                }
+                if !self.modules[function.module].is_prelude() {
                     return self.call_instance(function, held, &args);
+                }
+                if function.mark == Mark::Whole {
+                    return self.inline(function, held, args);
                 }
                 self.cases(&args, &mut |this, args| match function.mark {
                     Mark::Outlined => this.call_instance(function, held, args),
@@ -98,6 +119,12 @@ impl Specializer<'_> {
             }
             Value::Compound(Tag::Record(_), _) if let Some(method) = callee.field("__call__") => {
                 self.call_as(written, method, args, keywords)
+            }
+            Value::Static(Static::Defined(class)) => self.call_class(class, args, keywords),
+            _ if callee.is_instance()
+                && let Some(method) = self.special_method(callee, "__call__")? =>
+            {
+                self.call_as(written, &method, args, keywords)
             }
             Value::Union(_) => {
                 let call =
@@ -127,6 +154,9 @@ impl Specializer<'_> {
                 let position = this.int_operand(&args[0])?;
                 this.item(&iterable[0], position)
             }),
+            Value::Static(Static::Intrinsic(name)) if name.starts_with("set_") => {
+                self.intrinsic(name, args)
+            }
             Value::Static(Static::Intrinsic(name)) => {
                 self.cases(args, &mut |this, args| this.intrinsic(name, args))
             }
@@ -142,11 +172,6 @@ impl Specializer<'_> {
     }
 
     fn construct(&mut self, class: Class, args: &[Value]) -> Eval {
-        let tag = if class == Class::List {
-            Tag::List
-        } else {
-            Tag::Tuple
-        };
         match (class, args) {
             (Class::Exception(class), _) => {
                 Ok(Value::compound(Tag::Exception(class), args.to_vec()))
@@ -160,10 +185,10 @@ impl Specializer<'_> {
                 Tag::Slice,
                 args.iter().cloned().chain([Value::NONE]).take(3),
             )),
-            (Class::Tuple | Class::List, []) => Ok(Value::compound(tag, [])),
-            (Class::Tuple | Class::List, [iterable]) => {
-                Ok(Value::compound(tag, self.unrolled(iterable)?))
-            }
+            (Class::Tuple, []) => Ok(Value::tuple([])),
+            (Class::Tuple, [iterable]) => self.unrolled(iterable).map(Value::tuple),
+            (Class::List, []) => self.list([]),
+            (Class::List, [iterable]) => self.collected(iterable),
             (Class::Str, [_]) => self.text(args.to_vec()),
             _ => self.refuse(format!("this class does not take {} arguments", args.len())),
         }
@@ -258,13 +283,26 @@ impl Specializer<'_> {
             .zip(&held[held.len() - code.captures.len()..])
         {
             // A nested function's own name is bound only after it has captured.
-            locals[capture.inner.index()] = match code.locals[capture.inner] == code.name {
-                true => Value::Compound(Tag::Function(function.clone()), held.clone()),
-                false => value.clone(),
-            };
+            locals[capture.inner.index()] =
+                match code.locals[capture.inner] == code.name && !value.is_cell() {
+                    true => Value::Compound(Tag::Function(function.clone()), held.clone()),
+                    false => value.clone(),
+                };
         }
         let result = self.run(function, locals, |_| Ok(Value::NONE))?;
         self.usable(result, "the result")
+    }
+
+    /// Runs the statement of a module or the body of a class, and gives its variables.
+    pub(super) fn run_for_locals(
+        &mut self,
+        function: &Callee,
+        locals: Vec<Value>,
+    ) -> Eval<Vec<Value>> {
+        let all = self.run(function, locals, |this| {
+            Ok(Value::tuple(this.locals().into_iter().map(|it| it.value)))
+        })?;
+        Ok(all.parts().cloned().collect())
     }
 
     /// Runs a function's statements in a new frame. `finish` gives the result at their end.
@@ -292,7 +330,8 @@ impl Specializer<'_> {
                 new_view: None,
                 at: span,
             });
-            let outcome = this.statements(&code.body).and_then(|()| finish(this));
+            let outcome = (this.make_cells().and_then(|()| this.statements(&code.body)))
+                .and_then(|()| finish(this));
             this.cx.frames.pop();
             Ok(vec![Binding {
                 value: outcome?,

@@ -15,7 +15,7 @@ type Operation<'a, 's> = dyn FnMut(&mut Specializer<'s>, &[Value]) -> Eval + 'a;
 fn nested(value: &Value, deep: bool) -> &[Value] {
     match value {
         Value::Compound(
-            Tag::Tuple | Tag::List | Tag::Slice | Tag::Text | Tag::Exception(_),
+            Tag::Tuple | Tag::List(_) | Tag::Slice | Tag::Text | Tag::Exception(_),
             items,
         ) if deep => items,
         _ => &[],

@@ -15,8 +15,8 @@ use crate::ir::{Function, Op};
 
 pub fn is_changeable(value: &Value) -> bool {
     match value {
-        Value::Array(_) | Value::Compound(Tag::List, _) => true,
-        Value::Compound(Tag::Tuple, items) => items.iter().any(is_changeable),
+        Value::Array(_) | Value::Object(..) | Value::Compound(Tag::List(_), _) => true,
+        Value::Compound(Tag::Tuple | Tag::Instance(..), items) => items.iter().any(is_changeable),
         Value::Union(variants) => variants.iter().any(|(_, variant)| is_changeable(variant)),
         _ => false,
     }
@@ -38,12 +38,14 @@ fn reached<'m>(module: &'m Module, usage: &'m Usage) -> Vec<&'m TopLevel> {
 
 impl Specializer<'_> {
     /// Evaluates what may change `name` between the statement that binds it and the one at `end`,
-    /// also through a name that was made from it or that it was made from.
+    /// also through a name that was made from it or that it was made from. Any method of a list or an
+    /// object may change it.
     pub(super) fn apply_changes(
         &mut self,
         (module, bound): Statement,
         name: &str,
         end: usize,
+        has_methods: bool,
     ) -> Eval<()> {
         let hir = self.modules[module].hir.clone();
         let sources = hir.statements[bound].usage.reads.iter().map(|name| &**name);
@@ -76,7 +78,7 @@ impl Specializer<'_> {
                 .any(|binder| binder.functions.exist || binder.imports_project());
             if stores {
                 self.evaluate_statement((module, position))?;
-            } else if is_seen && runs_project {
+            } else if is_seen && (runs_project || has_methods) {
                 self.evaluate_if_it_writes((module, position));
             }
         }

@@ -1,31 +1,55 @@
 //! Nested functions, comprehensions and generator expressions.
 //!
 //! A closure takes the values of its variables when it is made, where Python looks them up at each
-//! call. The two agree because a closure may not outlive an assignment to one of them.
+//! call. If it may outlive an assignment to one, that variable is *shared*: from the next
+//! [round](super::heap) on it lives in an object, its *cell*, and the closure takes that.
 
 use std::rc::Rc;
 
-use super::value::{Callee, Mark, Static, Tag, Value};
+use super::form::Form;
+use super::generators::ITERATORS;
+use super::heap::Sort;
+use super::objects::RowOf;
+use super::value::{Binding, Callee, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
-use crate::hir::{self, Collection, Expr, Local, Name};
+use crate::diagnostics::Span;
+use crate::hir::{self, Collection, Expr, Local};
 
-/// One of `locals` that is used by a closure in `value` which `outer` made.
-fn captured(
-    value: &Value,
-    outer: &hir::Function,
-    locals: &dyn Fn(&hir::Function) -> Vec<Local>,
-) -> Option<Name> {
-    let own = match value {
-        Value::Compound(Tag::Function(Callee { code, .. }), _) if outer.encloses(code) => {
-            let uses = |name: &&Name| {
-                (code.captures.iter()).any(|capture| code.locals[capture.inner] == **name)
-            };
-            let names = locals(code).into_iter().map(|local| &outer.locals[local]);
-            names.into_iter().find(uses).cloned()
-        }
+/// Given a closure's code, the locals that may be assigned while the closure is alive.
+type Changing<'a> = dyn Fn(&hir::Function) -> Vec<Local> + 'a;
+
+impl Value {
+    pub fn is_cell(&self) -> bool {
+        matches!(self, Self::Compound(Tag::Cell, _))
+    }
+}
+
+fn code_of(value: &Value) -> Option<&hir::Function> {
+    match value {
+        Value::Compound(Tag::Function(Callee { code, .. }), _) => Some(code),
         _ => None,
+    }
+}
+
+/// Those that `outer` made.
+fn closures_in<'v>(value: &'v Value, outer: &hir::Function) -> Vec<&'v Value> {
+    let own = code_of(value)
+        .filter(|code| outer.encloses(code))
+        .map(|_| value);
+    let inner = value.parts().flat_map(|part| closures_in(part, outer));
+    inner.chain(own).collect()
+}
+
+/// The changing locals of `outer` that its closures in `value` use.
+fn captured(value: &Value, outer: &hir::Function, changing: &Changing) -> Vec<Local> {
+    let of_closure = |code: &hir::Function| {
+        let names = Vec::from_iter(code.captures.iter().map(|it| &code.locals[it.inner]));
+        let mut locals = changing(code);
+        locals.retain(|&local| names.contains(&&outer.locals[local]));
+        locals
     };
-    own.or_else(|| value.parts().find_map(|part| captured(part, outer, locals)))
+    let closures = closures_in(value, outer).into_iter().filter_map(code_of);
+    closures.flat_map(of_closure).collect()
 }
 
 impl Specializer<'_> {
@@ -35,6 +59,12 @@ impl Specializer<'_> {
         mark: Mark,
         defaults: Vec<Value>,
     ) -> Value {
+        let outer = self.frame().code.clone();
+        for capture in &code.captures {
+            if self.heap.is_shared(code, capture.inner) {
+                self.heap.share(&outer, capture.outer);
+            }
+        }
         let frame = self.frame();
         let callee = Callee {
             code: code.clone(),
@@ -46,10 +76,72 @@ impl Specializer<'_> {
         Value::compound(Tag::Function(callee), defaults.into_iter().chain(captured))
     }
 
-    /// Refuses to give a variable a closure whose own variables may be assigned later.
-    pub(super) fn require_settled(&mut self, value: &Value) -> Eval<()> {
+    /// Puts the running function's own shared variables in cells.
+    pub(super) fn make_cells(&mut self) -> Eval<()> {
+        let code = self.frame().code.clone();
+        for local in code.locals.keys() {
+            if self.heap.is_shared(&code, local) && code.captures.iter().all(|it| it.inner != local)
+            {
+                let object =
+                    self.at_position(local.as_u32() as usize, |this| this.type_here(Sort::Rows));
+                let cell = Value::compound(Tag::Cell, [self.new_object(object)]);
+                let first = std::mem::replace(&mut self.frame().local(local).value, cell);
+                self.bind_local(local, first, code.span)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn cell_of(&mut self, local: Local) -> Option<(RowOf, hir::Name)> {
+        let frame = self.frame();
+        let Value::Compound(Tag::Cell, object) = &frame.locals[local.as_u32() as usize].value
+        else {
+            return None;
+        };
+        let (object, name) = (object[0].clone(), frame.code.locals[local].clone());
+        Some((self.first_row(&object)?, name))
+    }
+
+    pub(super) fn local_value(&mut self, local: Local) -> Eval {
+        match self.cell_of(local) {
+            Some((cell, name)) => self.read_field(cell, &name),
+            None => Ok(self.frame().local(local).value.clone()),
+        }
+    }
+
+    pub(super) fn bind_local(&mut self, local: Local, value: Value, span: Span) -> Eval<()> {
+        let Some((cell, name)) = self.cell_of(local) else {
+            *self.frame().local(local) = Binding { value, span };
+            return Ok(());
+        };
+        if !self.frame().code.rebinds.is_empty() {
+            self.note_change(cell);
+        }
+        self.write_field(cell, &name, value)
+    }
+
+    /// Looks at the closures that a call was given, and that an object may keep.
+    pub(super) fn share_if_kept(&mut self, given: &Value, result: &Value) -> Eval<()> {
+        let both = Value::tuple([given.clone(), result.clone()]);
+        if !both.holds(&|part| matches!(part, Value::Object(..))) {
+            return Ok(());
+        }
+        let (form, outer) = (self.form(&both), self.frame().code.clone());
+        let mut kept = closures_in(given, &outer);
+        kept.retain(|closure| {
+            let Value::Compound(tag, _) = closure else {
+                return false;
+            };
+            let is_it = |part: &Form| matches!(part, Form::Compound(other, _) if other == tag);
+            self.heap.contents(&form).any(|field| field.holds(&is_it))
+        });
+        self.share_later_assigned(&Value::tuple(kept.into_iter().cloned()))
+    }
+
+    /// Shares the variables of the closures in a value that may be assigned after they are made.
+    pub(super) fn share_later_assigned(&mut self, value: &Value) -> Eval<()> {
         let outer = self.frame().code.clone();
-        self.require_unchanged(value, &outer, &|code| {
+        self.share_assigned(value, &|code| {
             let later = (outer.body.iter()).filter(|stmt| stmt.span.end > code.span.start);
             // The `def` itself binds the name by which the function calls itself.
             let bound = later.flat_map(|stmt| stmt.binds.iter().copied());
@@ -61,23 +153,35 @@ impl Specializer<'_> {
         })
     }
 
-    /// Refuses a closure that uses one of `changing`, which are locals of `outer`.
-    pub(super) fn require_unchanged(
+    pub(super) fn share_assigned(&mut self, value: &Value, changing: &Changing) -> Eval<()> {
+        let outer = self.frame().code.clone();
+        if self.in_prelude() {
+            return Ok(());
+        }
+        if &*outer.name == "<module>" {
+            return self.require_unchanged(value, &outer, changing);
+        }
+        for local in captured(value, &outer, changing) {
+            self.heap.share(&outer, local);
+        }
+        Ok(())
+    }
+
+    /// For the variables of a module or a comprehension, which have no cells.
+    fn require_unchanged(
         &self,
         value: &Value,
         outer: &hir::Function,
-        changing: &dyn Fn(&hir::Function) -> Vec<Local>,
+        changing: &Changing,
     ) -> Eval<()> {
-        let Some(name) = (!self.in_prelude())
-            .then(|| captured(value, outer, changing))
-            .flatten()
-        else {
+        let changed = captured(value, outer, changing).pop();
+        let Some(name) = changed.map(|local| &outer.locals[local]) else {
             return Ok(());
         };
         let error = self.fault(format!(
             "this uses `{name}`, which may be assigned after it is made"
         ));
-        self.stop(error.help(format!("pass `{name}` to a function as an argument")))
+        self.stop(error.help(format!("give the function a parameter `{name}={name}`")))
     }
 
     pub(super) fn comprehension(
@@ -90,21 +194,22 @@ impl Specializer<'_> {
             self.expr(iterable)?,
             self.closure(code, Mark::Clause, Vec::new()),
         ];
-        if self.in_prelude() {
-            let tag = if collection == Collection::List {
-                Tag::List
-            } else {
-                Tag::Tuple
+        if self.in_prelude() && !parts[0].is_instance() {
+            let items = self.generated(&parts[0], &parts[1])?;
+            return match collection {
+                Collection::List => self.list(items),
+                Collection::Generator => Ok(Value::tuple(items)),
             };
-            return Ok(Value::compound(tag, self.generated(&parts[0], &parts[1])?));
         }
-        let items =
+        let items = self.cases(&parts[..1], &mut |this, source| {
+            let parts = [this.iterator(&source[0])?, parts[1].clone()];
             match code.gives_one() && !matches!(parts[0], Value::Compound(Tag::Generator, _)) {
-                true => self.call_prelude("sequences", "mapped", &parts)?,
-                false => Value::compound(Tag::Generator, parts),
-            };
+                true => this.call_prelude(ITERATORS, "mapped", &parts),
+                false => Ok(Value::compound(Tag::Generator, parts)),
+            }
+        })?;
         match collection {
-            Collection::List => Ok(Value::compound(Tag::List, self.unrolled(&items)?)),
+            Collection::List => self.cases(&[items], &mut |this, items| this.collected(&items[0])),
             Collection::Generator => Ok(items),
         }
     }
@@ -112,12 +217,12 @@ impl Specializer<'_> {
     /// All that a comprehension's clause gives, where the number of items is a constant.
     pub(super) fn generated(&mut self, iterable: &Value, clause: &Value) -> Eval<Vec<Value>> {
         let mut items = Vec::new();
-        for item in self.unrolled(iterable)? {
-            match self.call(clause, &[item], &[])? {
+        for (position, item) in self.unrolled(iterable)?.into_iter().enumerate() {
+            match self.at_position(position, |this| this.call(clause, &[item], &[]))? {
                 Value::Static(Static::None) => {}
                 Value::Union(_) => {
                     let error = self.fault("the length of this would depend on run-time values");
-                    return self.stop(error.help("fill an array in a loop"));
+                    return self.stop(error.help("use a list"));
                 }
                 more => items.extend(self.unrolled(&more)?),
             }

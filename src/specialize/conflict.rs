@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::form::Form;
+use super::heap::Sort;
 use super::value::{Binding, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Span};
@@ -36,7 +37,7 @@ fn noun(form: &Form) -> Option<&'static str> {
         {
             Form::Array(_) => "an array",
             Form::Compound(Tag::Tuple, _) => "a tuple",
-            Form::Compound(Tag::List, _) => "a list",
+            list if list.object().is_some_and(|it| it.sort == Sort::List) => "a list",
             number => match number.scalar()? {
                 Scalar::INT => "an int",
                 Scalar::FLOAT => "a float",
@@ -47,6 +48,39 @@ fn noun(form: &Form) -> Option<&'static str> {
 }
 
 impl Conflict {
+    pub fn forms(&self) -> impl Iterator<Item = &Form> {
+        self.sides.iter().map(|(form, _)| form)
+    }
+
+    pub fn in_field(mut sides: [(Form, Span); 2]) -> Rc<Self> {
+        sides.sort_by_key(|(_, span)| span.start);
+        let in_loop = false;
+        Rc::new(Self { sides, in_loop })
+    }
+
+    /// For a field of an object. The prelude starts the names of its own with a dot.
+    pub fn in_object(&self, field: &str, used: Span) -> Diagnostic {
+        let [(first, first_span), (second, second_span)] = &self.sides;
+        let subject = match field.strip_prefix('.') {
+            Some(part) => format!("the {part}s of this container"),
+            None => format!("the values of `{field}`"),
+        };
+        let error = Diagnostic::error(format!(
+            "{subject} have two types: `{first}` and `{second}`"
+        ));
+        let error = match first_span == second_span {
+            true => error.at(*first_span),
+            false => (error.label(*second_span, second.to_string()))
+                .label(*first_span, first.to_string()),
+        };
+        let is_elsewhere = |(_, span): &(Form, Span)| span.file != used.file;
+        match self.sides.iter().all(is_elsewhere) {
+            true => error.label(used, "used here"),
+            false => error,
+        }
+        .help("give them one type, or keep things of different types in a tuple")
+    }
+
     fn explain(&self, subject: &str) -> Diagnostic {
         let [(first, first_span), (second, second_span)] = &self.sides;
         let (old, new) = match (noun(first), noun(second)) {

@@ -51,7 +51,10 @@ fn sharpen(edges: &mut [Edge]) {
 
 pub fn forget(locals: &mut [Binding], dead: &[Local]) {
     for local in dead {
-        locals[local.index()].value = Value::Static(Static::Unbound);
+        let value = &mut locals[local.index()].value;
+        if !value.is_cell() {
+            *value = Value::Static(Static::Unbound);
+        }
     }
 }
 

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::crossing::slot_types;
-use super::iteration::SLICES_ARE_ITERATORS;
 use super::value::{Callee, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Diagnostic;
@@ -63,13 +62,8 @@ impl Specializer<'_> {
         let value = self.call_instance(function, held, &args)?;
         let (name, form) = (&code.name, self.form(&value));
         let Some(ty) = result.clone().or_else(|| self.inferred(&form)) else {
-            let mut error =
+            let error =
                 Diagnostic::error(format!("`{name}` returns `{form}`, which an export cannot"));
-            (error.notes).extend(
-                value
-                    .holds_iterator()
-                    .then(|| SLICES_ARE_ITERATORS.to_owned()),
-            );
             let help =
                 "every path must return a value of one type that a signature can name, or None";
             return self.blame_returns(error.help(help), function, held, &args);

@@ -6,6 +6,7 @@ use cranelift_entity::PrimaryMap;
 use indexmap::IndexMap;
 
 use super::crossing::{slot_types, slots};
+use super::heap::Heap;
 use super::imported::Imported;
 use super::modules::{ModuleId, Modules, Seen};
 use super::value::{Callee, Static, Tag, Value};
@@ -16,6 +17,9 @@ use crate::ir::{self, End, FunctionId, Global, Number, Op, Origin, Ty, Unit};
 use crate::live::Live;
 use crate::types::{Dtype, Literal, Type};
 use crate::{interface, manifest};
+
+/// The [types of objects](super::heap) settle in a few rounds, or never.
+const MOST_ROUNDS: usize = 200;
 
 /// A module in the array phase of the IR.
 #[derive(Clone)]
@@ -37,28 +41,45 @@ pub struct Bodies {
 /// `rewrite` is applied to the HIR of each file. Globals are taken from `python`, if there is one.
 pub fn specialize<'s>(
     module: &manifest::Module,
-    sources: &'s mut Sources,
+    mut sources: &'s mut Sources,
     python: Option<&'s mut dyn Live>,
     rewrite: fn(&mut hir::Module),
 ) -> (Option<Program>, Vec<Diagnostic>) {
-    let mut specializer = Specializer {
-        modules: Modules::new(&module.source, sources, rewrite),
-        sources,
-        globals: Default::default(),
-        imported: python.map(|python| Imported::new(python, module.source_span)),
-        instances: Default::default(),
-        answers: Default::default(),
-        guesses: Default::default(),
-        functions: PrimaryMap::new(),
-        variables: PrimaryMap::new(),
-        cx: Context::new("", &[], module.source_span),
-        is_debug: module.has_debug_exports(),
-        diagnostics: Vec::new(),
+    let (mut modules, mut heap) = (
+        Modules::new(&module.source, sources, rewrite),
+        Heap::default(),
+    );
+    let mut imported = python.map(|python| Imported::new(python, module.source_span));
+    let mut rounds = 0..MOST_ROUNDS;
+    let (program, specializer) = loop {
+        let mut specializer = Specializer {
+            modules,
+            heap,
+            sources,
+            classes: Default::default(),
+            mutations: Default::default(),
+            globals: Default::default(),
+            imported,
+            instances: Default::default(),
+            answers: Default::default(),
+            guesses: Default::default(),
+            functions: PrimaryMap::new(),
+            variables: PrimaryMap::new(),
+            cx: Context::new("", &[], module.source_span),
+            is_debug: module.has_debug_exports(),
+            diagnostics: Vec::new(),
+        };
+        let program = match rounds.next() {
+            Some(_) => specializer.program(module),
+            None => specializer.refuse("the types of this module's objects keep growing"),
+        };
+        let program = program.map_err(|stop| specializer.report(stop)).ok();
+        if !specializer.heap.end_round() {
+            break (program, specializer);
+        }
+        (modules, heap, sources) = (specializer.modules, specializer.heap, specializer.sources);
+        imported = specializer.imported.map(Imported::for_another_round);
     };
-    let program = specializer
-        .program(module)
-        .map_err(|stop| specializer.report(stop))
-        .ok();
     // Several signatures often meet the same fault. After an error, warnings may be its echoes.
     let failed = specializer.diagnostics.iter().any(Diagnostic::is_error);
     let mut distinct = IndexMap::new();
@@ -94,6 +115,7 @@ impl Specializer<'_> {
         if self.imported.is_none() {
             self.apply_changes_to_imports();
         }
+        self.refuse_changes_to_globals(bodies.iter().flatten().map(|it| &it.contiguous));
         self.apply_changes_to_state();
         self.require_no_errors()?;
         Ok(Program {
@@ -135,8 +157,18 @@ impl Specializer<'_> {
         let statements = Vec::from_iter(arrays.chain(self.globals.initializers()));
         let statements = Some(statements).filter(|all| !all.is_empty())?;
         let (mut b, site) = (ir::Builder::new("<module>".to_owned(), &[]), self.here());
-        for statement in statements {
+        for &statement in &statements {
             b.emit(Op::Call(statement), &[], &[], Some(&site));
+        }
+        for f in statements.iter().flat_map(|&id| &self.functions[id]) {
+            for inst in f.all_insts() {
+                if let Op::SetGlobal(variable) = f[inst].op
+                    && self.variables[variable] == Ty::Object
+                {
+                    let object = b.pure(Op::Global(variable), &[], Ty::Object);
+                    b.emit(Op::Freeze, &[object], &[], None);
+                }
+            }
         }
         b.set_end(End::Return(ir::Values::new()));
         Some(self.unit(b.f))
@@ -340,7 +372,7 @@ fn describe(
                 "pass it as an argument, or write to a copy",
             ),
             Origin::ReadOnly => ("this may write to a read-only view", "write to a copy"),
-            Origin::Param(_) | Origin::Fresh(_) => continue,
+            Origin::Param(_) | Origin::Fresh(_) | Origin::Field(_) => continue,
         };
         let span = site
             .iter()

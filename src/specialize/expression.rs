@@ -36,7 +36,7 @@ impl Specializer<'_> {
             ExprKind::Local(local) => self.read(*local),
             ExprKind::Global(name) => self.global(name),
             ExprKind::Tuple(items) => self.exprs(items).map(Value::tuple),
-            ExprKind::List(items) => Ok(Value::compound(Tag::List, self.exprs(items)?)),
+            ExprKind::List(items) => self.list_display(items),
             ExprKind::Slice(bounds) => Ok(Value::compound(Tag::Slice, self.exprs(&bounds[..])?)),
             ExprKind::Starred(_) => self.refuse("a starred expression cannot be used here"),
             ExprKind::Text(parts) => {
@@ -98,16 +98,23 @@ impl Specializer<'_> {
             }
             ExprKind::Named(parts) => {
                 let value = self.expr(&parts[1])?;
-                self.require_reusable(&value)?;
+                let value = self.reusable(value)?;
                 self.assign(&parts[0], value.clone(), parts[1].span)?;
                 self.note_named(&parts[0]);
                 Ok(value)
             }
             ExprKind::Function(code, defaults) => {
                 let defaults = self.exprs(defaults)?;
-                self.require_reusable(&Value::tuple(defaults.clone()))?;
+                let defaults = defaults.into_iter().map(|default| self.reusable(default));
+                let defaults = defaults.collect::<Eval<_>>()?;
                 Ok(self.closure(code, Mark::None, defaults))
             }
+            ExprKind::Yield(item) => {
+                let item = self.expr(item)?;
+                self.yielded(item)
+            }
+            ExprKind::Class(code, bases) => self.define_class(code, bases),
+            ExprKind::Prelude(module, name) => self.prelude_value(module, name),
             ExprKind::Comprehension(collection, code, iterable) => {
                 self.comprehension(*collection, code, iterable)
             }

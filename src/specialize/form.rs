@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use super::Specializer;
 use super::conflict::Conflict;
+use super::heap::{Object, Sort, TypeId};
 use super::value::{Class, Static, Tag, Value};
 use crate::ir::{self, Binary, Interval, Number, Op, Structured, Ty};
 use crate::types::{ArrayType, Dtype, Kind, Layout, Scalar};
@@ -20,6 +21,7 @@ pub enum Form {
     Narrow(Scalar, Dtype),
     Constant(Scalar, u64),
     Array(ArrayType),
+    Object(Object),
     Static(Static),
     Compound(Tag, Vec<Form>),
     Union(Vec<Form>),
@@ -34,6 +36,44 @@ impl Form {
             Self::Union(variants) => variants,
             single => std::slice::from_ref(single),
         }
+    }
+
+    /// The items of a compound, or the variants of a union.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Compound(_, parts) | Self::Union(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    /// Whether it, or a part of it at any depth, passes a test.
+    pub fn holds(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        match self {
+            Self::Conflict(conflict) => conflict.forms().any(|side| side.holds(test)),
+            _ => test(self) || self.parts().iter().any(|part| part.holds(test)),
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        1 + self.parts().iter().map(Self::size).sum::<usize>()
+    }
+
+    /// What it is as an object, or would be if it were a real list.
+    pub fn object(&self) -> Option<Object> {
+        match *self {
+            Self::Object(ref object) => Some(object.clone()),
+            Self::Compound(Tag::List(ty), _) => Some(Object {
+                sort: Sort::List,
+                ty,
+            }),
+            _ => None,
+        }
+    }
+
+    /// Those of the objects and lists that are in it, at any depth.
+    pub fn object_types(&self) -> Vec<TypeId> {
+        let inner = self.parts().iter().flat_map(Self::object_types);
+        inner.chain(self.object().map(|object| object.ty)).collect()
     }
 
     pub fn scalar(&self) -> Option<Scalar> {
@@ -73,8 +113,9 @@ impl Form {
     }
 
     /// Whether two forms that are not unions belong in the same variant of one.
-    fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
+            _ if let (Some(a), Some(b)) = (self.object(), other.object()) => a.sort == b.sort,
             (Self::Array(a), Self::Array(b)) => (a.dtype, a.rank) == (b.dtype, b.rank),
             (Self::Compound(Tag::Text, _), _) => self.reads_like(other),
             (Self::Compound(a, x), Self::Compound(b, y)) => a == b && x.len() == y.len(),
@@ -90,10 +131,12 @@ impl Form {
                 let layout = a.layout.join(b.layout);
                 Self::Array(ArrayType { layout, ..*a })
             }
-            (Self::Compound(tag, a), Self::Compound(_, b)) => {
+            (Self::Compound(tag, a), Self::Compound(_, b)) if a.len() == b.len() => {
                 let items = a.iter().zip(b).map(|(a, b)| a.join(b));
                 Self::Compound(tag.clone(), items.collect::<Option<_>>()?)
             }
+            // The two types become one when a value is flattened.
+            _ if let Some(object) = self.object() => Self::Object(object),
             _ => Self::Real(self.scalar()?),
         })
     }
@@ -109,7 +152,11 @@ impl Form {
             matches!(
                 form,
                 Self::Array(ArrayType { rank: 1.., .. })
-                    | Self::Compound(Tag::Tuple | Tag::List, _)
+                    | Self::Compound(Tag::Tuple | Tag::List(_), _)
+                    | Self::Object(Object {
+                        sort: Sort::List,
+                        ..
+                    })
             )
         };
         !is_static(self) && !is_static(other) && (is_collection(self) || is_collection(other))
@@ -120,6 +167,7 @@ impl Form {
             Self::Real(scalar) => vec![Ty::Real(scalar.dtype)],
             Self::Narrow(_, dtype) => vec![Ty::Real(*dtype)],
             Self::Array(array) => vec![Ty::Array(*array)],
+            Self::Object(_) => vec![Ty::Object],
             Self::Compound(_, items) => items.iter().flat_map(Self::slots).collect(),
             Self::Union(variants) => [vec![Ty::BOOL; variants.len()], share(variants).0].concat(),
             Self::Constant(..) | Self::Static(_) | Self::Conflict(_) | Self::Poison => Vec::new(),
@@ -156,6 +204,7 @@ impl Specializer<'_> {
                 _ => Form::Real(*scalar),
             },
             Value::Array(array) => Form::Array(self.f().array_type(*array)),
+            Value::Object(object, _) => Form::Object(object.clone()),
             Value::Static(value) => Form::Static(value.clone()),
             Value::Compound(tag, items) => {
                 let items = items.iter().map(|item| self.form_keeping(item, keep));
@@ -225,7 +274,17 @@ impl Specializer<'_> {
 
     /// The slots of a value in a form that holds it.
     pub(super) fn flatten(&mut self, value: &Value, form: &Form) -> ir::Values {
+        if let (
+            Value::Object(Object { ty, .. }, _) | Value::Compound(Tag::List(ty), _),
+            Some(other),
+        ) = (value, form.object())
+        {
+            self.heap.unify(*ty, other.ty);
+        }
         match (value, form) {
+            // This round will be dropped, and its errors with it.
+            (Value::Compound(Tag::List(_), _), Form::Object(_)) => (self.realised(value.clone()))
+                .map_or_else(|_| self.placeholders(&[Ty::Object]), |list| list.leaves()),
             (_, Form::Constant(..) | Form::Static(_) | Form::Conflict(_) | Form::Poison) => {
                 ir::Values::new()
             }
@@ -280,6 +339,10 @@ impl Specializer<'_> {
                 Value::Real(*scalar, self.b().cast(take(1)[0], scalar.dtype))
             }
             Form::Array(_) => Value::Array(take(1)[0]),
+            Form::Object(Object { sort, ty }) => {
+                let (sort, ty) = (sort.clone(), self.heap.root(*ty));
+                Value::Object(Object { sort, ty }, take(1)[0])
+            }
             Form::Constant(scalar, bits) => {
                 Value::Real(*scalar, self.b().constant(Ty::Real(scalar.dtype), *bits))
             }
@@ -327,7 +390,22 @@ impl fmt::Display for Form {
                 &list(&bound, " | ")
             }
             Self::Compound(Tag::Tuple, items) => &format!("tuple[{}]", list(items, ", ")),
-            Self::Compound(Tag::List, _) => "list",
+            Self::Compound(Tag::List(_), _)
+            | Self::Object(Object {
+                sort: Sort::List, ..
+            }) => "list",
+            Self::Object(Object {
+                sort: Sort::Instance(class),
+                ..
+            })
+            | Self::Compound(Tag::Instance(class, _), _) => &class.body.name,
+            Self::Static(Static::Defined(class)) => &format!("type[{}]", class.body.name),
+            Self::Object(Object {
+                sort: Sort::Generator(_),
+                ..
+            }) => "generator",
+            Self::Static(Static::NotImplemented) => "NotImplemented",
+            Self::Compound(Tag::Super(_), _) => "super",
             Self::Compound(Tag::Range, _) => "range",
             Self::Compound(Tag::Slice, _) => "slice",
             Self::Compound(Tag::Bytes, _) => "bytes",
@@ -335,7 +413,10 @@ impl fmt::Display for Form {
             | Self::Static(Static::Str(_)) => "str",
             Self::Compound(Tag::Function(_) | Tag::Method | Tag::Item, _)
             | Self::Static(Static::Intrinsic(_)) => "function",
-            Self::Compound(Tag::Counted { .. } | Tag::Nested | Tag::Generator, _) => "iterator",
+            Self::Compound(
+                Tag::Counted { .. } | Tag::Nested | Tag::Stepped | Tag::Generator,
+                _,
+            ) => "iterator",
             Self::Compound(Tag::Exception(class), _) => class.name(),
             Self::Compound(Tag::Caught(_), _) => "exception",
             Self::Static(Static::None) => "None",
@@ -345,7 +426,8 @@ impl fmt::Display for Form {
             Self::Static(Static::Class(Class::Scalar(scalar))) => &format!("type[{scalar}]"),
             Self::Static(Static::Class(_)) => "type",
             Self::Static(Static::Module(_)) => "module",
-            Self::Compound(Tag::Record(_), _)
+            Self::Compound(Tag::Record(_) | Tag::Cell, _)
+            | Self::Object(_)
             | Self::Static(Static::Unbound | Static::Foreign(_))
             | Self::Conflict(_)
             | Self::Poison => "object",

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::form::Form;
 use super::modules::{ModuleId, Seen};
-use super::value::{Callee, Mark, Static, Value};
+use super::value::{Callee, Mark, Static, Tag, Value};
 use super::{Context, Eval, Specializer, Stop, writes};
 use crate::diagnostics::Diagnostic;
 use crate::hir::Name;
@@ -28,6 +28,13 @@ pub struct Stored {
     slots: Vec<(Global, Vec<Option<i64>>)>,
     /// It is a grid, and its one variable is the table that holds it.
     is_table: bool,
+}
+
+impl Stored {
+    /// Whether it is a descriptor that takes assignments.
+    pub fn has_setter(&self) -> bool {
+        matches!(&self.form, Form::Compound(Tag::Record(names), _) if names.iter().any(|it| &**it == "fset"))
+    }
 }
 
 #[derive(Default)]
@@ -137,7 +144,10 @@ impl Specializer<'_> {
             let code = this.globals.evaluations[&statement].code;
             code.filter(|_| compiles).is_some_and(|code| {
                 let summary = writes::summarize(&this.unit_of(code));
-                summary.changes_state || summary.writes.contains_key(&Origin::Table)
+                summary.changes_state
+                    || summary.writes.contains_key(&Origin::Table)
+                    || !this.changes_to_globals(Some(statement)).is_empty()
+                    || !this.writes_to_globals(&this.unit_of(code)).is_empty()
             })
         });
         if !writes {
@@ -237,12 +247,7 @@ impl Specializer<'_> {
             module,
             mark: Mark::None,
         };
-        let all = self.run(&function, locals, |this| {
-            Ok(Value::tuple(
-                this.locals().into_iter().map(|local| local.value),
-            ))
-        })?;
-        let values = all.as_sequence().unwrap_or_default();
+        let values = self.run_for_locals(&function, locals)?;
         let stored = code
             .locals
             .keys()
@@ -264,6 +269,7 @@ impl Specializer<'_> {
             };
         }
         let form = self.form_keeping(value, &|_| true);
+        self.note_global(&form);
         let slots = self.flatten(value, &form).into_iter().zip(form.slots());
         let slots = slots
             .map(|(slot, ty)| self.store_variable(slot, ty))

@@ -136,8 +136,8 @@ impl Specializer<'_> {
     pub(super) fn guarded_iteration(
         &mut self,
         looped: &Stmt,
-        body: impl FnOnce(&mut Self) -> Eval<()>,
-    ) -> Eval<()> {
+        body: impl FnOnce(&mut Self) -> Eval,
+    ) -> Eval {
         let interrupt = ErrorClass::from(Exception::KeyboardInterrupt);
         let mut guards = self.frame().rescues.guards.iter();
         let polls = guards
@@ -148,7 +148,7 @@ impl Specializer<'_> {
                     .iter()
                     .any(|local| !handler.dead.contains(local))
             });
-        self.guarded_effect(|this| {
+        self.guarded(|this| {
             if polls {
                 let (one, site) = (
                     this.b().int(1),

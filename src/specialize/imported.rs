@@ -45,6 +45,14 @@ impl<'s> Imported<'s> {
             initializers: Vec::new(),
         }
     }
+
+    /// Only what Python has said holds from one round to the next.
+    pub fn for_another_round(self) -> Self {
+        Self {
+            answers: self.answers,
+            ..Self::new(self.python, self.source)
+        }
+    }
 }
 
 impl<'s> Specializer<'s> {
@@ -220,12 +228,16 @@ impl<'s> Specializer<'s> {
     fn value_of(&mut self, object: &Object) -> Eval {
         let foreign = |it: &Foreign| Value::Static(Static::Foreign(Rc::new(it.clone())));
         let mut compound = |tag, items: &[Object]| {
-            let items = items.iter().map(|item| self.value_of(item));
+            let items = (items.iter().enumerate())
+                .map(|(position, item)| self.at_position(position, |this| this.value_of(item)));
             Ok(Value::Compound(tag, items.collect::<Eval<_>>()?))
         };
         Ok(match object {
             Object::Tuple(items) => return compound(Tag::Tuple, items),
-            Object::List(items) => return compound(Tag::List, items),
+            Object::List(items) => {
+                let items = compound(Tag::Tuple, items)?;
+                return self.list(items.parts().cloned());
+            }
             Object::Range(bounds) => return compound(Tag::Range, bounds),
             Object::Slice(bounds) => return compound(Tag::Slice, bounds),
             Object::None => Value::NONE,

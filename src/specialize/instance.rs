@@ -20,7 +20,7 @@ const MOST_SPECIAL_INSTANCES: usize = 4;
 const MOST_GROWTH: usize = 40;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
+pub struct Key {
     /// The function, then its arguments.
     forms: Vec<Form>,
     /// The module's statement that makes the call, which sees only the globals before it.
@@ -97,7 +97,8 @@ impl Specializer<'_> {
             .iter()
             .zip(&key.forms)
             .flat_map(|(value, form)| self.flatten(value, form));
-        let (slots, site): (ir::Values, _) = (slots.collect(), self.here());
+        let (mut slots, site): (ir::Values, _) = (slots.collect(), self.here());
+        slots.extend(key.horizon.map(|_| self.b().no_object()));
         let types = instance
             .result
             .as_ref()
@@ -138,7 +139,8 @@ impl Specializer<'_> {
         let region = self.b().region();
         let traces = |this: &Self| (this.f()[region].insts.len(), this.diagnostics.len());
         let (before, result) = (traces(self), self.inline(function, held, args.to_vec())?);
-        if traces(self) == before && self.is_constant(&result) {
+        let is_list = |part: &Value| matches!(part, Value::Compound(Tag::List(_), _));
+        if traces(self) == before && self.is_constant(&result) && !result.holds(&is_list) {
             self.answers
                 .0
                 .insert(key, self.form_keeping(&result, &|_| true));
@@ -193,6 +195,7 @@ impl Specializer<'_> {
                 }
             }
         }
+        let general = self.recursive_key(function, &general).unwrap_or(general);
         let is_welcome = active == 0
             && others().count() < MOST_SPECIAL_INSTANCES
             && function.mark != Mark::Outlined;
@@ -213,6 +216,41 @@ impl Specializer<'_> {
             self.instantiate(function, &special);
         }
         Ok(special)
+    }
+
+    /// One key for a call that is being evaluated and for this one within it, if they differ only in
+    /// objects that were made on the way. Otherwise each level would have lists of a new type.
+    fn recursive_key(&self, function: &Callee, inner: &Key) -> Option<Key> {
+        let instances = &self.instances.0;
+        let mut callers = (instances.iter().enumerate().rev())
+            .filter(|(_, (_, it))| it.function == *function && it.state != State::Built);
+        callers.find_map(|(position, (outer, _))| {
+            let is_new = |ty| {
+                (self.heap.maker(ty))
+                    .is_some_and(|key| instances.get_index_of(key) >= Some(position))
+            };
+            inner
+                .forms
+                .iter()
+                .flat_map(Form::object_types)
+                .any(is_new)
+                .then_some(())?;
+            let join = |(outer, inner): (&Form, &Form)| {
+                let have_objects = [outer, inner]
+                    .iter()
+                    .all(|it| !it.object_types().is_empty());
+                (have_objects || outer == inner).then(|| outer.join(inner))?
+            };
+            Some(Key {
+                forms: outer
+                    .forms
+                    .iter()
+                    .zip(&inner.forms)
+                    .map(join)
+                    .collect::<Option<_>>()?,
+                horizon: inner.horizon,
+            })
+        })
     }
 
     /// Repeats a callee's diagnostics, with this call as one more link of their chain.
@@ -254,8 +292,11 @@ impl Specializer<'_> {
             // Whatever was built on an earlier guess is dropped.
             self.instances.0.truncate(position);
             self.instances.0.insert(key.clone(), instance.clone());
-            let params: Vec<_> = key.forms.iter().flat_map(Form::slots).collect();
-            let cx = Context::new(&function.code.name, &params, function.code.span);
+            let mut params: Vec<_> = key.forms.iter().flat_map(Form::slots).collect();
+            // See `calls_with_objects`.
+            params.extend(key.horizon.map(|_| ir::Ty::Object));
+            let mut cx = Context::new(&function.code.name, &params, function.code.span);
+            cx.instance = Some(Rc::new(key.clone()));
             let guess = instance.result.take();
             let (mut built, result, diagnostics) = self.build(cx, |this| match pass {
                 ..MOST_GROWTH => {
@@ -292,6 +333,9 @@ impl Specializer<'_> {
         let Value::Compound(_, held) = values.remove(0) else {
             unreachable!("the first form is the function's");
         };
+        if function.mark == Mark::Resumed {
+            return self.generator_body(function, &values[0]);
+        }
         let result = match self.inline(function, &held, values) {
             Err(Stop::Reported) => return Ok(Form::Poison),
             outcome => outcome?,

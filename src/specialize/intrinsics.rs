@@ -18,14 +18,16 @@ fn category(value: &Value) -> &'static str {
         }
         Value::Array(_) => "array",
         Value::Compound(Tag::Tuple, _) => "tuple",
-        Value::Compound(Tag::List, _) => "list",
+        Value::Compound(Tag::List(_), _) => "list",
         Value::Compound(Tag::Range, _) => "range",
         Value::Compound(Tag::Slice, _) => "slice",
         Value::Compound(Tag::Counted { .. } | Tag::Nested, _) => "iterator",
+        Value::Compound(Tag::Stepped, _) => "stepped",
         Value::Compound(Tag::Generator, _) => "generator",
         Value::Compound(Tag::Str | Tag::Text, _) | Value::Static(Static::Str(_)) => "str",
         Value::Compound(Tag::Bytes, _) => "bytes",
         Value::Compound(Tag::Function(_) | Tag::Method | Tag::Item, _) => "function",
+        Value::Static(Static::Defined(_)) => "class",
         Value::Static(Static::Wide(_)) => "wide",
         Value::Static(Static::None) => "none",
         Value::Static(Static::Ellipsis) => "ellipsis",
@@ -237,7 +239,7 @@ impl Specializer<'_> {
                 } = self.items(iterable)?;
                 Value::tuple([Value::int(length), item, self.boolean(unroll)])
             }
-            ("length_of", [Value::Compound(Tag::Tuple | Tag::List, items)]) => {
+            ("length_of", [Value::Compound(Tag::Tuple | Tag::List(_), items)]) => {
                 self.integer(items.len() as i128)
             }
             ("write", [text]) => {
@@ -245,11 +247,14 @@ impl Specializer<'_> {
                 self.b().emit(Op::Print, &values, &[], Some(&site));
                 Value::NONE
             }
-            ("attribute" | "outlined", [Value::Compound(Tag::Function(function), held)]) => {
-                let mark = if name == "attribute" {
-                    Mark::Attribute
-                } else {
-                    Mark::Outlined
+            (
+                "attribute" | "outlined" | "whole",
+                [Value::Compound(Tag::Function(function), held)],
+            ) => {
+                let mark = match name {
+                    "attribute" => Mark::Attribute,
+                    "outlined" => Mark::Outlined,
+                    _ => Mark::Whole,
                 };
                 Value::Compound(
                     Tag::Function(Callee {

@@ -1,8 +1,11 @@
 //! Every iterable as a length and a function from a position to an item.
 
 use super::arithmetic::OVERFLOW;
+use super::generators::ITERATORS;
+use super::heap::{Object, Sort};
+use super::lists::LISTS;
 use super::value::{Tag, Value};
-use super::{Eval, Specializer};
+use super::{Eval, Specializer, Stop};
 use crate::hir::Name;
 use crate::ir::{self, Binary, Op, Structured, Ty};
 use crate::types::{Comparison, Dtype, Exception, MAX_RANK, Scalar};
@@ -13,9 +16,6 @@ const LONGEST_UNROLLED_LOOP: [usize; 2] = [8, 2 * MAX_RANK];
 
 /// The most items that are ever listed one by one.
 pub const LONGEST_LISTING: i128 = 1 << 16;
-
-pub const SLICES_ARE_ITERATORS: &str =
-    "a slice of a tuple is an iterator unless it has constant bounds";
 
 pub struct Items {
     pub length: ir::Value,
@@ -70,17 +70,58 @@ impl Specializer<'_> {
         (self.f().integer(bounds[2]) == Some(1)).then(|| [bounds[0], bounds[1]])
     }
 
-    /// What a record's `__iter__` gives, or the iterable itself.
+    /// What `__iter__` gives, or the iterable itself.
     pub(super) fn iterator(&mut self, iterable: &Value) -> Eval {
         match iterable.field("__iter__") {
             Some(method) => self.call(method, &[], &[]),
+            None if iterable.is_instance() => {
+                self.operator("iterator", std::slice::from_ref(iterable))
+            }
             None => Ok(iterable.clone()),
         }
+    }
+
+    /// The same value, such that it can be used twice. Iterators that are compounds have no state.
+    pub(super) fn reusable(&mut self, value: Value) -> Eval {
+        if !value.holds_iterator() {
+            return Ok(value);
+        }
+        self.cases(&[value], &mut |this, value| match &value[0] {
+            Value::Compound(tag @ (Tag::Tuple | Tag::List(_)), items) => {
+                let items = items.iter().map(|item| this.reusable(item.clone()));
+                Ok(Value::Compound(tag.clone(), items.collect::<Eval<_>>()?))
+            }
+            other if other.holds_iterator() => this.call_prelude(ITERATORS, "iter", value),
+            other => Ok(other.clone()),
+        })
+    }
+
+    /// The number of items, if that is a constant. For a generator, the number that it looks at.
+    pub(super) fn known_length(&mut self, iterable: &Value) -> Option<i128> {
+        match iterable {
+            Value::Compound(Tag::Generator, parts) => return self.known_length(&parts[0]),
+            Value::Compound(Tag::Tuple | Tag::List(_), items) => return Some(items.len() as i128),
+            Value::Object(..) | Value::Compound(Tag::Stepped, _) => return None,
+            _ => {}
+        }
+        let mut length = None;
+        self.attempt(&mut |this| {
+            let items = this.items(iterable)?;
+            length = this.f().integer(items.length);
+            Err(Stop::Reported)
+        });
+        length
     }
 
     pub(super) fn items(&mut self, iterable: &Value) -> Eval<Items> {
         let iterable = &match iterable {
             Value::Compound(Tag::Text, _) => self.run_time_string(iterable),
+            Value::Object(
+                Object {
+                    sort: Sort::List, ..
+                },
+                _,
+            ) => return self.snapshot(iterable),
             _ => self.iterator(iterable)?,
         };
         let mut item = Value::compound(Tag::Item, [iterable.clone()]);
@@ -89,7 +130,7 @@ impl Specializer<'_> {
                 item = parts[1].clone();
                 (parts[0].leaves()[0], *unroll)
             }
-            Value::Compound(Tag::Tuple | Tag::List, items) => {
+            Value::Compound(Tag::Tuple | Tag::List(_), items) => {
                 let is_long = items.len() > LONGEST_UNROLLED_LOOP[usize::from(self.in_prelude())];
                 let unroll = !is_long || self.common_form(items).is_none();
                 (self.b().int(items.len() as i64), unroll)
@@ -106,11 +147,7 @@ impl Specializer<'_> {
             Value::Array(array) if self.f().array_type(*array).rank > 0 => {
                 (self.b().dim(*array, 0), false)
             }
-            Value::Compound(Tag::Generator, _) => {
-                let error = self
-                    .fault("a generator with `if` or several `for` clauses cannot be used here");
-                return self.stop(error.help("write a `for` loop"));
-            }
+            Value::Compound(Tag::Generator | Tag::Stepped, _) => return self.snapshot(iterable),
             other => {
                 return self.refuse(format!("`{}` is not iterable", self.describe(other)));
             }
@@ -120,6 +157,12 @@ impl Specializer<'_> {
             item,
             unroll,
         })
+    }
+
+    /// Takes all the items at once, to learn how many there are.
+    fn snapshot(&mut self, iterable: &Value) -> Eval<Items> {
+        let counted = self.call_prelude(LISTS, "snapshot", std::slice::from_ref(iterable))?;
+        self.items(&counted)
     }
 
     /// Like `items`, but a range may be longer than an int can say: no loop gets to its end.
@@ -182,6 +225,16 @@ impl Specializer<'_> {
         if let Value::Compound(Tag::Generator, parts) = iterable {
             return self.generated(&parts[0], &parts[1]);
         }
+        if let Value::Object(
+            Object {
+                sort: Sort::List,
+                ty,
+            },
+            _,
+        ) = iterable
+        {
+            self.heap.unroll(*ty);
+        }
         let Items { length, item, .. } = self.items(iterable)?;
         let count = self.require_listable(self.f().integer(length))?;
         self.first_items(&item, count)
@@ -194,15 +247,12 @@ impl Specializer<'_> {
             Some(_) => format!("this would have more than {LONGEST_LISTING} items"),
             None => "the length of this must be known at build time".to_owned(),
         };
-        self.stop(
-            self.fault(message)
-                .help("use an array, such as `np.empty(n)`, and fill it"),
-        )
+        self.stop(self.fault(message).help("use a list or an array"))
     }
 
     /// The items of `*iterable` in a call that has room for `count` of them, if that is known.
     pub(super) fn spread(&mut self, iterable: &Value, count: Option<usize>) -> Eval<Vec<Value>> {
-        let (Value::Array(_), Some(count)) = (iterable, count) else {
+        let (Value::Array(_) | Value::Object(..), Some(count)) = (iterable, count) else {
             return self.unrolled(iterable);
         };
         let Items { length, item, .. } = self.items(iterable)?;

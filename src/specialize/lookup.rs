@@ -11,10 +11,9 @@ use crate::hir::Name;
 use crate::types::{Exception, Scalar};
 
 /// Python's other builtins, apart from exceptions, for telling them from misspelt names.
-const UNSUPPORTED_BUILTINS: &str = "__import__ aiter anext ascii bin breakpoint bytearray \
-    callable chr classmethod compile delattr dict dir eval exec exit filter format frozenset \
-    getattr globals hasattr hash help hex id input issubclass iter locals memoryview object oct \
-    open ord property quit repr set setattr sorted staticmethod super vars";
+const UNSUPPORTED_BUILTINS: &str = "__import__ aiter anext ascii bin breakpoint bytearray chr \
+    compile delattr dir eval exec exit format globals hash help hex id input locals memoryview \
+    oct open ord quit repr vars";
 
 /// The name that is most like another, however unlike it is.
 pub fn nearest<'a>(name: &str, known: &'a [Name]) -> Option<&'a Name> {
@@ -73,6 +72,7 @@ impl Specializer<'_> {
         let builtins = self.prelude_module("builtins")?;
         match (&**name, self.builtin(name)?) {
             (_, Some(value)) => Ok(value),
+            ("NotImplemented", _) => Ok(Value::Static(Static::NotImplemented)),
             ("Ellipsis", _) => Ok(Value::Static(Static::Ellipsis)),
             _ if UNSUPPORTED_BUILTINS
                 .split(' ')
@@ -267,7 +267,12 @@ impl Specializer<'_> {
         }
         let value = self.bound_by((module, position), name)?;
         if is_changeable(&value) {
-            self.apply_changes((module, position), name, end)?;
+            self.apply_changes(
+                (module, position),
+                name,
+                end,
+                value.holds(&|part| part.is_instance() || part.class_of_instance().is_some()),
+            )?;
         }
         let value = self.usable(value, &format!("`{name}`"))?;
         self.defined(value, Exception::NameError, || {

@@ -119,7 +119,20 @@ impl<'s> Specializer<'s> {
         bounds: Bounds,
         body: &mut dyn FnMut(&mut Self, ir::Value) -> Eval<()>,
     ) -> Eval<()> {
-        let (before, entry) = (self.locals(), self.carried(stmt));
+        self.carry_state(stmt, bounds, Value::NONE, &mut |this, counter, state| {
+            body(this, counter).map(|()| state)
+        })
+    }
+
+    /// The same, with one more value that each iteration takes and gives.
+    fn carry_state(
+        &mut self,
+        stmt: &Stmt,
+        bounds: Bounds,
+        state: Value,
+        body: &mut dyn FnMut(&mut Self, ir::Value, Value) -> Eval,
+    ) -> Eval<()> {
+        let (before, entry) = (self.locals(), self.carried(stmt, state));
         let mut forms: Vec<Form> = entry
             .iter()
             .map(|binding| self.form(&binding.value))
@@ -131,7 +144,7 @@ impl<'s> Specializer<'s> {
             .get(&stmt.span)
             .cloned()
             .unwrap_or_default();
-        for (form, earlier) in forms.iter_mut().zip(&remembered) {
+        for (form, earlier) in forms.iter_mut().zip(&remembered).take(stmt.binds.len()) {
             *form = form.join(earlier).unwrap_or_else(|| form.clone());
         }
         let restore = |this: &mut Self, carried: Vec<Binding>| {
@@ -141,21 +154,21 @@ impl<'s> Specializer<'s> {
             }
         };
         let outcome = self.settle(bounds, &entry, &mut forms, &mut |this, counter, carried| {
+            let state = carried[stmt.binds.len()].value.clone();
             restore(this, carried);
-            this.guarded_iteration(stmt, |this| body(this, counter))?;
-            Ok(this.carried(stmt))
+            let state = this.usable(state, "this")?;
+            let next = this.guarded_iteration(stmt, |this| body(this, counter, state))?;
+            Ok(this.carried(stmt, next))
         });
         self.frame().settled.insert(stmt.span, forms);
         restore(self, outcome?);
         Ok(())
     }
 
-    fn carried(&mut self, stmt: &Stmt) -> Vec<Binding> {
-        let frame = self.frame();
-        stmt.binds
-            .iter()
-            .map(|&local| frame.local(local).clone())
-            .collect()
+    fn carried(&mut self, stmt: &Stmt, state: Value) -> Vec<Binding> {
+        let (state, frame) = (self.bound_here(state), self.frame());
+        let locals = stmt.binds.iter().map(|&local| frame.local(local).clone());
+        locals.chain([state]).collect()
     }
 
     fn loop_body(&mut self, looped: &hir::Loop, leave: Target) -> Eval<()> {
@@ -167,16 +180,20 @@ impl<'s> Specializer<'s> {
         })
     }
 
+    fn leave_unless(&mut self, goes_on: ir::Value, finish: Target) -> Eval {
+        self.branch(goes_on, |this, goes_on| match goes_on {
+            true => Ok(Value::NONE),
+            false => Err(this.jump(finish, this.locals())),
+        })
+    }
+
     pub(super) fn while_loop(&mut self, stmt: &Stmt, test: &Expr, looped: &hir::Loop) -> Eval<()> {
         forget(&mut self.frame().locals, &looped.dead);
         self.converge_locals(&stmt.dead, |this, leave| {
             this.converge_locals(&[], |this, finish| {
                 this.carry_locals(stmt, None, &mut |this, _| {
                     let condition = this.statement_condition(test)?;
-                    this.branch(condition, |this, goes_on| match goes_on {
-                        true => Ok(Value::NONE),
-                        false => Err(this.jump(finish, this.locals())),
-                    })?;
+                    this.leave_unless(condition, finish)?;
                     this.loop_body(looped, leave)
                 })
             })?;
@@ -197,8 +214,7 @@ impl<'s> Specializer<'s> {
                 this.loop_body(looped, leave)
             };
             let mut walk = |this: &mut Self, iterable: &[Value]| {
-                let code = this.frame().code.clone();
-                this.require_unchanged(&iterable[0], &code, &|_| stmt.binds.clone())?;
+                this.share_assigned(&iterable[0], &|_| stmt.binds.clone())?;
                 forget(&mut this.frame().locals, &looped.dead);
                 this.iterate(stmt, &iterable[0], &mut visit)
                     .map(|()| Value::NONE)
@@ -234,6 +250,22 @@ impl<'s> Specializer<'s> {
                 return self.nest(stmt, &parts[0].leaves(), &[], &mut |this, index| {
                     let item = item_at(this, &parts[1], Value::ints(index));
                     visit(this, item)
+                });
+            }
+            Value::Compound(Tag::Stepped, parts) => {
+                let pair = |this: &mut Self, step: &Value, state: Value| -> Eval<[Value; 2]> {
+                    let pair = Vec::from_iter(item_at(this, step, state)?.parts().cloned());
+                    pair.try_into()
+                        .or_else(|_| this.refuse("a step gives two values"))
+                };
+                return self.converge_locals(&[], |this, finish| {
+                    this.carry_state(stmt, None, parts[0].clone(), &mut |this, _, state| {
+                        let [goes_on, state] = pair(this, &parts[1], state)?;
+                        let goes_on = this.truth(goes_on)?;
+                        this.leave_unless(goes_on, finish)?;
+                        let [item, state] = pair(this, &parts[2], state)?;
+                        visit(this, Ok(item)).map(|()| state)
+                    })
                 });
             }
             Value::Compound(Tag::Generator, parts) => {
@@ -283,9 +315,11 @@ impl<'s> Specializer<'s> {
         let reported = self.diagnostics.len();
         for position in 0..count {
             self.frame().settled.clear();
-            let position = self.integer(position);
-            let item = item_at(self, &item, position);
-            visit(self, item)?;
+            self.at_position(position as usize, |this| {
+                let position = this.integer(position);
+                let item = item_at(this, &item, position);
+                visit(this, item)
+            })?;
             // Later iterations would only repeat the error.
             if self.has_errors_since(reported) {
                 break;

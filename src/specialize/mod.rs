@@ -19,6 +19,7 @@ mod attribute;
 mod call;
 mod cases;
 mod changes;
+mod classes;
 mod closures;
 mod conflict;
 mod control;
@@ -29,17 +30,24 @@ mod export;
 mod expression;
 mod form;
 mod formatting;
+mod generators;
 mod globals;
 mod guards;
 mod handlers;
+mod heap;
 mod imported;
 mod instance;
 mod intrinsics;
 mod iteration;
+mod lists;
 mod lookup;
 mod loops;
 mod masking;
+mod members;
 mod modules;
+mod mutation;
+mod object_intrinsics;
+mod objects;
 mod operators;
 mod patterns;
 mod statement;
@@ -109,7 +117,13 @@ type Returns = IndexMap<Span, Form>;
 /// The IR function that is being built.
 struct Context {
     b: Builder,
+    /// None in an entry point or a module's statement.
+    instance: Option<Rc<instance::Key>>,
+    /// The object of the generator that this function resumes.
+    generator: Option<objects::RowOf>,
     frames: Vec<Frame>,
+    /// In the loops that are being unrolled.
+    positions: Vec<usize>,
     /// The user's function, and the expression in it that is being evaluated.
     name: Arc<str>,
     at: Span,
@@ -129,6 +143,9 @@ struct Context {
 struct Specializer<'s> {
     sources: &'s mut Sources,
     modules: Modules,
+    heap: heap::Heap,
+    classes: classes::Classes,
+    mutations: mutation::Mutations,
     globals: globals::Globals,
     imported: Option<imported::Imported<'s>>,
     instances: instance::Instances,
@@ -153,7 +170,10 @@ impl Context {
     fn new(name: &str, params: &[Ty], at: Span) -> Self {
         Self {
             b: Builder::new(name.to_owned(), params),
+            instance: None,
+            generator: None,
             frames: Vec::new(),
+            positions: Vec::new(),
             name: name.into(),
             at,
             converting: None,

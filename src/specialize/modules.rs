@@ -118,6 +118,8 @@ pub struct Modules {
     loaded: PrimaryMap<ModuleId, Module>,
     /// A file that could not be loaded keeps its errors.
     found: FxHashMap<Location, Option<Result<ModuleId, Vec<Diagnostic>>>>,
+    /// The deferred statements that have been parsed.
+    parsed: FxHashMap<(ModuleId, usize), Rc<hir::Function>>,
     roots: Vec<PathBuf>,
     rewrite: fn(&mut hir::Module),
 }
@@ -196,6 +198,7 @@ impl Modules {
         Self {
             loaded: PrimaryMap::new(),
             found: FxHashMap::default(),
+            parsed: FxHashMap::default(),
             roots: import_roots(source, sources),
             rewrite,
         }
@@ -269,13 +272,18 @@ impl Specializer<'_> {
         if !statement.is_deferred {
             return Ok(statement.code.clone());
         }
+        if let Some(code) = self.modules.parsed.get(&(module, position)) {
+            return Ok(code.clone());
+        }
         let part = statement.code.span;
         let mut parsed = hir::parse_part(part, self.sources.text(part.file)).map_err(|errors| {
             self.diagnostics.extend(errors);
             Stop::Reported
         })?;
         (self.modules.rewrite)(&mut parsed);
-        Ok(parsed.statements.swap_remove(0).code)
+        let code = parsed.statements.swap_remove(0).code;
+        self.modules.parsed.insert((module, position), code.clone());
+        Ok(code)
     }
 
     fn find(&mut self, location: Location) -> Eval<Option<ModuleId>> {

@@ -1,7 +1,9 @@
 //! Operators: on static values and sequences here, on real numbers in `arithmetic`, and on all else
 //! in the prelude.
 
+use super::heap::Sort;
 use super::iteration::LONGEST_LISTING;
+use super::lists::LISTS;
 use super::value::{Class, Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::hir::{Operator, Relation, Unary};
@@ -9,8 +11,13 @@ use crate::ir::{self, Binary, Structured};
 use crate::types::{Comparison, Dtype, Kind};
 
 impl Specializer<'_> {
-    fn operator(&mut self, name: &str, operands: &[Value]) -> Eval {
-        self.call_prelude("operator", name, operands)
+    pub(super) fn operator(&mut self, name: &str, operands: &[Value]) -> Eval {
+        let has_methods = operands.iter().any(Value::is_instance);
+        self.call_prelude(
+            if has_methods { "protocols" } else { "operator" },
+            name,
+            operands,
+        )
     }
 
     pub(super) fn truth(&mut self, value: Value) -> Eval<ir::Value> {
@@ -19,7 +26,9 @@ impl Specializer<'_> {
             Value::Static(Static::None) => Ok(this.boolean(false)),
             Value::Static(Static::Str(text)) => Ok(this.boolean(!text.is_empty())),
             Value::Static(Static::Wide(_)) => Ok(this.boolean(true)),
-            Value::Compound(Tag::Tuple | Tag::List, items) => Ok(this.boolean(!items.is_empty())),
+            Value::Compound(Tag::Tuple | Tag::List(_), items) => {
+                Ok(this.boolean(!items.is_empty()))
+            }
             _ => this.operator("truth", value),
         })?;
         match truth {
@@ -68,19 +77,18 @@ impl Specializer<'_> {
     }
 
     pub(super) fn in_place(&mut self, op: Operator, left: Value, right: Value) -> Eval {
+        let name = format!("i{}", op.function().trim_end_matches('_'));
         self.cases(&[left], &mut |this, left| match &left[0] {
             Value::Array(_) => {
-                let name = format!("i{}", op.function().trim_end_matches('_'));
-                this.operator(&name, &[left[0].clone(), right.clone()])
+                this.call_prelude("operator", &name, &[left[0].clone(), right.clone()])
             }
-            Value::Compound(Tag::List, _) => this.unchangeable_list(),
+            Value::Object(..) | Value::Compound(Tag::List(_) | Tag::Instance(..), _)
+                if let Some(method) = this.special_method(&left[0], &format!("__{name}__"))? =>
+            {
+                this.call(&method, std::slice::from_ref(&right), &[])
+            }
             _ => this.binary(op, left[0].clone(), right.clone()),
         })
-    }
-
-    pub(super) fn unchangeable_list<T>(&self) -> Eval<T> {
-        let error = self.fault("changing a list is not supported");
-        self.stop(error.help("use an array, such as `np.zeros(n)` or `np.array([...])`"))
     }
 
     fn on_sequences(&mut self, op: Operator, left: &Value, right: &Value) -> Option<Eval> {
@@ -99,22 +107,17 @@ impl Specializer<'_> {
             (Operator::Add, ..) if is_text(left) && is_text(right) => {
                 self.f_string(vec![left.clone(), right.clone()])
             }
-            (Operator::Add, Compound(tag @ (Tag::Tuple | Tag::List), a), Compound(other, b))
-                if tag == other =>
-            {
-                self.require_listable(Some((a.len() + b.len()) as i128))
-                    .map(|_| Value::compound(tag.clone(), a.iter().chain(b.iter()).cloned()))
-            }
+            (Operator::Add, Compound(tag @ Tag::Tuple, a), Compound(Tag::Tuple, b))
+            | (Operator::Add, Compound(tag @ Tag::List(_), a), Compound(Tag::List(_), b)) => self
+                .require_listable(Some((a.len() + b.len()) as i128))
+                .and_then(|_| self.sequence_like(tag, a.iter().chain(b.iter()).cloned())),
             (Operator::Multiply, sequence, count @ Real(class, _))
             | (Operator::Multiply, count @ Real(class, _), sequence)
                 if class.dtype.kind() < Kind::Float
                     && (sequence.as_sequence().is_some()
                         || self.is_short_repeat(sequence, count)) =>
             {
-                self.repeated(
-                    sequence,
-                    self.known_integer(count).map(|count| count.max(0)),
-                )
+                self.repeated(sequence, count)
             }
             _ => return None,
         })
@@ -126,18 +129,25 @@ impl Specializer<'_> {
     }
 
     /// `sequence * count`, for a string, a tuple or a list.
-    fn repeated(&self, sequence: &Value, count: Option<i128>) -> Eval {
-        let times =
-            |length: usize| self.require_listable(count.map(|count| count * length as i128));
-        self.require_reusable(sequence)?;
-        match sequence {
-            Value::Compound(tag, items) => Ok(Value::compound(
-                tag.clone(),
-                items.iter().cycle().take(times(items.len())?).cloned(),
-            )),
+    fn repeated(&mut self, sequence: &Value, times: &Value) -> Eval {
+        let count = self.known_integer(times).map(|count| count.max(0));
+        let total = |length: usize| count.map(|count| count * length as i128);
+        match self.reusable(sequence.clone())? {
+            Value::Compound(Tag::List(_), items) if !self.may_list(total(items.len())) => {
+                let (ty, items) = (
+                    self.type_here(Sort::List),
+                    Value::Compound(Tag::Tuple, items),
+                );
+                let list = self.new_object(ty);
+                self.call_prelude(LISTS, "repeated", &[list, items, times.clone()])
+            }
+            Value::Compound(tag, items) => {
+                let length = self.require_listable(total(items.len()))?;
+                self.sequence_like(&tag, items.iter().cycle().take(length).cloned())
+            }
             text => {
-                let letters = self.str_operand(text)?.chars();
-                let length = times(letters.clone().count())?;
+                let letters = self.str_operand(&text)?.chars();
+                let length = self.require_listable(total(letters.clone().count()))?;
                 Ok(Value::str(
                     &letters.cycle().take(length).collect::<String>(),
                 ))
@@ -211,9 +221,14 @@ impl Specializer<'_> {
                 return self.stop(error.help("compare them with `==`"));
             }
             _ if is_object(left) || is_object(right) => left == right,
+            (Value::Object(..) | Value::Compound(Tag::List(_), _), _)
+            | (_, Value::Object(..) | Value::Compound(Tag::List(_), _)) => {
+                return self.same_object(left, right);
+            }
             _ if is_bool(left) || is_bool(right) => false,
             _ => {
-                let error = self.fault("`is` works only with None, booleans, types and functions");
+                let error =
+                    self.fault("`is` works only with None, booleans, types, functions and objects");
                 return self.stop(error.help("compare values with `==`"));
             }
         };
@@ -234,6 +249,7 @@ fn statically_equal(left: &Value, right: &Value) -> Option<bool> {
             _ => false,
         }),
         (Value::Static(a), Value::Static(b)) => Some(a == b),
+        _ if left.is_instance() || right.is_instance() => None,
         (Value::Static(Static::Wide(_)), _) | (_, Value::Static(Static::Wide(_))) => None,
         (Value::Array(_) | Value::Union(_) | Value::Compound(Tag::Str | Tag::Text, _), _)
         | (_, Value::Array(_) | Value::Union(_) | Value::Compound(Tag::Str | Tag::Text, _)) => None,

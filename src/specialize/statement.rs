@@ -4,8 +4,8 @@ use cranelift_entity::EntityRef;
 
 use super::control::forget;
 use super::form::Form;
-use super::iteration::SLICES_ARE_ITERATORS;
-use super::value::{Binding, Static, Tag, Value};
+use super::lists::LISTS;
+use super::value::{Binding, Static, Value};
 use super::{Eval, Frame, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Span};
 use crate::hir::{Constant, Expr, ExprKind, Local, Operator, Stmt, StmtKind};
@@ -91,9 +91,9 @@ impl Specializer<'_> {
         match &stmt.kind {
             StmtKind::Expr(expr) => self.expr(expr).map(drop),
             StmtKind::Assign(targets, expr) => {
-                let value = self.expr(expr)?;
+                let mut value = self.expr(expr)?;
                 if targets.len() > 1 {
-                    self.require_reusable(&value)?;
+                    value = self.reusable(value)?;
                 }
                 if let (ExprKind::Local(target), ExprKind::Binary(op, operands)) =
                     (&targets[0].kind, &expr.kind)
@@ -109,8 +109,7 @@ impl Specializer<'_> {
             StmtKind::Update(target, op, operand) => self.update(target, *op, operand, stmt.span),
             StmtKind::Delete(local) => {
                 self.read(*local)?;
-                self.frame().local(*local).value = Value::Static(Static::Unbound);
-                Ok(())
+                self.bind_local(*local, Value::Static(Static::Unbound), stmt.span)
             }
             StmtKind::If(test, then, otherwise) => {
                 let condition = self.statement_condition(test)?;
@@ -164,13 +163,13 @@ impl Specializer<'_> {
     }
 
     pub(super) fn read(&mut self, local: Local) -> Eval {
-        let value = self.frame().local(local).value.clone();
+        let value = self.local_value(local)?;
         let value = self.narrow(&value);
         if matches!(
             value,
-            Value::Real(..) | Value::Array(_) | Value::Compound(..)
+            Value::Real(..) | Value::Array(_) | Value::Object(..) | Value::Compound(..)
         ) {
-            return Ok(value);
+            return self.current(value);
         }
         let name = self.frame().code.locals[local].clone();
         let value = self.usable(value, &format!("`{name}`"))?;
@@ -209,13 +208,12 @@ impl Specializer<'_> {
     pub(super) fn assign(&mut self, target: &Expr, mut value: Value, span: Span) -> Eval<()> {
         self.at(target.span, |this| match &target.kind {
             ExprKind::Local(local) => {
-                if this.frame().code.reread.contains(local) {
-                    this.require_reusable(&value)?;
+                this.share_later_assigned(&value)?;
+                if this.frame().code.reread.contains(local) && !this.in_prelude() {
+                    value = this.reusable(value)?;
                     value = this.reusable_string(value);
                 }
-                this.require_settled(&value)?;
-                *this.frame().local(*local) = Binding { value, span };
-                Ok(())
+                this.bind_local(*local, value, span)
             }
             // Earlier targets of the statement may have changed the locals.
             ExprKind::Tuple(targets) | ExprKind::List(targets) => {
@@ -233,29 +231,21 @@ impl Specializer<'_> {
         })
     }
 
-    /// Compiled iterators have no state, so a value that may be used twice cannot hold one.
-    pub(super) fn require_reusable(&self, value: &Value) -> Eval<()> {
-        if self.in_prelude() || !value.holds_iterator() {
-            return Ok(());
-        }
-        let error = self.fault("an iterator cannot be kept where it may be used twice");
-        self.stop(
-            error
-                .note(SLICES_ARE_ITERATORS)
-                .help("write it in each `for` statement that uses it"),
-        )
-    }
-
     fn unpack(&mut self, targets: &[Expr], value: Value, span: Span) -> Eval<()> {
         let star = (targets.iter()).position(|target| matches!(target.kind, ExprKind::Starred(_)));
         let items = self.cases(&[value], &mut |this, value| match star {
             None => this.exactly(&value[0], targets.len()).map(Value::tuple),
+            Some(star) if this.known_length(&value[0]).is_none() => {
+                let [before, after] =
+                    [star, targets.len() - star - 1].map(|n| this.integer(n as i128));
+                this.call_prelude(LISTS, "unpacked", &[value[0].clone(), before, after])
+            }
             Some(star) => {
                 let mut items = this.unrolled(&value[0])?;
                 let Some(extra) = (items.len() + 1).checked_sub(targets.len()) else {
                     return this.refuse(format!("there are only {} values to unpack", items.len()));
                 };
-                let rest = Value::compound(Tag::List, items.drain(star..star + extra));
+                let rest = this.list(items.drain(star..star + extra))?;
                 items.insert(star, rest);
                 Ok(Value::tuple(items))
             }
@@ -285,6 +275,17 @@ impl Specializer<'_> {
                 }
                 _ => self.set_item(container, index, new),
             };
+        }
+        if let ExprKind::Attribute(object, name) = &target.kind {
+            let owner = self.expr(object)?;
+            let old = self.at(target.span, |this| {
+                this.cases(std::slice::from_ref(&owner), &mut |this, it| {
+                    this.attribute(&it[0], name)
+                })
+            })?;
+            let operand = self.expr(operand)?;
+            let new = self.in_place(op, old, operand)?;
+            return self.assign_to_attribute(&owner, name, new, false);
         }
         let (old, operand) = (self.expr(target)?, self.expr(operand)?);
         let new = self.in_place(op, old, operand)?;

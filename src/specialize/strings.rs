@@ -34,6 +34,7 @@ impl Form {
         let each = |forms: &[Self]| Vec::from_iter(forms.iter().map(Self::with_run_time_strings));
         match self {
             _ if self.is_str() => Self::string(Dtype::U32),
+            Self::Compound(Tag::Function(_) | Tag::Record(_), _) => self.clone(),
             Self::Compound(tag, items) => Self::Compound(tag.clone(), each(items)),
             Self::Union(variants) => (each(variants).into_iter())
                 .reduce(|all, next| all.join(&next).unwrap_or(all))
@@ -289,7 +290,7 @@ impl Specializer<'_> {
                     _ => Value::Array(value),
                 }
             }
-            _ => return self.array_intrinsic(name, args),
+            _ => return self.object_intrinsic(name, args),
         })
     }
 }

@@ -25,7 +25,7 @@ impl Specializer<'_> {
         let direct = match container {
             Value::Array(array) => (self.leading_index(*array, index, false))
                 .map(|index| Ok(self.element(*array, &index))),
-            Value::Compound(tag @ (Tag::Tuple | Tag::List), items) => {
+            Value::Compound(tag @ (Tag::Tuple | Tag::List(_)), items) => {
                 self.sequence_item(tag, items, index)
             }
             _ if container.is_string() => self.string_item(container, index).map(Ok),
@@ -33,7 +33,11 @@ impl Specializer<'_> {
             _ => None,
         };
         direct.unwrap_or_else(|| {
-            self.call_prelude("operator", "getitem", &[container.clone(), index.clone()])
+            let container = self.realised(container.clone())?;
+            match self.special_method(&container, "__getitem__")? {
+                Some(method) => self.call(&method, std::slice::from_ref(index), &[]),
+                None => self.call_prelude("operator", "getitem", &[container, index.clone()]),
+            }
         })
     }
 
@@ -45,7 +49,12 @@ impl Specializer<'_> {
                 .iter()
                 .all(|form| form.scalar().is_some());
             match &operands[0] {
-                Value::Compound(Tag::List, _) => return this.unchangeable_list(),
+                container
+                    if let Some(method) = this.special_method(container, "__setitem__")? =>
+                {
+                    this.share_later_assigned(&value)?;
+                    return this.call(&method, &[operands[1].clone(), value.clone()], &[]);
+                }
                 &Value::Array(array)
                     if is_number
                         && let Some(index) = this.leading_index(array, &operands[1], true) =>
@@ -180,16 +189,14 @@ impl Specializer<'_> {
 
     fn sequence_item(&mut self, tag: &Tag, items: &[Value], index: &Value) -> Option<Eval> {
         if let Value::Compound(Tag::Slice, bounds) = index {
-            return Some(Ok(Value::compound(
-                tag.clone(),
-                self.sliced(items, bounds)?,
-            )));
+            let items = self.sliced(items, bounds)?;
+            return Some(self.sequence_like(tag, items));
         }
         let position = match *index {
             Value::Real(Scalar::BOOL, truth) => self.b().cast(truth, Dtype::I64),
             _ => self.as_index(index)?,
         };
-        let class = if *tag == Tag::List { "list" } else { "tuple" };
+        let class = if *tag == Tag::Tuple { "tuple" } else { "list" };
         let message = format!("{class} index out of range");
         let length = items.len() as i128;
         if let Some(position) = self.f().integer(position) {
@@ -206,7 +213,7 @@ impl Specializer<'_> {
         let is_ragged = lengths
             .collect::<Option<FxHashSet<_>>>()
             .is_some_and(|lengths| lengths.len() == items.len());
-        if items.is_empty() || (form.is_none() && !is_ragged) {
+        if items.is_empty() || (form.is_none() && !(is_ragged && *tag == Tag::Tuple)) {
             return None;
         }
         let (length, site) = (

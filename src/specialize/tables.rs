@@ -18,9 +18,12 @@ const LARGEST_LOOSE: usize = 16;
 fn grid(form: &Form) -> Option<(Scalar, Vec<usize>)> {
     match form {
         Form::Real(class) => Some((*class, Vec::new())),
-        Form::Compound(Tag::Tuple | Tag::List, items) => {
+        Form::Compound(Tag::Tuple | Tag::List(_), items) => {
             let (class, inner) = grid(items.first()?)?;
-            let is_regular = inner.len() < MAX_RANK && items.iter().all(|item| *item == items[0]);
+            let is_regular = inner.len() < MAX_RANK
+                && (items[1..].iter()).all(|item| {
+                    *item == items[0] || (item.is_like(&items[0]) && grid(item) == grid(&items[0]))
+                });
             is_regular.then(|| (class, [&[items.len()], &inner[..]].concat()))
         }
         _ => None,
@@ -159,18 +162,19 @@ impl Specializer<'_> {
         array
     }
 
-    /// The one form of all the items, if they have one and hold no array but those of constants.
+    /// The one form of all the items, if they have one and hold no array or object but constants.
     pub(super) fn common_form(&self, items: &[Value]) -> Option<Form> {
         let mut forms = items.iter().map(|item| self.form(item));
         let first = forms.next()?;
         let form = forms.try_fold(first, |joined, form| joined.join(&form))?;
-        let has_array = form.slots().into_iter().any(Ty::is_array);
+        let has_array = form.slots().into_iter().any(Ty::is_counted);
         (!has_array || items.iter().all(|item| self.is_constant(item))).then_some(form)
     }
 
     /// An item at a valid run-time position, from one table, or from one for each of its slots.
     pub(super) fn look_up(&mut self, items: &[Value], form: &Form, position: ir::Value) -> Value {
         if let Some((table, _)) = self.table_of(&Value::tuple(items.to_vec())) {
+            (items.iter()).for_each(|item| self.heap.connect(&self.form(item), form));
             return self.grid_in(table, &[position], form);
         }
         let rows: Vec<ir::Values> = items.iter().map(|item| self.flatten(item, form)).collect();

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Specializer;
+use super::classes::Defined;
 use super::conflict::Conflict;
+use super::heap::{Object, TypeId};
 use super::modules::ModuleId;
 use crate::diagnostics::Span;
 use crate::hir::{self, Name};
@@ -17,6 +19,7 @@ pub enum Value {
     /// A number that is not complex. The IR knows whether it is a constant.
     Real(Scalar, ir::Value),
     Array(ir::Value),
+    Object(Object, ir::Value),
     Static(Static),
     Compound(Tag, Rc<[Value]>),
     /// One of several, each with a boolean that says whether it is the one. After
@@ -32,6 +35,7 @@ pub enum Value {
 pub enum Static {
     None,
     Ellipsis,
+    NotImplemented,
     /// A variable that has not been assigned.
     Unbound,
     Str(Name),
@@ -39,6 +43,7 @@ pub enum Static {
     Wide(i128),
     Dtype(Dtype),
     Class(Class),
+    Defined(Defined),
     Module(ModuleId),
     Intrinsic(Name),
     Foreign(Rc<crate::live::Foreign>),
@@ -59,8 +64,8 @@ pub enum Class {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Tag {
     Tuple,
-    /// A list that nothing can change.
-    List,
+    /// A list that nothing changes, with the type that it would have as an [object](super::lists).
+    List(TypeId),
     /// The real and imaginary parts.
     Complex(Scalar),
     /// Start, stop and step.
@@ -79,12 +84,20 @@ pub enum Tag {
     /// A function and its first argument.
     Method,
     Record(Rc<[Name]>),
+    /// The fields of an immutable instance.
+    Instance(Defined, Rc<[Name]>),
+    /// An instance or a class, seen from the classes that follow this one in its order.
+    Super(Defined),
+    /// The object that holds a variable which closures share.
+    Cell,
     /// An iterator: its length, and the function that gives each item.
     Counted {
         unroll: bool,
     },
     /// An iterator: a shape, and the function that gives the item for each index.
     Nested,
+    /// An iterator: a state, and the two functions that `stepped` takes.
+    Stepped,
     /// An iterator without a length: an iterable, and the clause that gives None or an iterable of
     /// results for each of its items.
     Generator,
@@ -108,6 +121,10 @@ pub enum Mark {
     None,
     Attribute,
     Outlined,
+    /// The body of a generator function.
+    Resumed,
+    /// It takes unions as they are, and is not evaluated for each case.
+    Whole,
     /// A part of a comprehension, which is evaluated in place.
     Clause,
 }
@@ -186,7 +203,7 @@ impl Value {
     /// The items of a tuple or a list.
     pub fn as_sequence(&self) -> Option<&[Self]> {
         match self {
-            Self::Compound(Tag::Tuple | Tag::List, items) => Some(items),
+            Self::Compound(Tag::Tuple | Tag::List(_), items) => Some(items),
             _ => None,
         }
     }
@@ -200,7 +217,7 @@ impl Value {
 
     pub fn field(&self, name: &str) -> Option<&Self> {
         match self {
-            Self::Compound(Tag::Record(names), fields) => {
+            Self::Compound(Tag::Record(names) | Tag::Instance(_, names), fields) => {
                 Some(&fields[names.iter().position(|field| &**field == name)?])
             }
             _ => None,
@@ -223,10 +240,17 @@ impl Value {
         (self.parts().take_while(move |_| is_union)).chain((!is_union).then_some(self))
     }
 
+    /// Whether it, or a part of it at any depth, passes a test.
+    pub fn holds(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.parts().any(|part| part.holds(test))
+    }
+
     /// Every IR value that it holds.
     pub fn leaves(&self) -> ir::Values {
         match self {
-            Self::Real(_, value) | Self::Array(value) => [*value][..].into(),
+            Self::Real(_, value) | Self::Array(value) | Self::Object(_, value) => {
+                [*value][..].into()
+            }
             Self::Compound(_, items) => items.iter().flat_map(Self::leaves).collect(),
             Self::Union(variants) => (variants.iter())
                 .flat_map(|(flag, variant)| [*flag].into_iter().chain(variant.leaves()))
@@ -238,8 +262,11 @@ impl Value {
     /// Whether it is, or holds, an iterator, which Python uses up as it goes.
     pub fn holds_iterator(&self) -> bool {
         match self {
-            Self::Compound(Tag::Counted { .. } | Tag::Nested | Tag::Generator, _) => true,
-            Self::Compound(Tag::Tuple | Tag::List, _) | Self::Union(_) => {
+            Self::Compound(
+                Tag::Counted { .. } | Tag::Nested | Tag::Stepped | Tag::Generator,
+                _,
+            ) => true,
+            Self::Compound(Tag::Tuple | Tag::List(_), _) | Self::Union(_) => {
                 self.parts().any(Self::holds_iterator)
             }
             _ => false,

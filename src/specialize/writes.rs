@@ -2,17 +2,44 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Origin, Site, Unit, Value};
+use crate::ir::{Aliases, End, FieldId, Function, FunctionId, Inst, Op, Origin, Site, Unit, Value};
 
-/// In terms of a function's parameters, tables and read-only views.
+/// In terms of a function's parameters, tables, fields and read-only views.
 #[derive(Clone, Default, PartialEq)]
 pub struct Summary {
     /// With the site of one write to each.
     pub writes: BTreeMap<Origin, Option<Site>>,
     /// It stores to state that outlives the call. That is not among `writes`.
     pub changes_state: bool,
+    /// What it stores in each field.
+    pub keeps: BTreeMap<FieldId, BTreeSet<Origin>>,
     /// For each result.
     pub shows: Vec<BTreeSet<Origin>>,
+}
+
+impl Summary {
+    /// Adds what the fields that are written or returned may hold.
+    fn through_fields(mut self) -> Self {
+        let keeps = &self.keeps;
+        let held = |start: Origin| {
+            let (mut found, mut pending) = (BTreeSet::new(), vec![start]);
+            while let Some(origin) = pending.pop() {
+                if let (true, Origin::Field(field)) = (found.insert(origin), origin) {
+                    pending.extend(keeps.get(&field).into_iter().flatten());
+                }
+            }
+            found
+        };
+        for (written, site) in self.writes.clone() {
+            for origin in held(written) {
+                self.writes.entry(origin).or_insert_with(|| site.clone());
+            }
+        }
+        for shows in &mut self.shows {
+            *shows = shows.iter().copied().flat_map(held).collect();
+        }
+        self
+    }
 }
 
 type Summaries = BTreeMap<FunctionId, Summary>;
@@ -35,7 +62,7 @@ pub fn summarize(unit: &Unit) -> Summary {
             summaries.insert(*id, summary);
         }
         if !changed || summaries.len() == 1 {
-            return summaries[&unit.entry].clone();
+            return summaries[&unit.entry].clone().through_fields();
         }
     }
 }
@@ -57,20 +84,28 @@ fn grown(f: &Function, mut summary: Summary, summaries: &Summaries) -> Summary {
         let mut note = |origin, site: &Option<Site>| {
             summary.writes.entry(origin).or_insert_with(|| site.clone());
         };
+        let own = |origin| match origin {
+            Origin::Param(param) => outside(inst.args[param]).collect(),
+            other => vec![other],
+        };
         match inst.op {
+            Op::Set(ref field) if field.ty().is_array() => {
+                (summary.keeps.entry(field.id).or_default()).extend(outside(inst.args[2]));
+            }
             Op::Call(callee) => {
+                for (&field, kept) in &summaries[&callee].keeps {
+                    (summary.keeps.entry(field).or_default())
+                        .extend(kept.iter().copied().flat_map(own));
+                }
                 summary.changes_state |= summaries[&callee].changes_state;
                 for (&written, site) in &summaries[&callee].writes {
                     let site = site
                         .clone()
                         .filter(|site| !site.frames.is_empty())
                         .or(inst.site.clone());
-                    match written {
-                        Origin::Param(param) => {
-                            outside(inst.args[param]).for_each(|origin| note(origin, &site))
-                        }
-                        other => note(other, &site),
-                    }
+                    own(written)
+                        .into_iter()
+                        .for_each(|origin| note(origin, &site));
                 }
             }
             Op::Store if matches!(f.expression(inst.args[0]), Some((Op::State, _))) => {

@@ -15,7 +15,7 @@ TABLE = np.zeros(3)
 COUNT = 0
 def helper(x, scale=2):
     return x * scale
-def numbers():
+async def numbers():
     yield 1
 """
 
@@ -31,8 +31,7 @@ FAULTS = [
     ("x = (1,\n2 +)  # !", ["syntax error"]),
     ("if n:\n    break  # !", ["`break` outside a loop"]),
     ("try:  # !\n    n += 1\nexcept* ValueError:\n    pass", ["`except*` is not supported"]),
-    ("d = {}  # !", ["a dict is not supported"]),
-    ("xs = []\nxs.append(n)  # !", ["changing a list", "np.zeros"]),
+    ("xs = [n]\nxs.append(a)  # !", ["two types: `int` and `f8[:, :]`", "xs = [n]"]),
     ("return eval('n')  # !", ["the builtin `eval` is not supported"]),
     ("return lenn(a)  # !", ["`lenn` is not defined", "`len`"]),
     ("x = n if n else None\nreturn x or unknown  # !", ["`unknown` is not defined"]),
@@ -57,12 +56,7 @@ FAULTS = [
     ("x = a\nif n:\n    x = a[0]  # !\nreturn x", ["`x` is", "f8[:, :]", "on another path"]),
     ("if n:\n    return a\nreturn a.sum()  # !", ["the result is a number here, but an array"]),
     ("if n:\n    return a > 0\nreturn a  # !", ["`b1[:, :] | f8[:, :]`", "return a > 0"]),
-    ("return 'text'  # !", ["returns `str`"]),
-    ("g = lambda: n  # !\nn += 1\nreturn g()", ["uses `n`, which may be assigned after"]),
-    ("rows = reversed(a)  # !\nreturn next(rows) + next(rows)", ["may be used twice"]),
-    ("rows = reversed(a)  # !\nwhile next(rows)[0]:\n    pass", ["may be used twice"]),
-    ("rows = reversed(a)  # !\nfor i in range(n):\n    x, y = rows", ["may be used twice"]),
-    ("for x, y in zip(*[reversed(a)] * 2):  # !\n    pass", ["may be used twice"]),
+    ("return helper  # !", ["returns `function`"]),
     ("return f(a[None], n)  # !", ["at most 32 axes"]),
 ]
 
@@ -84,7 +78,13 @@ def test_each_function_reports_its_first_syntax_error():
 
 
 @pytest.mark.parametrize(
-    "change", ["last = TABLE.pop()", "count = fill(TABLE)", "fill(TABLE)", "TABLE[0] = os.getpid()"]
+    "change",
+    [
+        "last = TABLE.pop(os.getpid())",
+        "count = fill(TABLE)",
+        "fill(TABLE)",
+        "TABLE[0] = os.getpid()",
+    ],
 )
 def test_a_change_to_a_global_is_never_skipped(change):
     fill = "def fill(table):\n    table[0] = os.getpid()"
@@ -129,7 +129,7 @@ def test_the_call_chain_leads_from_the_fault_to_the_export():
 
 @pytest.mark.parametrize(
     ("expression", "line", "phrase"),
-    [("os.getpid()", 2, "the module `os`"), ("sum(numbers())", 8, "a generator function")],
+    [("os.getpid()", 2, "the module `os`"), ("sum(numbers())", 8, "`async`")],
 )
 def test_a_global_that_cannot_be_compiled_names_its_user(expression, line, phrase):
     [error] = diagnostics(f"{PREAMBLE}def f():\n    return {expression}", {"f": "()"})
@@ -146,7 +146,7 @@ def test_independent_errors_come_in_one_run_without_echoes():
                 a[i, i] = x  # quiet, since `i` and `x` are unknown
                 a.nothing()  # !
             if x > 0:
-                return {1}  # !
+                return eval(x)  # !
             return x + 1
         def g(a):
             return one(a) + other(a)  # ! !

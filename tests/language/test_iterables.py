@@ -95,7 +95,7 @@ test_generator_expressions = table(
     Row("for k in range(len(a)):\n    a[k] += sum(a[j] * k for j in range(k))", *VECTORS),
     visiting("i, y", "enumerate(2 * x for x in a)", "i + y", *VECTORS),
     visiting("y", "(x + 1 for x in (x for x in a if x))", "y", *VECTORS),
-    Row("for x in (i * a for i in range(3)):\n    a += x", 1, refused="may be assigned after"),
+    Row("for x in (i * a for i in range(3)):\n    a += x\nreturn a", 1),
 )
 
 test_unpacking = table(

@@ -180,6 +180,7 @@ pub extern "C" fn pycc_stack_exhausted(context: &mut Context) -> i32 {
 pub unsafe fn unload() {
     // SAFETY: the caller makes the same promise.
     unsafe {
+        crate::object::unload();
         crate::memory::unload();
         stack::unload();
     }

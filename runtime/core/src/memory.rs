@@ -227,9 +227,9 @@ fn tally(block: NonNull<Block>) -> &'static AtomicIsize {
     &TALLIES[(block.addr().get() >> 26) % TALLIES.len()].0
 }
 
-/// How many blocks have been allocated and are neither released nor tables.
+/// How many blocks and objects have been allocated, and are neither released nor the module's.
 pub fn live_allocations() -> isize {
-    TALLIES.iter().map(|tally| tally.0.load(Relaxed)).sum()
+    (TALLIES.iter()).fold(crate::object::live(), |sum, tally| sum + tally.0.load(Relaxed))
 }
 
 #[inline]

@@ -4,7 +4,7 @@
 //! data, its shape, and whichever strides its layout leaves open.
 
 use inkwell::IntPredicate::{EQ, NE, ULT};
-use inkwell::values::InstructionOpcode::{Add, BitCast, Mul, Sub};
+use inkwell::values::InstructionOpcode::{Add, BitCast, Mul, PtrToInt, Sub};
 
 use super::code::{Code, Operand, Type, instruction};
 use super::function::Emitter;
@@ -34,7 +34,7 @@ impl<'c> Code<'c> {
     pub fn fields_of(&self, types: &[Ty]) -> Vec<Type<'c>> {
         let fields = |&ty| match ty {
             Ty::Real(dtype) => vec![self.real(dtype)],
-            Ty::Scratch => vec![self.pointer()],
+            Ty::Object | Ty::Scratch => vec![self.pointer()],
             Ty::Array(ty) => [
                 vec![self.pointer(); 2],
                 vec![self.word(); ty.rank + open_strides(ty)],
@@ -77,6 +77,7 @@ impl<'c> Emitter<'_, 'c> {
         let (code, dtype) = (self.code, self.f.dtype(value));
         match self.f.bits(value) {
             None => self.scalars[&value],
+            Some(_) if self.f[value].ty == Ty::Object => code.null(),
             Some(bits) if dtype == Dtype::Bool => code.boolean(bits != 0),
             Some(bits) => code.cast(
                 BitCast,
@@ -153,6 +154,7 @@ impl<'c> Emitter<'_, 'c> {
                 code.word(),
                 dtype.kind() == Kind::Signed,
             )],
+            Ty::Object => vec![code.cast(PtrToInt, self.scalar(value), code.word())],
             Ty::Array(_) | Ty::Scratch => {
                 let array = self.array(value);
                 [vec![array.owner, array.data], array.shape, array.strides].concat()
@@ -171,6 +173,10 @@ impl<'c> Emitter<'_, 'c> {
         let (code, mut positions) = (self.code, 0..);
         let mut next = |ty| code.load(ty, code.slot(address, positions.next().unwrap_or(0)));
         for &value in values {
+            if self.f[value].ty == Ty::Object {
+                self.bind(&[value], &[next(code.pointer())]);
+                continue;
+            }
             let Ty::Array(ty) = self.f[value].ty else {
                 let dtype = self.f.dtype(value);
                 self.bind(

@@ -26,7 +26,7 @@ pub struct Emitter<'a, 'c> {
     pub fuel: Option<Operand<'c>>,
     /// Room for the values of any one message.
     pub message: Operand<'c>,
-    /// Numbers, and the addresses of scratch records.
+    /// Numbers, and the addresses of objects and scratch records.
     pub scalars: FxHashMap<Value, Operand<'c>>,
     pub arrays: FxHashMap<Value, Array<'c>>,
     pub alias_classes: FxHashMap<Value, usize>,
@@ -188,7 +188,12 @@ impl<'a, 'c> Emitter<'a, 'c> {
             | Op::Runtime(_)
             | Op::Retain
             | Op::Release => self.memory(inst),
-            Op::Map | Op::Reduce | Op::Assign => unreachable!("`{}` has been lowered", data.op),
+            Op::New(_) | Op::Get(_) | Op::Set(_) | Op::Same | Op::Address | Op::Freeze => {
+                self.object(inst);
+            }
+            Op::Map | Op::Reduce | Op::Assign | Op::Suspend => {
+                unreachable!("`{}` has been lowered", data.op)
+            }
             _ => self.bind(&data.results, &code.unpack(self.arithmetic(inst))),
         }
     }

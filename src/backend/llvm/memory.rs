@@ -60,6 +60,17 @@ impl<'c> Code<'c> {
         self.intrinsic("threadlocal.address", &[global.as_pointer_value().into()])
     }
 
+    /// Tells LLVM, through its "types", that accesses of different classes cannot overlap.
+    pub fn classify(&self, access: InstructionValue<'c>, class: &str) {
+        let (context, zero) = (self.context, self.int(0).into());
+        let named = |name: &str| context.metadata_string(name).into();
+        let root = context.metadata_node(&[named("memory")]);
+        let ty = context
+            .metadata_node(&[named(class), root.into(), zero])
+            .into();
+        self.annotate(access, "tbaa", context.metadata_node(&[ty, ty, zero]));
+    }
+
     pub fn owner_of(&self, data: Operand<'c>) -> Operand<'c> {
         self.offset(data, self.int(-HEADER))
     }
@@ -120,6 +131,9 @@ impl<'c> Emitter<'_, 'c> {
                 self.write_slots(record, &[code.null(), code.int(0)]);
                 self.bind(results, &[record]);
             }
+            op @ (Op::Retain | Op::Release) if f[args[0]].ty == Ty::Object => {
+                code.count_object(self.scalar(args[0]), if *op == Op::Retain { 1 } else { -1 });
+            }
             Op::Retain => self.count("pycc_retain", self.array(args[0]).owner),
             Op::Release => self.release(args[0]),
             _ => self.new_array(inst),
@@ -145,22 +159,10 @@ impl<'c> Emitter<'_, 'c> {
         [address].into_iter().chain(imaginary).collect()
     }
 
-    /// Tells LLVM what an access cannot overlap, with one of its "types" for each alias class.
     fn describe_access(&self, access: InstructionValue<'c>, array: Value) {
-        let (code, context) = (self.code, self.code.context);
+        let code = self.code;
         if let Some(class) = self.alias_classes.get(&array) {
-            let named = |name: &str| context.metadata_string(name).into();
-            let root = context.metadata_node(&[named("arrays")]);
-            let ty = context.metadata_node(&[
-                named(&class.to_string()),
-                root.into(),
-                code.int(0).into(),
-            ]);
-            code.annotate(
-                access,
-                "tbaa",
-                context.metadata_node(&[ty.into(), ty.into(), code.int(0).into()]),
-            );
+            code.classify(access, &class.to_string());
         }
         if self.is_independent {
             code.annotate(access, "llvm.access.group", code.metadata("accesses"));
@@ -193,6 +195,7 @@ impl<'c> Emitter<'_, 'c> {
     pub fn release(&self, value: Value) {
         let code = self.code;
         let owner = match self.f[value].ty {
+            Ty::Object => return self.count("pycc_release_object", self.scalar(value)),
             Ty::Scratch => {
                 let data = code.load(code.pointer(), code.slot(self.scalar(value), SCRATCH_DATA));
                 code.select(

@@ -10,6 +10,7 @@ mod integers;
 mod joined;
 mod memory;
 mod numbers;
+mod objects;
 mod optimize;
 mod rescue;
 mod support;

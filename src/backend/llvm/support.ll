@@ -4,6 +4,9 @@ declare hidden noalias align 64 ptr @pycc_allocate(i64, i32) nounwind willreturn
 declare hidden void @pycc_retain(ptr) nounwind willreturn
 declare hidden void @pycc_release(ptr) nounwind willreturn
 declare hidden void @pycc_keep(ptr) nounwind willreturn
+declare hidden noalias align 8 ptr @pycc_new_object(ptr, i64) nounwind willreturn memory(argmem: read, inaccessiblemem: readwrite)
+declare hidden void @pycc_release_object(ptr) nounwind willreturn
+declare hidden void @pycc_freeze(ptr) nounwind willreturn
 declare hidden void @pycc_raise(ptr, i32, ptr) #0
 declare hidden void @pycc_unwind(ptr, i32) #0
 declare hidden i32 @pycc_catches(ptr, i32) #0

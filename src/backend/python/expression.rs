@@ -5,7 +5,7 @@
 
 use super::definition::{listed, tuple};
 use super::function::Writer;
-use crate::ir::{Binary, Guard, Number, Polynomial, Unary, Value};
+use crate::ir::{Binary, Guard, Number, Polynomial, Ty, Unary, Value};
 use crate::types::{Comparison, Dtype, Kind};
 
 fn fitted(dtype: Dtype, exact: String) -> String {
@@ -17,17 +17,24 @@ fn fitted(dtype: Dtype, exact: String) -> String {
 
 impl Writer<'_> {
     pub fn operand(&self, value: Value) -> String {
-        let dtype = self.f.dtype(value);
-        match (self.f.number(value), self.f.bits(value)) {
-            (_, None) => value.to_string(),
-            (None, _) => format!("nothing('{dtype}', {})", self.f.array_type(value).rank),
-            (Some(Number::Int(0)), _) if dtype == Dtype::Bool => "False".to_owned(),
-            (Some(Number::Int(_)), _) if dtype == Dtype::Bool => "True".to_owned(),
-            (Some(Number::Int(number)), _) => number.to_string(),
-            (Some(Number::Float(number)), Some(bits)) if number.is_nan() => {
+        let constant = |bits| self.constant(self.f[value].ty, bits);
+        (self.f.bits(value)).map_or_else(|| value.to_string(), constant)
+    }
+
+    pub fn constant(&self, ty: Ty, bits: u64) -> String {
+        let dtype = match ty {
+            Ty::Real(dtype) => dtype,
+            Ty::Array(array) => return format!("nothing('{}', {})", array.dtype, array.rank),
+            Ty::Object | Ty::Scratch => return "NO_OBJECT".to_owned(),
+        };
+        match Number::from_bits(dtype, bits) {
+            Number::Int(0) if dtype == Dtype::Bool => "False".to_owned(),
+            Number::Int(_) if dtype == Dtype::Bool => "True".to_owned(),
+            Number::Int(number) => number.to_string(),
+            Number::Float(number) if number.is_nan() => {
                 format!("bitcast({bits}, 'u{}', '{dtype}')", dtype.size())
             }
-            (Some(Number::Float(number)), _) => format!("{number:?}").replace("inf", "1e999"),
+            Number::Float(number) => format!("{number:?}").replace("inf", "1e999"),
         }
     }
 

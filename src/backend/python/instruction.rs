@@ -116,6 +116,20 @@ impl<'a> Writer<'a> {
                 return self.line(format!("{}.store({index}, {element})", x(0)));
             }
             Op::BlockSum => return self.unpack(results, format!("{}.block_sum({})", x(0), x(1))),
+            Op::New(_) => {
+                self.assign(results[0], format!("call.new_object({})", x(0)));
+                return self.require(inst, &results[0].to_string(), &[]);
+            }
+            Op::Get(field) => {
+                let zero = self.constant(field.ty(), 0);
+                format!("{}.get({}, {}, {zero})", x(0), x(1), field.slot)
+            }
+            Op::Set(field) => {
+                return self.line(format!("{}.set({}, {}, {})", x(0), x(1), field.slot, x(2)));
+            }
+            Op::Same => format!("{} is {}", x(0), x(1)),
+            Op::Address => format!("id({})", x(0)),
+            Op::Freeze => return self.line(format!("{}.keep()", x(0))),
             Op::SetGlobal(variable) => {
                 let kept = if f[args[0]].ty.is_array() {
                     ".keep()"
@@ -144,6 +158,7 @@ impl<'a> Writer<'a> {
             }
             // The interpreter looks for signals by itself.
             Op::Poll => return,
+            Op::Suspend => unreachable!("generators have been made resumable"),
             Op::CheckStack => return self.require(inst, "call.has_stack()", &[]),
             Op::Retain => return self.line(format!("{}.retain()", x(0))),
             Op::Release => return self.release(args),

@@ -26,6 +26,7 @@ from ..intrinsics import (
     tabulate,
 )
 from .broadcasting import shape_text
+from .listed import array_of_list, holds_list_object
 from .shapes import Shape, checked_shape, integer, is_scalar, is_sequence, rank_of
 from .views import (
     contiguous,
@@ -196,6 +197,8 @@ def asarray(a: Any, dtype: Any = None, order: str | None = None) -> Any:
     table = table_of(a)
     if table is not None:
         a = _from_table(table[0], table[1], dtype_or(dtype, table[0]))
+    elif holds_list_object(a):
+        a = array_of_list(a, dtype)
     elif category(a) == "other":
         a = asarray(a.__array__(), dtype)
     elif category(a) != "array":

@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from . import support
 from .arrays import Array, Fault, Memory, Scratch, Shape, fault, new_array
+from .objects import MOST_ROWS, Object, forget_cycles
 from .tracebacks import Inlined, with_frames
+
+Allocation = Memory | Scratch | Object
 
 # How many frames it may take to raise an error, and to release what the call holds.
 SPARE_FRAMES = 30
@@ -36,26 +39,32 @@ class Caught(NamedTuple):
 class Call:
     def __init__(self, module: ModuleType) -> None:
         self.module = module
-        self.allocations: list[Memory | Scratch] = []
+        self.allocations: list[Allocation] = []
         self.room = 64
         # An exception from elsewhere, such as KeyboardInterrupt, leaves the counts as they are.
         self.is_disturbed = False
         self.raised: BaseException | None = None
         self.told = Told(0, "", "")
 
-    def note(self, allocation: Memory | Scratch) -> None:
+    def note(self, allocation: Allocation) -> None:
         if len(self.allocations) >= self.room:
             self.allocations = self.held()
             self.room = 2 * len(self.allocations) + 64
         self.allocations.append(allocation)
 
-    def held(self) -> list[Memory | Scratch]:
+    def held(self) -> list[Allocation]:
         return [allocation for allocation in self.allocations if allocation.references]
 
     def allocate(self, dtype: str, shape: Shape) -> Array | None:
         if array := new_array(dtype, shape, 1):
             self.note(array.memory)
         return array
+
+    def new_object(self, length: int) -> Object | None:
+        if not 0 <= length < MOST_ROWS:
+            return None
+        self.note(new := Object(length, 1))
+        return new
 
     def scratch(self) -> Scratch:
         self.note(scratch := Scratch())
@@ -127,7 +136,8 @@ class Call:
 
     def settle(self, arguments: Iterable[Memory], kept: Container[object]) -> None:
         """Check that every reference has been given up, except to what handles keep."""
+        forget_cycles([it for it in self.held() if isinstance(it, Object) and it not in kept])
         if leaked := [it for it in self.held() if it not in kept]:
-            raise fault(f"leaked {len(leaked)} of its arrays")
+            raise fault(f"leaked {len(leaked)} of its arrays and objects")
         if any(memory.references for memory in arguments if memory not in kept):
             raise fault("miscounted its references to an argument")

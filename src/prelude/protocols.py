@@ -1,0 +1,179 @@
+"""What operators mean where an operand is an instance of a class, or a list that is an object."""
+
+from collections.abc import Callable
+from typing import Any
+
+from . import operator
+from .intrinsics import (
+    ancestors,
+    bound,
+    category,
+    class_of,
+    describe,
+    get_attribute,
+    is_object,
+    record,
+    special,
+    static_error,
+)
+
+Operator = Callable[[Any, Any], Any]
+
+
+def nothing(*_: Any) -> None:
+    """The methods of `object` that a class may call through `super()`."""
+
+
+def method(x: Any, name: str) -> Any:
+    """A special method of `x`, or None. A list that is no object has none: it is left as it is."""
+    return special(x, name) if category(x) == "other" else None
+
+
+def _tried(a: Any, name: str, b: Any) -> Any:
+    found = method(a, name)
+    return (
+        NotImplemented
+        if found is None or category(b) == "array" and class_of(a) is list
+        else found(b)
+    )
+
+
+def _overrides(b: Any, a: Any, name: str) -> bool:
+    """Whether `b` is of a subclass of the class of `a`, which Python asks first."""
+    if class_of(a) is None or class_of(a) not in ancestors(class_of(b))[1:]:
+        return False
+    own = get_attribute(class_of(b), name, lambda: None)
+    return name[2] != "r" or own is not get_attribute(class_of(a), name, lambda: None)
+
+
+def _dispatched(a: Any, b: Any, name: str, reflected: str) -> Any:
+    if category(a) == "array":
+        return NotImplemented
+    if _overrides(b, a, reflected):
+        a, b, name, reflected = b, a, reflected, name
+    result = _tried(a, name, b)
+    return _tried(b, reflected, a) if result is NotImplemented else result
+
+
+def _binary(name: str, reflected: str, otherwise: Operator) -> Operator:
+    def apply(a: Any, b: Any) -> Any:
+        result = _dispatched(a, b, name, reflected)
+        if result is not NotImplemented:
+            return result
+        if "array" in (category(a), category(b)):
+            return otherwise(_as_array(a), _as_array(b))
+        return otherwise(a, b)
+
+    return apply
+
+
+def _as_array(x: Any) -> Any:
+    return x if method(x, "__array__") is None else x.__array__()
+
+
+add = _binary("__add__", "__radd__", operator.add)
+sub = _binary("__sub__", "__rsub__", operator.sub)
+mul = _binary("__mul__", "__rmul__", operator.mul)
+matmul = _binary("__matmul__", "__rmatmul__", operator.matmul)
+truediv = _binary("__truediv__", "__rtruediv__", operator.truediv)
+floordiv = _binary("__floordiv__", "__rfloordiv__", operator.floordiv)
+mod = _binary("__mod__", "__rmod__", operator.mod)
+pow = _binary("__pow__", "__rpow__", operator.pow)
+lshift = _binary("__lshift__", "__rlshift__", operator.lshift)
+rshift = _binary("__rshift__", "__rrshift__", operator.rshift)
+and_ = _binary("__and__", "__rand__", operator.and_)
+or_ = _binary("__or__", "__ror__", operator.or_)
+xor = _binary("__xor__", "__rxor__", operator.xor)
+lt = _binary("__lt__", "__gt__", operator.lt)
+le = _binary("__le__", "__ge__", operator.le)
+gt = _binary("__gt__", "__lt__", operator.gt)
+ge = _binary("__ge__", "__le__", operator.ge)
+eq = _binary("__eq__", "__eq__", lambda a, b: a == b if category(a) == "array" else _is(a, b))
+ne = _binary("__ne__", "__ne__", lambda a, b: a != b if category(a) == "array" else not a == b)  # noqa: SIM201
+
+
+def _is(a: Any, b: Any) -> bool:
+    return class_of(a) is class_of(b) and a is b
+
+
+def unary(x: Any, name: str, what: str) -> Any:
+    found = method(x, name)
+    if found is None:
+        static_error(f"`{describe(x)}` does not support {what}")
+    return found()
+
+
+def neg(a: Any) -> Any:
+    return unary(a, "__neg__", "unary -")
+
+
+def pos(a: Any) -> Any:
+    return unary(a, "__pos__", "unary +")
+
+
+def invert(a: Any) -> Any:
+    return unary(a, "__invert__", "~")
+
+
+def truth(a: Any) -> Any:
+    if method(a, "__bool__") is not None:
+        return a.__bool__()
+    return method(a, "__len__") is None or a.__len__() != 0
+
+
+def contains(container: Any, item: Any) -> Any:
+    if class_of(container) is None:
+        return operator.contains(container, item)
+    if method(container, "__contains__") is not None:
+        return container.__contains__(item)
+    for candidate in container:
+        if is_match(candidate, item):
+            return True
+    return False
+
+
+def is_match(a: Any, b: Any) -> Any:
+    """Equality as containers test it: an object matches itself, whatever its `__eq__` says."""
+    if category(a) == "other" and class_of(a) is class_of(b) and is_object(a) and a is b:
+        return True
+    return a == b
+
+
+def delitem(container: Any, key: Any) -> None:
+    found = special(container, "__delitem__")
+    if found is None:
+        static_error(f"`{describe(container)}` does not support item deletion")
+    found(key)
+
+
+def iterator(iterable: Any) -> Any:
+    """What a `for` loop goes through."""
+    result = unary(iterable, "__iter__", "iteration")
+    if category(result) != "other":
+        return result
+    if class_of(result) is not None and method(result, "_is_builtin_iterator") is None:
+        static_error(f"iterating over `{describe(result)}` is not supported", "write a generator")
+    return result.__iter__()
+
+
+# Descriptors.
+
+
+def property(fget: Any, fset: Any = None) -> Any:
+    def get(instance: Any, _: Any) -> Any:
+        return fget(instance)
+
+    def refuse(instance: Any, _: Any) -> None:
+        raise AttributeError(f"property of '{describe(instance)}' object has no setter")
+
+    if fset is None:
+        return record(__get__=get, __set__=refuse, fget=fget, setter=lambda f: property(fget, f))
+    return record(__get__=get, __set__=fset, fget=fget, fset=fset)
+
+
+def staticmethod(function: Any) -> Any:
+    return record(__get__=lambda _, __: function, __call__=function)
+
+
+def classmethod(function: Any) -> Any:
+    return record(__get__=lambda _, cls: bound(function, cls))

@@ -1,0 +1,301 @@
+//! Defining classes, and calling them.
+//!
+//! An instance is an object, unless the prelude makes it an *immutable* one: a compound of its
+//! fields, which is passed by value as a tuple is.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::call::Keywords;
+use super::generators::ITERATORS;
+use super::globals::Stored;
+use super::heap::{Object, Place, Sort};
+use super::lists::LISTS;
+use super::value::{Callee, Class, Mark, Static, Tag, Value};
+use super::{Eval, Specializer};
+use crate::hir::{self, Expr, Name};
+
+/// Special methods that would have to run where compiled code calls nothing.
+const UNSUPPORTED: [&str; 5] = [
+    "__del__",
+    "__delattr__",
+    "__getattr__",
+    "__getattribute__",
+    "__setattr__",
+];
+
+/// A class that a `class` statement defines.
+#[derive(Clone)]
+pub struct Defined(Rc<hir::Class>);
+
+impl Deref for Defined {
+    type Target = hir::Class;
+    fn deref(&self) -> &hir::Class {
+        &self.0
+    }
+}
+
+impl PartialEq for Defined {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Defined {}
+
+impl Hash for Defined {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.body.span.hash(state);
+    }
+}
+
+pub struct Definition {
+    pub is_users: bool,
+    /// The class and its ancestors, in the order in which attributes are looked for.
+    pub order: Vec<Defined>,
+    pub attributes: IndexMap<Name, Rc<Stored>>,
+}
+
+pub type Classes = FxHashMap<Defined, Definition>;
+
+/// Python's C3 order of the classes in these orders, if there is one.
+fn merged(mut orders: Vec<&[Defined]>) -> Option<Vec<Defined>> {
+    let mut merged = Vec::new();
+    loop {
+        orders.retain(|order| !order.is_empty());
+        if orders.is_empty() {
+            return Some(merged);
+        }
+        let mut heads = orders.iter().map(|order| &order[0]);
+        let next = heads.find(|head| orders.iter().all(|order| !order[1..].contains(head)))?;
+        for order in &mut orders {
+            *order = order
+                .strip_prefix(std::slice::from_ref(next))
+                .unwrap_or(order);
+        }
+        merged.push(next.clone());
+    }
+}
+
+impl Specializer<'_> {
+    pub(super) fn define_class(&mut self, code: &Rc<hir::Class>, bases: &[Expr]) -> Eval {
+        let (class, body) = (Defined(code.clone()), &code.body);
+        let mut parents = Vec::new();
+        for base in bases {
+            match self.expr(base)? {
+                Value::Static(Static::Defined(parent)) => parents.push(parent),
+                _ => {
+                    let name = self.sources.snippet(base.span);
+                    return self.refuse(format!("a class cannot derive from `{name}`"));
+                }
+            }
+        }
+        let orders = parents.iter().map(|parent| &self.classes[parent].order[..]);
+        let Some(ancestors) = merged(orders.chain([&parents[..]]).collect()) else {
+            return self.refuse("these base classes have no consistent order");
+        };
+        let is_special = |name: &&Name| UNSUPPORTED.contains(&&***name);
+        if let Some(name) = body.locals.values().find(is_special) {
+            return self.refuse(format!("a class with `{name}` is not supported"));
+        }
+        let definition = Definition {
+            is_users: !self.in_prelude(),
+            order: [vec![class.clone()], ancestors].concat(),
+            attributes: IndexMap::new(),
+        };
+        self.classes.insert(class.clone(), definition);
+        for (name, value) in self.class_body(&class)? {
+            self.set_class_attribute(&class, name, &value)?;
+        }
+        let value = Value::Static(Static::Defined(class.clone()));
+        if let Some(hook) = self.inherited(&class, 1, "__init_subclass__") {
+            self.call(&hook, std::slice::from_ref(&value), &[])?;
+        }
+        Ok(value)
+    }
+
+    /// The names that the body binds, and their values.
+    fn class_body(&mut self, class: &Defined) -> Eval<Vec<(Name, Value)>> {
+        let (code, own) = (&class.body, Value::Static(Static::Defined(class.clone())));
+        let frame = self.frame();
+        let mut locals = vec![Value::Static(Static::Unbound); code.locals.len()];
+        for capture in &code.captures {
+            locals[capture.inner.as_u32() as usize] = match code.locals[capture.inner] == code.name
+            {
+                true => own.clone(),
+                false => frame.local(capture.outer).value.clone(),
+            };
+        }
+        let function = Callee {
+            code: code.clone(),
+            module: frame.module,
+            mark: Mark::None,
+        };
+        let values = self.run_for_locals(&function, locals)?;
+        let is_own = |local| code.captures.iter().all(|capture| capture.inner != local);
+        let bound = code.locals.iter().zip(values);
+        let bound = bound
+            .filter(|((local, _), it)| is_own(*local) && *it != Value::Static(Static::Unbound));
+        Ok((bound.map(|((_, name), value)| (hir::mangled(&code.name, name), value))).collect())
+    }
+
+    /// What is not a constant is kept as a global is.
+    pub(super) fn set_class_attribute(
+        &mut self,
+        class: &Defined,
+        name: Name,
+        value: &Value,
+    ) -> Eval<()> {
+        if !self.is_constant(value) && self.cx.instance.is_some() {
+            let error = self.fault(format!("`{name}` of this class depends on run-time values"));
+            return self.stop(error.help("define the class in the module, outside any function"));
+        }
+        let stored = Rc::new(self.store_global(value));
+        let definition = self.classes.get_mut(class).expect("it is being defined");
+        definition.attributes.insert(name, stored);
+        Ok(())
+    }
+
+    /// An attribute of a class or its ancestors, skipping the first few of them.
+    pub(super) fn inherited(
+        &mut self,
+        class: &Defined,
+        skipped: usize,
+        name: &str,
+    ) -> Option<Value> {
+        let mut order = self.classes[class].order.iter().skip(skipped);
+        let stored = order.find_map(|owner| self.classes[owner].attributes.get(name))?;
+        Some(self.load_global(&stored.clone()))
+    }
+
+    /// The class that has the methods of an instance or a list.
+    pub(super) fn class_with_methods(&mut self, value: &Value) -> Eval<Option<Defined>> {
+        let class = match value {
+            Value::Object(
+                Object {
+                    sort: Sort::List, ..
+                },
+                _,
+            )
+            | Value::Compound(Tag::List(_), _) => self.prelude_value(LISTS, "List")?,
+            Value::Object(
+                Object {
+                    sort: Sort::Generator(_),
+                    ..
+                },
+                _,
+            ) => self.prelude_value(ITERATORS, "generator")?,
+            _ => value.class_of_instance().unwrap_or(Value::NONE),
+        };
+        Ok(match class {
+            Value::Static(Static::Defined(class)) => Some(class),
+            _ => None,
+        })
+    }
+
+    pub(super) fn call_class(
+        &mut self,
+        class: &Defined,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Eval {
+        let with_first = |first: &Value| [std::slice::from_ref(first), args].concat();
+        let (new, init) = (
+            self.inherited(class, 0, "__new__"),
+            self.inherited(class, 0, "__init__"),
+        );
+        let name = Some(class.body.name.clone());
+        let instance = match (&new, &init) {
+            (Some(new), _) => {
+                let own = Value::Static(Static::Defined(class.clone()));
+                self.call_as(name.clone(), new, &with_first(&own), keywords)?
+            }
+            (_, None) if args.len() + keywords.len() > 0 => {
+                return self.refuse(format!("`{}` takes no arguments", class.body.name));
+            }
+            _ => {
+                let assigned = match &init {
+                    Some(Value::Compound(Tag::Function(init), _)) => &init.code.initializes[..],
+                    _ => &[],
+                };
+                let all = args.iter().chain(keywords.iter().map(|(_, value)| value));
+                self.new_instance(class, assigned, &Vec::from_iter(all.cloned()))?
+            }
+        };
+        if let Some(init) = init {
+            self.call_as(name, &init, &with_first(&instance), keywords)?;
+        }
+        Ok(instance)
+    }
+
+    /// The caller promises to assign some attributes before they are read, unless a property's
+    /// setter runs first. The prelude promises that of all.
+    pub(super) fn new_instance(
+        &mut self,
+        class: &Defined,
+        assigned: &[Name],
+        args: &[Value],
+    ) -> Eval {
+        let sort = Sort::Instance(class.clone());
+        if !self.classes[class].is_users {
+            let object = self.type_here(sort);
+            return Ok(self.new_object(object));
+        }
+        let outline = |arg| (self.describe(arg), self.form(arg).slots());
+        let place = Place::Constructor {
+            class: class.clone(),
+            arguments: args.iter().map(outline).collect(),
+            is_loading: self.globals.horizon().is_some(),
+        };
+        let ty = self.heap.at(place);
+        let instance = self.new_object(Object { sort, ty });
+        let row = self.first_row(&instance).expect("it is an object");
+        let mut attributes = self.classes[class]
+            .order
+            .iter()
+            .flat_map(|it| self.classes[it].attributes.values());
+        let has_setter = attributes.any(|stored| stored.has_setter());
+        for name in self.heap.names(ty) {
+            if has_setter || !assigned.contains(&name) {
+                self.write_field(row, &name, Value::Static(Static::Unbound))?;
+            }
+        }
+        Ok(instance)
+    }
+}
+
+impl Value {
+    /// The class of an instance or a list, as Python code names it.
+    pub fn class_of_instance(&self) -> Option<Self> {
+        Some(Self::Static(match self {
+            Self::Object(
+                Object {
+                    sort: Sort::List, ..
+                },
+                _,
+            )
+            | Self::Compound(Tag::List(_), _) => Static::Class(Class::List),
+            Self::Object(
+                Object {
+                    sort: Sort::Instance(class),
+                    ..
+                },
+                _,
+            )
+            | Self::Compound(Tag::Instance(class, _), _) => Static::Defined(class.clone()),
+            _ => return None,
+        }))
+    }
+
+    /// Whether its operators are methods of its class.
+    pub fn is_instance(&self) -> bool {
+        matches!(
+            self,
+            Self::Object(..) | Self::Compound(Tag::Instance(..), _)
+        )
+    }
+}

@@ -1,0 +1,117 @@
+//! The two ways in which a list is held.
+//!
+//! A short one whose length is known is a compound of its items, like a tuple, and costs nothing:
+//! `np.array([x, y])`. Anything that changes such a list, or needs it to have an identity, makes its
+//! type *real*. From the next [round](super::heap) on it is an object of the prelude's class.
+
+use super::heap::{Object, Sort, TypeId};
+use super::value::{Tag, Value};
+use super::{Eval, Specializer};
+use crate::hir::{Expr, ExprKind};
+
+pub const LISTS: &str = "containers/lists";
+
+/// A list that is computed, and longer than this, is real unless something needs its length.
+const LONGEST_COMPOUND: i128 = 64;
+
+fn real(ty: TypeId) -> Object {
+    let sort = Sort::List;
+    Object { sort, ty }
+}
+
+impl Specializer<'_> {
+    /// A new list of these items.
+    pub(super) fn list(&mut self, items: impl IntoIterator<Item = Value>) -> Eval {
+        let ty = self.type_here(Sort::List).ty;
+        self.current(Value::compound(Tag::List(ty), items))
+    }
+
+    /// A new tuple or list, whichever the tag says.
+    pub(super) fn sequence_like(
+        &mut self,
+        tag: &Tag,
+        items: impl IntoIterator<Item = Value>,
+    ) -> Eval {
+        match tag {
+            Tag::List(_) => self.list(items),
+            _ => Ok(Value::tuple(items)),
+        }
+    }
+
+    /// The same value, as an object if it is a list that has to be one.
+    pub(super) fn current(&mut self, value: Value) -> Eval {
+        match value {
+            Value::Compound(Tag::List(ty), _) if self.heap.is_real(ty) => self.realised(value),
+            _ => Ok(value),
+        }
+    }
+
+    /// The same value, as an object if it is a list.
+    pub(super) fn realised(&mut self, value: Value) -> Eval {
+        let Value::Compound(Tag::List(ty), items) = value else {
+            return Ok(value);
+        };
+        self.heap.make_real(ty);
+        self.filled_list(ty, Value::Compound(Tag::Tuple, items))
+    }
+
+    fn filled_list(&mut self, ty: TypeId, iterable: Value) -> Eval {
+        let list = self.new_object(real(ty));
+        // One expression may need several lists, and each has rows of its own type.
+        self.at_position(ty.as_u32() as usize, |this| {
+            this.call_prelude(LISTS, "filled", &[list, iterable])
+        })
+    }
+
+    /// Whether the current expression may make a compound of this length.
+    pub(super) fn may_list(&mut self, length: Option<i128>) -> bool {
+        let ty = self.type_here(Sort::List).ty;
+        let is_short = |length| length <= LONGEST_COMPOUND || self.heap.is_unrolled(ty);
+        length.is_some_and(is_short) && !self.heap.is_real(ty)
+    }
+
+    /// `list(iterable)`.
+    pub(super) fn collected(&mut self, iterable: &Value) -> Eval {
+        let length = self.known_length(iterable);
+        let ty = self.type_here(Sort::List).ty;
+        let listed = &mut |this: &mut Self| {
+            let items = this.unrolled(iterable)?;
+            this.list(items)
+        };
+        (self
+            .may_list(length)
+            .then(|| self.attempt(listed))
+            .flatten())
+        .unwrap_or_else(|| self.filled_list(ty, iterable.clone()))
+    }
+
+    /// `[a, *b]`.
+    pub(super) fn list_display(&mut self, items: &[Expr]) -> Eval {
+        let is_starred = |item: &Expr| matches!(item.kind, ExprKind::Starred(_));
+        if !items.iter().any(is_starred) {
+            let items = self.spread_exprs(items, None)?;
+            return self.list(items);
+        }
+        let mut list = self.list([])?;
+        for (position, item) in items.iter().enumerate() {
+            let more = match &item.kind {
+                ExprKind::Starred(inner) => self.expr(inner)?,
+                _ => Value::tuple([self.expr(item)?]),
+            };
+            let length = self
+                .known_length(&more)
+                .filter(|_| list.as_sequence().is_some());
+            list = self.at_position(position, |this| match this.may_list(length) {
+                true => {
+                    let items = [this.unrolled(&list)?, this.unrolled(&more)?].concat();
+                    this.list(items)
+                }
+                false => {
+                    let list = this.realised(list.clone())?;
+                    this.call_prelude(LISTS, "extended", &[list, more])
+                }
+            })?;
+        }
+        Ok(list)
+    }
+}
