@@ -3,7 +3,9 @@
 A prelude function is inlined where it is called, so constants flow into it, and a condition on
 types, ranks or constants picks one branch at build time. Beyond what users may write, the prelude
 has lambdas and nested functions, which capture values when they are made, and generator
-expressions over tuples, which are unrolled into tuples at once.
+expressions over tuples, which are unrolled into tuples at once. A number that such a function has
+captured is no longer a constant once the function has passed through a loop, an object or a call of
+the user's.
 
 The classes bool, int, float, complex, range, slice, tuple, list and str, and the exceptions, are
 the compiler's own. Ranges and slices have `start`, `stop` and `step`.

@@ -166,9 +166,9 @@ def zip(*iterables: Any, strict: bool = False) -> Any:
 
 def _zip_steps(sources: tuple[Any, ...], strict: bool) -> Any:
     """Each item is taken before the next is sought, since two sources may be one iterator."""
-    positions = static_range(length_of(sources))
 
     def seek(state: Any) -> tuple[bool, Any]:
+        positions = static_range(length_of(sources))
         items: tuple[Any, ...] = ()
         after: tuple[Any, ...] = ()
         for k in positions:
