@@ -19,8 +19,21 @@ use crate::hir::{self, ModulePath, Name};
 struct Prelude;
 
 /// The modules of the prelude that programs can import.
-pub const LIBRARIES: [&str; 8] = [
-    "builtins", "cmath", "math", "numpy", "operator", "random", "scipy", "sys",
+pub const LIBRARIES: [&str; 14] = [
+    "bisect",
+    "builtins",
+    "cmath",
+    "collections",
+    "copy",
+    "functools",
+    "heapq",
+    "itertools",
+    "math",
+    "numpy",
+    "operator",
+    "random",
+    "scipy",
+    "sys",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -260,11 +273,10 @@ impl Specializer<'_> {
         let error = self.fault(format!(
             "the module `{name}` cannot be used in compiled code"
         ));
-        self.stop(
-            error.help(
-                "pycc compiles NumPy, `math`, `cmath`, `operator`, `random` and the project's own modules",
-            ),
-        )
+        self.stop(error.help(format!(
+            "pycc compiles the project's own modules and these: {}",
+            LIBRARIES.join(", ")
+        )))
     }
 
     pub(super) fn code_of(&mut self, module: ModuleId, position: usize) -> Eval<Rc<hir::Function>> {
