@@ -6,8 +6,8 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Binary, Def, End, Function, Inst, Interval, Location, Number, Op, Region, RegionData, Site, Ty,
-    Unary, Value, ValueData, Values,
+    Binary, Def, End, FieldId, Function, Inst, Interval, Location, Number, Op, Region, RegionData,
+    Site, Ty, Unary, Value, ValueData, Values,
 };
 use crate::types::{Comparison, Dtype};
 
@@ -39,6 +39,8 @@ pub struct Builder {
     conditions: FxHashMap<Value, bool>,
     /// Changes whenever memory may have, so that an earlier load is not reused.
     memory: usize,
+    /// The same for each field, and under `None` for all.
+    fields: FxHashMap<Option<FieldId>, usize>,
     /// Lengths of arrays that come through a merge, where every path agrees.
     pub(super) merged_dims: FxHashMap<(Value, usize), Value>,
     /// The regions that leave each `Block`.
@@ -66,6 +68,7 @@ impl Builder {
             available: FxHashMap::default(),
             conditions: FxHashMap::default(),
             memory: 1,
+            fields: FxHashMap::default(),
             merged_dims: FxHashMap::default(),
             exits: FxHashMap::default(),
         };
@@ -127,6 +130,7 @@ impl Builder {
     /// Opens a region that runs many times, and gives its parameters.
     pub fn open_repeated(&mut self, owner: Inst, params: &[Ty]) -> Values {
         self.memory += 1;
+        self.change_field(None);
         self.f[owner].site = self.loop_site.clone();
         let (region, params) = (self.open(), self.define(params, Def::Param(owner)));
         self.f[region].params = params.clone();
@@ -178,7 +182,11 @@ impl Builder {
 
     fn key(&self, op: &Op, args: &[Value], ty: Option<Ty>) -> Option<Key> {
         let (args, memory) = match op {
-            Op::Load | Op::Get(_) => (args, self.memory),
+            Op::Load => (args, self.memory),
+            Op::Get(field) => {
+                let changes = [None, Some(field.id)].map(|it| self.fields.get(&it));
+                (args, 1 + changes.into_iter().flatten().sum::<usize>())
+            }
             Op::Broadcast => (&args[..2], 0),
             Op::Check => return None,
             _ if op.is_pure() || op.is_check() => (args, 0),
@@ -192,6 +200,10 @@ impl Builder {
         })
     }
 
+    fn change_field(&mut self, field: Option<FieldId>) {
+        *self.fields.entry(field).or_default() += 1;
+    }
+
     fn append(&mut self, inst: Inst, fresh: bool) {
         let region = self.region();
         self.f[region].insts.push(inst);
@@ -200,10 +212,13 @@ impl Builder {
         let key = self.key(&data.op, &data.args, ty);
         if data.op == Op::Check {
             self.assume(data.args[0], true);
-        } else if data.op.writes_first()
-            || matches!(data.op, Op::Set(_) | Op::Suspend | Op::Call(_) | Op::Print)
-        {
+        } else if let Op::Set(field) = &data.op {
+            self.change_field(Some(field.id));
+        } else if data.op.writes_first() {
             self.memory += 1;
+        } else if matches!(data.op, Op::Suspend | Op::Call(_) | Op::Print) {
+            self.memory += 1;
+            self.change_field(None);
         } else if let Some(key) = key
             && (fresh || key.memory == 0)
             && !self.available.contains_key(&key)

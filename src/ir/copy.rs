@@ -124,7 +124,7 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         }
     }
 
-    pub(super) fn bind(&mut self, old: &[Value], new: &[Value]) {
+    pub fn bind(&mut self, old: &[Value], new: &[Value]) {
         (self.source.values).extend(old.iter().copied().zip(new.iter().copied()));
     }
 

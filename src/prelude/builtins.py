@@ -9,6 +9,7 @@ from .containers.dicts import dict
 from .containers.iterators import enumerate, filter, is_counted, iter, map, next, reversed, zip
 from .containers.lists import sorted
 from .containers.sets import frozenset, set
+from .containers.tuples import LongTuple
 from .conversion import NUMBERS, construct, index
 from .intrinsics import (
     after,
@@ -33,7 +34,6 @@ from .intrinsics import (
 from .numpy.dtypes import complex128, float64, kind
 from .numpy.elementwise import functions, table
 from .protocols import classmethod, method, property, staticmethod, unary
-from .sequences import TupleSlice
 
 __all__ = [
     "abs", "all", "any", "callable", "classmethod", "dict", "divmod", "enumerate", "filter",
@@ -197,7 +197,7 @@ def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
         return True in tuple(isinstance(obj, option) for option in cls)
     if cls is list or category(cls) == "class":
         return issubclass(class_of(obj), cls)
-    if class_of(obj) is TupleSlice:
+    if class_of(obj) is LongTuple:
         return cls is tuple
     for name, known in (
         ("tuple", tuple),

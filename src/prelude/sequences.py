@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from .containers.tuples import sliced
 from .conversion import index
 from .intrinsics import (
     array_of,
     cast,
     category,
-    counted,
-    immutable,
     is_constant,
     length_of,
     load,
@@ -33,31 +32,10 @@ def _position(i: Any, length: int, name: str) -> int:
     return position
 
 
-class TupleSlice:
-    """A slice of a tuple, whose bounds are not known at build time."""
-
-    _items: tuple[Any, ...]
-    _positions: range
-
-    def __len__(self) -> int:
-        return len(self._positions)
-
-    def __getitem__(self, key: Any) -> Any:
-        return self._items[self._positions[index(key)]]
-
-    def __iter__(self) -> Any:
-        length, position_at, _ = parts_of(self._positions)
-        return counted(length, lambda i: self._items[position_at(i)], False)
-
-    def __eq__(self, other: object) -> bool:
-        static_error("a slice of a tuple can be compared only if it has constant bounds")
-
-
 def item(sequence: Any, key: Any) -> Any:
     """`sequence[key]` for a tuple."""
     if category(key) == "slice":
-        positions = range(length_of(sequence))[key]
-        return immutable(TupleSlice, ("_items", "_positions"), (sequence, positions))
+        return sliced(sequence, range(length_of(sequence))[key])
     if length_of(sequence) == 0:
         raise IndexError(f"{category(sequence)} index out of range")
     position = _position(key, length_of(sequence), category(sequence))
@@ -139,10 +117,21 @@ def equal(a: Any, b: Any) -> bool:
 
 def ordered(a: Any, b: Any, compare: Callable[[Any, Any], Any]) -> bool:
     """The first items that differ decide, and otherwise the lengths."""
-    for k in static_range(primitive("min", length_of(a), length_of(b))):
+    positions = static_range(primitive("min", length_of(a), length_of(b)))
+    result = compare(length_of(a), length_of(b))
+    if all(_is_real(a[k]) and _is_real(b[k]) for k in positions):
+        # This needs no branch, which sorting would mispredict.
+        for k in positions[::-1]:
+            result = cast(compare(a[k], b[k]), bool) if a[k] != b[k] else result
+        return result
+    for k in positions:
         if a[k] != b[k]:
             return cast(compare(a[k], b[k]), bool)
-    return compare(length_of(a), length_of(b))
+    return result
+
+
+def _is_real(x: Any) -> bool:
+    return category(x) in ("python", "numpy") and kind(x) != "c"
 
 
 def count(items: Any, value: Any, /) -> int:

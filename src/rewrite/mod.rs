@@ -8,6 +8,7 @@ mod inline;
 mod loosen;
 mod main_guard;
 mod overlap;
+mod reads;
 mod registry;
 mod repetition;
 mod simplify;
@@ -26,6 +27,7 @@ pub const ARRAYS: Stage = Stage {
     passes: &[
         Pass::of::<simplify::Simplify>(),
         Pass::of::<inline::Inline>(),
+        Pass::of::<reads::HoistReads>(),
         Pass::of::<overlap::SettleOverlaps>(),
         Pass::of::<fusion::Fuse>(),
         Pass::of::<in_place::WriteInPlace>(),

@@ -186,7 +186,7 @@ impl Specializer<'_> {
                 args.iter().cloned().chain([Value::NONE]).take(3),
             )),
             (Class::Tuple, []) => Ok(Value::tuple([])),
-            (Class::Tuple, [iterable]) => self.unrolled(iterable).map(Value::tuple),
+            (Class::Tuple, [iterable]) => self.tuple_of(iterable),
             (Class::List, []) => self.list([]),
             (Class::List, [iterable]) => self.collected(iterable),
             (Class::Str, [_]) => self.text(args.to_vec()),

@@ -394,6 +394,9 @@ impl fmt::Display for Form {
             | Self::Object(Object {
                 sort: Sort::List, ..
             }) => "list",
+            Self::Compound(Tag::Instance(class, _), _) if &*class.body.name == "LongTuple" => {
+                "tuple[...]"
+            }
             Self::Object(Object {
                 sort: Sort::Instance(class),
                 ..

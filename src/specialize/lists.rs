@@ -10,6 +10,7 @@ use super::{Eval, Specializer};
 use crate::hir::{Expr, ExprKind};
 
 pub const LISTS: &str = "containers/lists";
+const TUPLES: &str = "containers/tuples";
 
 /// A list that is computed, and longer than this, is real unless something needs its length.
 const LONGEST_COMPOUND: i128 = 64;
@@ -83,6 +84,19 @@ impl Specializer<'_> {
             .then(|| self.attempt(listed))
             .flatten())
         .unwrap_or_else(|| self.filled_list(ty, iterable.clone()))
+    }
+
+    /// `tuple(iterable)`. The prelude needs the length of its own at build time.
+    pub(super) fn tuple_of(&mut self, iterable: &Value) -> Eval {
+        let listed = &mut |this: &mut Self| this.unrolled(iterable).map(Value::tuple);
+        if self.in_prelude() {
+            return listed(self);
+        }
+        let long = |this: &mut Self| {
+            this.call_prelude(TUPLES, "long_tuple", std::slice::from_ref(iterable))
+        };
+        let has_length = self.known_length(iterable).is_some();
+        (has_length.then(|| self.attempt(listed)).flatten()).unwrap_or_else(|| long(self))
     }
 
     /// `[a, *b]`.

@@ -1,5 +1,7 @@
 //! Making, reading, writing and counting objects. `runtime/core/src/object.rs` has their header.
 
+use std::cmp::Reverse;
+
 use inkwell::IntPredicate::{EQ, NE, SGT};
 use inkwell::module::Linkage;
 use inkwell::values::InstructionOpcode::{Add, Mul};
@@ -13,19 +15,20 @@ use crate::types::Dtype;
 const HEADER: usize = 24;
 
 impl<'c> Code<'c> {
-    /// Where each slot of a row starts, and then the size of the row.
+    /// Where each slot of a row starts, and then the size of the row. The widest come first.
     fn offsets(&self, row: &[Ty]) -> Vec<usize> {
-        let (mut end, mut widest) = (0usize, 1);
-        let mut offsets = Vec::from_iter(row.iter().map(|&ty| {
-            let (alignment, count) = match ty {
-                Ty::Real(dtype) => (dtype.size(), 1),
-                _ => (8, self.fields_of(&[ty]).len()),
-            };
-            let start = end.next_multiple_of(alignment);
-            (end, widest) = (start + alignment * count, widest.max(alignment));
-            start
-        }));
-        offsets.push(end.next_multiple_of(widest));
+        let alignment = |ty| match ty {
+            Ty::Real(dtype) => dtype.size(),
+            _ => 8,
+        };
+        let mut slots = Vec::from_iter(row.iter().copied().enumerate());
+        slots.sort_by_key(|&(_, ty)| Reverse(alignment(ty)));
+        let (mut offsets, mut end) = (vec![0; row.len()], 0usize);
+        for &(slot, ty) in &slots {
+            offsets[slot] = end;
+            end += alignment(ty) * self.fields_of(&[ty]).len();
+        }
+        offsets.push(end.next_multiple_of(slots.first().map_or(1, |&(_, ty)| alignment(ty))));
         offsets
     }
 

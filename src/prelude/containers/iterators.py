@@ -135,11 +135,23 @@ def mapped(iterable: Any, clause: Callable[[Any], tuple[Any]]) -> Any:
 def enumerate(iterable: Any, start: Any = 0) -> Any:
     iterator, first = iterator_of(iterable), index(start)
     if not is_counted(iterator):
-        return zip(stepped(first, lambda i: (True, i), lambda i: (i, i + 1)), iterator)
+        return _numbered(first, *steps(iterator))
     length, item, unroll = parts_of(iterator)
     if is_constant(first) and first == 0:
         return counted(length, lambda i: (i, item(i)), unroll)
     return counted(length, lambda i: (first + i, item(i)), unroll)
+
+
+def _numbered(first: int, start: Any, seek: Any, take: Any) -> Any:
+    def seek_next(state: tuple[int, Any]) -> tuple[bool, Any]:
+        found, here = seek(state[1])
+        return found, (state[0], here)
+
+    def take_pair(state: tuple[int, Any]) -> tuple[Any, Any]:
+        item, after = take(state[1])
+        return (state[0], item), (state[0] + 1, after)
+
+    return stepped((first, start), seek_next, take_pair)
 
 
 def zip(*iterables: Any, strict: bool = False) -> Any:

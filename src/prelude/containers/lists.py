@@ -171,13 +171,7 @@ class List:
         return self
 
     def _compare(self, other: Any, compare: Callable[[Any, Any], Any]) -> Any:
-        """The first items that differ decide, and otherwise the lengths."""
-        if class_of(other) is not list:
-            return NotImplemented
-        for a, b in zip(self, other):
-            if not is_match(a, b):
-                return bool(compare(a, b))
-        return compare(self._length, len(other))
+        return compared(self, other, compare) if class_of(other) is list else NotImplemented
 
     def __eq__(self, other: object) -> Any:
         if class_of(other) is list and self._length != len(other):
@@ -274,6 +268,14 @@ def _grow(items: List, more: int) -> None:
     for k in range(items._length):
         copy_row(rows, k, items._items, k)
     items._items, items._capacity = rows, capacity
+
+
+def compared(a: Any, b: Any, compare: Callable[[Any, Any], Any]) -> bool:
+    """The first items that differ decide, and otherwise the lengths."""
+    for x, y in zip(a, b, strict=False):
+        if not is_match(x, y):
+            return bool(compare(x, y))
+    return compare(len(a), len(b))
 
 
 def filled(new: List, iterable: Any) -> List:

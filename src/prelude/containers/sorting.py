@@ -7,7 +7,7 @@ from ..intrinsics import cast, copy_row, get_field, new_rows, outlined, primitiv
 Rows = Any
 
 # Runs of this length are sorted by insertion.
-_RUN = 8
+_RUN = 4
 
 
 def reverse(rows: Rows, length: int) -> None:
@@ -66,15 +66,40 @@ def _insert_each(target: Rows, source: Rows, start: int, stop: int, key: str) ->
         copy_row(target, hole, source, k)
 
 
+def _pick(source: Rows, left: int, right: int, key: str) -> tuple[int, int, int]:
+    """The row that comes first, and 1 for its side. Random data would mispredict a branch."""
+    is_right = cast(bool(get_field(source, right, key) < get_field(source, left, key)), int)
+    return right if is_right else left, primitive("sub", 1, is_right), is_right
+
+
+def _merge_from_both_ends(target: Rows, source: Rows, start: int, width: int, key: str) -> bool:
+    """For two runs of one length. Neither end waits for the other, so the CPU overlaps them.
+
+    False if the ends do not meet, which takes an inconsistent order such as that of NaN.
+    """
+    left, right, last = start, start + width, start + 2 * width - 1
+    left_end, right_end = right - 1, last
+    for k in range(width):
+        first, left_step, right_step = _pick(source, left, right, key)
+        copy_row(target, primitive("add", start, k), source, first)
+        left, right = primitive("add", left, left_step), primitive("add", right, right_step)
+        _, right_step, left_step = _pick(source, left_end, right_end, key)
+        copy_row(target, primitive("sub", last, k), source, left_end if left_step else right_end)
+        left_end = primitive("sub", left_end, left_step)
+        right_end = primitive("sub", right_end, right_step)
+    return left == left_end + 1
+
+
 def _merge(target: Rows, source: Rows, start: int, middle: int, stop: int, key: str) -> None:
     left, right, out = start, middle, start
     if middle < stop and get_field(source, middle, key) < get_field(source, middle - 1, key):
+        width = middle - start
+        if stop - middle == width and _merge_from_both_ends(target, source, start, width, key):
+            return
         while left < middle and right < stop:
-            # Random data would mispredict a branch.
-            is_right = bool(get_field(source, right, key) < get_field(source, left, key))
-            copy_row(target, out, source, right if is_right else left)
-            right = primitive("add", right, cast(is_right, int))
-            left = primitive("add", left, cast(not is_right, int))
+            first, left_step, right_step = _pick(source, left, right, key)
+            copy_row(target, out, source, first)
+            left, right = primitive("add", left, left_step), primitive("add", right, right_step)
             out = primitive("add", out, 1)
     for k in range(left, middle):
         copy_row(target, primitive("add", k, out - left), source, k)

@@ -67,16 +67,20 @@ def _digest(key: Any) -> int:
         if is_object(key) and special(key, "__eq__") is None:
             return address_of(key)
     if what == "tuple":
-        state = 0
-        for item in key:
-            state = primitive("mul", primitive("add", state, _digest(item)), _SCATTER)
-            state = primitive("xor", state, primitive("shr", state, 29))
-        return state
+        return sequence_digest(key)
     if what not in ("none", "type", "dtype", "function"):
         static_error(
             f"unhashable type: `{describe(key)}`", "a key cannot be something that changes"
         )
     return 0
+
+
+def sequence_digest(items: Any) -> int:
+    state = 0
+    for item in items:
+        state = primitive("mul", primitive("add", state, _digest(item)), _SCATTER)
+        state = primitive("xor", state, primitive("shr", state, 29))
+    return state
 
 
 def code_of(key: Any) -> int:
