@@ -18,4 +18,4 @@ def kernel(ends, count):
                     seen.add(other)
                     stack.append(other)
         sizes.append(size)
-    return len(sizes), sorted(sizes)[-1]
+    return len(sizes), max(sizes)

@@ -14,6 +14,7 @@ from .intrinsics import (
     make_complex,
     real_part,
     shape_of,
+    special,
     static_error,
     type_of,
 )
@@ -28,6 +29,14 @@ def unwrapped(x: Any) -> Any:
     return load(x, ()) if category(x) == "array" and length_of(shape_of(x)) == 0 else x
 
 
+def _by_method(x: Any, *names: str) -> Any:
+    """The result of the first of these methods that an instance has, or else `x` itself."""
+    for name in names if category(x) == "other" else ():
+        if special(x, name) is not None:
+            return special(x, name)()
+    return x
+
+
 def number(x: Any) -> Any:
     x = unwrapped(x)
     if category(x) not in NUMBERS:
@@ -37,7 +46,7 @@ def number(x: Any) -> Any:
 
 def real(x: Any) -> float:
     """An argument that Python takes as a float."""
-    x = number(x)
+    x = number(_by_method(x, "__float__", "__index__"))
     if kind(x) == "c":
         static_error(f"expected a real number, not {describe(x)}", "take `.real` or `abs()` of it")
     return _from_wide(x, float) if category(x) == "wide" else cast(x, float)
@@ -45,7 +54,7 @@ def real(x: Any) -> float:
 
 def index(x: Any) -> int:
     """An argument that Python takes as an int."""
-    x = unwrapped(x)
+    x = _by_method(unwrapped(x), "__index__")
     if category(x) not in NUMBERS or not (kind(x) in "ui" or type_of(x) is bool):
         static_error(f"{describe(x)} cannot be interpreted as an integer")
     return x if category(x) == "wide" else _checked(x, int)
@@ -125,6 +134,10 @@ def construct(cls: Any, *args: Any) -> Any:
     x = args[0]
     if cls is bool:
         return cast(True if x else False, bool)  # noqa: SIM210 (this is what bool() is)
+    if cls is int:
+        x = _by_method(x, "__int__", "__index__")
+    elif cls is float:
+        x = _by_method(x, "__float__", "__index__")
     if category(x) == "str":
         return cast(_named_float(x, cls), cls)
     if cls is not strong(cls):

@@ -21,7 +21,8 @@ def sudoku(given):
         r, c = divmod(k, 4)
         if grid[r][c]:
             return solve(k + 1)
-        for grid[r][c] in options(r, c):
+        for digit in options(r, c):
+            grid[r][c] = digit
             if solve(k + 1):
                 return True
         grid[r][c] = 0
@@ -154,7 +155,7 @@ def peaks(signal, height):
     for i in range(1, len(signal) - 1):
         if signal[i - 1] < signal[i] > signal[i + 1] and signal[i] > height:
             found.append(i)
-    gaps = [b - a for a, b in zip(found, found[1:])]
+    gaps = [b - a for a, b in zip(found, found[1:])]  # noqa: RUF007
     return np.array(found), signal[found], np.mean(gaps) if gaps else 0.0
 
 

@@ -41,6 +41,7 @@ test_classes = table(
         A,
     ),
     Row("g = Grid(a)\nt = a * 2\ng[1] = 0\nreturn t + g.cells", A),
+    Row("c = Counter(a)\nreturn int(c), float(c), math.sqrt(c), list(range(9))[c]", 4),
     Row("ORIGIN.x + a", 1.0),
     Row("class Local:\n    def twice(self, x): return 2 * x\nreturn Local().twice(a)", 2),
     Row("Vec(1, 2).z", refused="no supported attribute `z`"),
@@ -56,6 +57,9 @@ class Counter:
 
     def add(self, k):
         self.value += k
+
+    def __index__(self):
+        return self.value
 
 class Vec:
     def __init__(self, x, y):

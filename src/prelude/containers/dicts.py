@@ -69,7 +69,7 @@ class dict(Table):
             raise KeyError(key)
         self._remove(entry)
 
-    def __eq__(self, other: object) -> Any:
+    def __eq__(self, other: Any) -> Any:
         if not is_dict(other):
             return NotImplemented
         return self._length == other._length and self.items() <= other.items()

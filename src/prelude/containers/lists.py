@@ -173,7 +173,7 @@ class List:
     def _compare(self, other: Any, compare: Callable[[Any, Any], Any]) -> Any:
         return compared(self, other, compare) if class_of(other) is list else NotImplemented
 
-    def __eq__(self, other: object) -> Any:
+    def __eq__(self, other: Any) -> Any:
         if class_of(other) is list and self._length != len(other):
             return False
         return self._compare(other, lambda a, b: a == b)

@@ -50,7 +50,7 @@ class SetOperations:
     def __xor__(self, other: Any) -> Any:
         return (self - other)._add_all(other - self) if _is_set_like(other) else NotImplemented
 
-    def __eq__(self: Any, other: object) -> Any:
+    def __eq__(self: Any, other: Any) -> Any:
         return len(self) == len(other) and self <= other if _is_set_like(other) else NotImplemented
 
     def __le__(self, other: Any) -> Any:
