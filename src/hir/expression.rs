@@ -160,7 +160,12 @@ impl Converter {
             E::If(choice) => {
                 ExprKind::Conditional(self.boxed([&choice.test, &choice.body, &choice.orelse]))
             }
-            E::Named(named) => ExprKind::Named(self.boxed([&named.target, &named.value])),
+            E::Named(named) => {
+                if let E::Name(target) = &*named.target {
+                    self.share_with_function(&target.id);
+                }
+                ExprKind::Named(self.boxed([&named.target, &named.value]))
+            }
             E::Yield(item) => {
                 ExprKind::Yield(Box::new(self.expr_or_none(item.value.as_deref(), span)))
             }

@@ -81,6 +81,20 @@ impl Converter {
         }
     }
 
+    /// In a comprehension, the target of `:=` belongs to the function around it.
+    pub fn share_with_function(&mut self, name: &str) {
+        let mut around = self.scopes.iter().map(|scope| scope.kind);
+        if self
+            .scopes
+            .last()
+            .is_some_and(|scope| scope.kind == ScopeKind::Comprehension)
+            && around.rfind(|&kind| kind != ScopeKind::Comprehension) == Some(ScopeKind::Function)
+            && let ExprKind::Local(local) = self.variable(name)
+        {
+            self.scope().rebinds.push(local);
+        }
+    }
+
     /// A variable as the target of an assignment.
     pub fn binding(&mut self, name: &str) -> ExprKind {
         let scope = self.scope();

@@ -116,6 +116,7 @@ test_shared_variables = table(
     Row("fs = [lambda x, k=k: x + k for k in range(a)]\nshow(f(1) for f in fs)", 3),
     Row("k = 1\ng = (x * k for x in a)\nk = 2\nreturn sum(g)", A),
     Row("def f(): return late\nif a: late = 1\nreturn f()", True),
+    Row("show([y for x in a for k in (1, 2) if (y := x * k) > 2])\nreturn y", A, A[:0]),
     Row("len([lambda: k for k in range(a)])", 2, refused="`k=k`"),
     preamble=SHOW
     + """
