@@ -1,10 +1,11 @@
 //! Operations on unions, one case at a time.
 
 use super::attribute::NO_ATTRIBUTE;
+use super::form::Form;
 use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::ir;
-use crate::types::Exception;
+use crate::types::{Dtype, Exception, Scalar};
 
 /// Past this many combinations, unions are left for inner operations to split.
 const MOST_CASES: usize = 16;
@@ -70,28 +71,47 @@ impl<'s> Specializer<'s> {
             (count <= MOST_CASES || (!deep && found.len() <= 3)).then(|| found.first().copied())
         });
         match affordable.flatten() {
-            Some(variants) => self.split(variants, operands, operation),
+            Some(variants) => self.split(variants, 0, operands, operation),
             None => operation(self, operands),
         }
     }
 
+    /// Whether a variant is the complex form of another, as the eigenvalues of a real matrix have.
+    fn is_complex_twin(&self, variant: &Value, variants: &[(ir::Value, Value)]) -> bool {
+        let dtype = |value: &Value| match self.form(value) {
+            Form::Array(array) => Some(array.dtype),
+            form => (form.scalar())
+                .filter(|&class| class == Scalar::numpy(class.dtype))
+                .map(|class| class.dtype),
+        };
+        let part = dtype(variant)
+            .filter(|own| own.parts() == 2)
+            .map(Dtype::part);
+        part.is_some() && variants.iter().any(|(_, other)| dtype(other) == part)
+    }
+
+    /// Takes the variants from a position on.
     fn split(
         &mut self,
         variants: &[(ir::Value, Value)],
+        position: usize,
         operands: &[Value],
         operation: &mut Operation<'_, 's>,
     ) -> Eval {
-        let [(flag, variant), rest @ ..] = variants else {
+        let [(flag, variant), rest @ ..] = &variants[position..] else {
             unreachable!("a union has variants");
         };
         let mut arm = |this: &mut Self, is_this_one: bool| {
             if !is_this_one {
-                return this.split(rest, operands, operation);
+                return this.split(variants, position + 1, operands, operation);
             }
             let narrowed = this.narrow_all(operands);
             match this.cases(&narrowed, operation) {
-                // The program may rule None out in a way that cannot be seen here.
-                Err(Stop::Error(error)) if *variant == Value::Static(Static::None) => {
+                // The program may rule these out in a way that cannot be seen here.
+                Err(Stop::Error(error))
+                    if *variant == Value::Static(Static::None)
+                        || this.is_complex_twin(variant, variants) =>
+                {
                     let class = match error.message.contains(NO_ATTRIBUTE) {
                         true => Exception::AttributeError,
                         false => Exception::TypeError,

@@ -35,6 +35,7 @@ test_sorting = table(
     Row("np.sort(a, axis=None), np.argsort(a, None, 'stable')", *BLOCKS),
     Row("a.sort(axis=0)", *BLOCKS),
     Row("a[1::2].sort()", SPECIAL),
+    Row("a.sort()", *BLOCKS, COMPLEX),
     Row("np.sort([a, 3, 1.5])", 2),
     Row("np.sort(a, kind='bubble')", SPECIAL, refused="`kind` must be"),
     Row("np.lexsort((a[0], a[1] > 3)), np.lexsort(a)", BLOCK[0].T, BLOCK[0, :0].T),

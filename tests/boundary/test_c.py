@@ -116,7 +116,7 @@ def test_a_symbol_that_c_cannot_have_is_refused(symbol, prefix, said):
 
 def test_no_export_can_take_a_symbol_of_the_runtime():
     source = "".join(path.read_text() for path in REPOSITORY.glob("runtime/*/src/*.rs"))
-    symbols = set(re.findall(r"\b(pycc_(?!python)\w+)(?:\(|: [fc]\d)", source))
+    symbols = set(re.findall(r"\b(pycc_(?!python)\w+)(?:\(|: [fci]\d)", source))
     assert {"pycc_allocate", "pycc_c_call", "pycc_matmul_f8"} <= symbols
     exports = {symbol: {"function": "root", "signature": "f8(f8)"} for symbol in symbols}
     said = refusal(HERE / "geo.py", exports, emit=["shared"], c_prefix="")

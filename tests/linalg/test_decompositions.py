@@ -61,6 +61,8 @@ test_decompositions = table(
         "w, v = np.linalg.eig(a)\nreturn w.itemsize, w + 0j, v * v + 0j, near(a @ v, v * w)",
         *(SQUARES + STRUCTURED + NAN + INF + [normal(2, 3)]),
     ),
+    dense("w, v = np.linalg.eig(a)\nreturn abs(v).round(9)", np.eye(30, k=1)),
+    dense("np.arctan2(np.linalg.eigvals(a)[0], 1)", TRIANGLE, ROTATION),
     dense("np.linalg.eig(a)", *COMPLEX_SQUARES[:3]),
     dense("w, v = np.linalg.eig(a)\nreturn np.sort(w), near(a @ v, v * w)", *COMPLEX_SQUARES),
     dense("np.sort(abs(np.linalg.eigvals(a)))", *SCALED, normal(80, 80)),

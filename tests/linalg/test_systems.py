@@ -55,6 +55,11 @@ test_systems = table(
         normal(5, 2, 3),
     ),
     Row("np.linalg.inv(a)", np.ones(3), refused="a matrix or a stack of matrices"),
+    dense(
+        "try:\n    return np.linalg.inv(a)\nexcept np.linalg.LinAlgError:\n    return a * 0",
+        SQUARES[2],
+        *UNFIT,
+    ),
     Row("raise LinAlgError", refused="`LinAlgError` is not defined"),
     Row("if a: raise np.linalg.LinAlgError('no')", 0, 1, message=True),
     emit=BOTH_BACK_ENDS,

@@ -169,7 +169,7 @@ def ties(a):
     return np.argsort(np.floor(a)), np.partition(a, 1), a.astype(np.uint32), (a * 0).max()
 
 def splits(a):
-    return np.argpartition(np.resize(np.floor(a), 300), 40)
+    return np.partition(np.resize(np.floor(a), 300), 40)[:41].max(), np.argpartition(a, 1)
 
 def factorises(a):
     square = a @ a.T + np.eye(len(a))

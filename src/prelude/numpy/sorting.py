@@ -3,23 +3,21 @@
 from typing import Any
 
 from ..intrinsics import (
-    allocate,
     assign,
-    cast,
     category,
     dtype_of,
-    load,
+    layout_of,
     shape_of,
     static_error,
 )
 from .axes import moveaxis
 from .creation import asarray
-from .dtypes import complex64, complex128, int64
+from .dtypes import complex64, complex128
 from .reductions.axes import converted
 from .reductions.walks import for_each
 from .reshaping import flatten
-from .shapes import Shape, integer, is_sequence, rank_of, size_of, wrapped
-from .sorts import gathered, ordered_by, partition_row, sort_values
+from .shapes import integer, is_known, is_sequence, rank_of, size_of, wrapped
+from .sorts import gathered, ordered_by, sort_between, sort_values, split_at
 from .views import copied, subarray, with_rank
 
 __all__ = ["argpartition", "argsort", "lexsort", "partition", "sort", "sort_complex"]
@@ -67,7 +65,11 @@ def sort(
 def sort_in_place(
     a: Any, axis: int = -1, kind: Any = None, order: None = None, *, stable: Any = None
 ) -> None:
-    assign(a, sort(a, integer(axis), kind, order, stable=stable))
+    is_last = is_known(axis, -1) or is_known(axis, rank_of(a) - 1)
+    if layout_of(a) == "C" and rank_of(a) > 0 and is_last and (kind, order, stable) == (None,) * 3:
+        assign(a, _sorted(a, False))
+    else:
+        assign(a, sort(a, integer(axis), kind, order, stable=stable))
 
 
 def sort_complex(a: Any) -> Any:
@@ -127,14 +129,11 @@ def _partitioned(a: Any, kth: Any, axis: Any, method: str, order: None, position
     for k in with_rank(ranks, 1):
         if size_of(rows) > 0 and not -length <= k < length:
             raise ValueError(f"kth(={k}) out of bounds ({length})")
-    if rank_of(ranks) > 0 or dtype_of(rows).kind == "c" or length <= _SORTED:
+    if rank_of(ranks) > 0 or dtype_of(rows).kind == "c":
         return _restored(ordered_by(rows) if positions else _sorted(rows, False), axis)
-    result = allocate(shape_of(rows), int64 if positions else dtype_of(rows), False)
-
-    def split(index: Shape) -> None:
-        row, rank = subarray(rows, index), wrapped(integer(ranks), length)
-        item = (lambda k: cast(k, int64)) if positions else (lambda k: load(row, (k,)))
-        partition_row(subarray(result, index), row, rank, item)
-
-    for_each(shape_of(rows)[:-1], split)
-    return _restored(result, axis)
+    rank, is_short = wrapped(integer(ranks), length), length <= _SORTED
+    if positions:
+        return _restored(ordered_by(rows) if is_short else split_at(rows, rank), axis)
+    start, stop = (0, length) if is_short else (rank, rank + 1)
+    for_each(shape_of(rows)[:-1], lambda index: sort_between(subarray(rows, index), start, stop))
+    return _restored(rows, axis)

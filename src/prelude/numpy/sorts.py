@@ -4,11 +4,11 @@ The runtime sorts floats and signed integers of 32 and 64 bits. All else is redu
 such integers, which stand for numbers and have their order.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 from ..arithmetic.floats import NAN, is_nan
 from ..intrinsics import (
+    allocate,
     assign,
     bitcast,
     call_runtime,
@@ -82,8 +82,14 @@ def _sort_part(row: Any, start: int, length: int) -> None:
 
 def sort_values(row: Any) -> None:
     """Real numbers, in place."""
+    sort_between(row, 0, len(row))
+
+
+def sort_between(row: Any, start: int, stop: int) -> None:
+    """Puts there what a sort would, with no greater number before them and no lesser one after."""
     count = numbers_first(row)
-    _sort_part(section(row, 0, 0, count), 0, count)
+    start, stop = primitive("min", start, count), primitive("min", stop, count)
+    _sort_part(section(row, 0, 0, count), start, primitive("sub", stop, start))
 
 
 def select(row: Any, k: int) -> None:
@@ -144,10 +150,14 @@ def _sort_positions(positions: Any, keys: Any) -> None:
             start = k + 1
 
 
-def partition_row(target: Any, row: Any, rank: int, item: Callable[[int], Any]) -> None:
-    """Stores `item(k)` for each position k of a real row: first where the row is below its number of
-    that rank, then where it equals it, then the rest.
-    """
+def split_at(rows: Any, rank: int) -> Any:
+    """The positions where each real row is below its number of that rank, equals it, and is above."""
+    found = allocate(shape_of(rows), int64, False)
+    for_each(shape_of(rows)[:-1], lambda at: _split(subarray(found, at), subarray(rows, at), rank))
+    return found
+
+
+def _split(positions: Any, row: Any, rank: int) -> None:
     keys = mapped(_key, row)
     select(keys, rank)
     pivot = load(keys, (rank,))
@@ -160,6 +170,6 @@ def partition_row(target: Any, row: Any, rank: int, item: Callable[[int], Any]) 
         is_less, is_more = cast(key < pivot, int), cast(key > pivot, int)
         # Masks, since a branch on these could not be predicted.
         place = (lesser & -is_less) | (greater & -is_more) | (equal & (is_less | is_more) - 1)
-        store(target, (place,), item(k))
+        store(positions, (place,), cast(k, int64))
         lesser, greater = primitive("add", lesser, is_less), primitive("add", greater, is_more)
         equal = primitive("add", equal, 1 - (is_less | is_more))

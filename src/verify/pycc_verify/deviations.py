@@ -21,6 +21,9 @@ from .substitutes import SUBSTITUTES, Function
 # Compiled code is within 2 of the true value, and so is NumPy, more or less.
 ULPS = 4
 
+# Compiled code partitions a row of up to this length by sorting it.
+SORTED_PARTITION = 256
+
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -77,6 +80,7 @@ class Deviation(Enum):
     UNSORTED = "searches an array that is not sorted"
     CAST = "casts a float to an integer type that cannot hold it"
     ENTROPY = "draws random numbers with no seed"
+    SIDES = "depends on the order on each side of a partition"
     BASIS = "depends on the order of eigenvalues, or on a choice among vectors"
     OVERFLOW = "overflows in a sum whose order is not fixed"
 
@@ -221,6 +225,8 @@ class Watcher:
     def note(self, name: str, args: tuple[Any, ...], result: object) -> None:
         if is_wide((result, *args)):
             self.met.add(Deviation.WIDE)
+        if name in ("partition", "argpartition") and args and np.size(args[0]) > SORTED_PARTITION:
+            self.met.add(Deviation.SIDES)
         is_new_type = type(result) in {float, complex} - set(map(type, args))
         if name == "squeeze" or (name in ("pow", "ipow") and is_new_type):
             self.met.add(Deviation.TYPE)

@@ -16,24 +16,13 @@ def stable(function: Function, a: Any, axis: int | None = -1, *_: Any, **__: Any
     return function(a, axis=axis, kind="stable")
 
 
-def partitioned(
+def fully_sorted(
     function: Function, a: Any, kth: Any, axis: int | None = -1, *args: Any, **keywords: Any
 ) -> Any:
     """NumPy's own call may raise, and shows whether this is the method that works in place."""
-    is_in_place = function(np.array(a), kth, axis, *args, **keywords) is None
-    rows = np.ravel(a) if axis is None else np.moveaxis(np.atleast_1d(a), axis, -1)
-    keys = rows
-    if rows.size and rows.shape[-1] > 256 and np.ndim(kth) == 0 and rows.dtype.kind != "c":
-        pivots = np.sort(rows)[..., [kth]]
-        is_less = (rows < pivots) | (np.isnan(pivots) & ~np.isnan(rows))
-        keys = np.where(is_less, 0, np.where((rows == pivots) | np.isnan(pivots), 1, 2))
-    found = np.argsort(keys, kind="stable")
-    if function.__name__ != "argpartition":
-        found = np.take_along_axis(rows, found, -1)
-    if is_in_place:
-        rows[...] = found
-        return None
-    return found if axis is None else np.moveaxis(found, -1, axis)
+    if function(a, kth, axis, *args, **keywords) is None:
+        return a.sort(axis, kind="stable")
+    return stable(np.argsort if function.__name__ == "argpartition" else np.sort, a, axis)
 
 
 def turns(vectors: np.ndarray) -> Any:
@@ -82,8 +71,8 @@ def of_ints(function: Function, *args: Any, **keywords: Any) -> Any:
 SUBSTITUTES: dict[str, Function] = {
     "sort": stable,
     "argsort": stable,
-    "partition": partitioned,
-    "argpartition": partitioned,
+    "partition": fully_sorted,
+    "argpartition": fully_sorted,
     "eigh": with_signs,
     "svd": with_signs,
     "bincount": weighted,

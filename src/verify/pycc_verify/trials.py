@@ -34,6 +34,7 @@ ARBITRARY = [
     Deviation.OVERFLOW,
     Deviation.ORDER,
     Deviation.UNSORTED,
+    Deviation.SIDES,
     Deviation.BASIS,
 ]
 

@@ -19,8 +19,8 @@ from ...intrinsics import (
     type_of,
 )
 from ..diagonals import eye, triu
-from ..dtypes import complex64, complex128, kind, real_class, result_class
-from ..elementwise import isfinite, isnan
+from ..dtypes import complex64, complex128, inf, kind, real_class, result_class
+from ..elementwise import isfinite, isnan, where
 from ..reductions.axes import converted
 from ..reductions.walks import for_each
 from ..shapes import Shape
@@ -194,6 +194,14 @@ def _is_real(a: Any, values: Any) -> bool:
     return kind(a) != "c" and bool((values.imag == 0).all())
 
 
+def _replace_lost(vectors: Any, values: Any, j: int) -> None:
+    """Far down a defective block a vector overflows, where it would repeat one further up."""
+    if isnan(load(vectors, (0, j))):
+        nearest = where(isnan(vectors[0]), inf, abs(values - values[j])).argmin()
+        for i in range(len(vectors)):
+            vectors[i, j] = vectors[i, nearest]
+
+
 def _eigen(a: Any, routine: str, with_vectors: bool) -> tuple[Any, Any]:
     n, is_general = shape_of(a)[-1], routine == "eig"
     cls = result_class(inexact_class(a), complex64) if is_general else inexact_class(a)
@@ -208,8 +216,11 @@ def _eigen(a: Any, routine: str, with_vectors: bool) -> tuple[Any, Any]:
         put(values, index, _decompose(routine, found, matrix, n, "Eigenvalues did not converge"))
         if with_vectors:
             columns = block(found, 0, n, n)
-            for j in range(0 if is_general else n):
-                _scale(columns, j, _turn(columns, j))
+            for j in range(n):
+                if is_general:
+                    _replace_lost(columns, _last_row(found, n), j)
+                else:
+                    _scale(columns, j, _turn(columns, j))
             put(vectors, index, columns)
 
     for_each(batch_of(a), visit)

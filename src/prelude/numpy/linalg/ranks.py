@@ -8,11 +8,12 @@ from ..axes import expand_dims
 from ..creation import asarray
 from ..dtypes import finfo, inf, int32, real_class
 from ..elementwise import isfinite, isnan, where
+from ..joining import concatenate
 from ..products import matmul
 from ..reductions.axes import converted, delivered
 from ..shapes import rank_of
 from ..views import section
-from .decompositions import svd, svdvals
+from .decompositions import qr, svd, svdvals
 from .norms import matrix_norm
 from .stacks import adjoint, double_class, inexact_class, matrices, squares
 from .systems import inverses
@@ -66,10 +67,15 @@ def lstsq(a: Any, b: Any, rcond: Any = None) -> tuple[Any, Any, Any, Any]:
         raise LinAlgError("Incompatible dimensions")
     if not isfinite(a).all():
         raise LinAlgError("SVD did not converge in Linear Least Squares")
-    u, s, vh = svd(converted(a, double), False)
     share = _rounding(a, double) if rcond is None else rcond if 0 < rcond < 1 else EPSILON / 2
+    system = concatenate((a, b), 1, dtype=double)
+    if m > 2 * shape_of(system)[1] and isfinite(b).all():
+        # The triangle poses the same problem in fewer rows.
+        system = qr(system, "r")
+    a, b = system[:, :n], system[:, n:]
+    u, s, vh = svd(a, False)
     kept = _are_kept(s, share)
-    parts, rank = matmul(adjoint(u), converted(b, double)), kept.sum()
+    parts, rank = matmul(adjoint(u), b), kept.sum()
     x = matmul(adjoint(vh), expand_dims(where(kept, 1 / s, 0), 1) * parts)
     misses = abs(b - matmul(u, parts))
     residuals = converted((misses * misses).sum(axis=0), real_class(cls))
