@@ -37,8 +37,8 @@ PREAMBLE = """
 """
 
 test_decompositions = table(
-    dense("np.linalg.qr(a)", *REAL, *SCALED, TRIANGLE, DEFICIENT[0]),
-    dense("np.linalg.qr(a, 'complete'), np.linalg.qr(a, 'raw')", *COMPLEX),
+    dense("np.linalg.qr(a)[:]", *REAL, *SCALED, TRIANGLE, DEFICIENT[0]),
+    dense("np.linalg.qr(a, 'complete')[:], np.linalg.qr(a, 'raw')", *COMPLEX),
     dense("np.linalg.qr(a, mode='r')", STACK, rtol=1e-6),
     dense(
         "checked_svd(a, b)",
@@ -63,7 +63,7 @@ test_decompositions = table(
     ),
     dense("w, v = np.linalg.eig(a)\nreturn abs(v).round(9)", np.eye(30, k=1)),
     dense("np.arctan2(np.linalg.eigvals(a)[0], 1)", TRIANGLE, ROTATION),
-    dense("np.linalg.eig(a)", *COMPLEX_SQUARES[:3]),
+    dense("np.linalg.eig(a)[:]", *COMPLEX_SQUARES[:3]),
     dense("w, v = np.linalg.eig(a)\nreturn np.sort(w), near(a @ v, v * w)", *COMPLEX_SQUARES),
     dense("np.sort(abs(np.linalg.eigvals(a)))", *SCALED, normal(80, 80)),
     dense("np.linalg.eigvals(a)", STACK @ STACK.mT, rtol=1e-6),
