@@ -26,6 +26,7 @@ from .intrinsics import (
     parts_of,
     primitive,
     set_attribute,
+    samples,
     shape_of,
     static_error,
     type_of,
@@ -41,6 +42,8 @@ __all__ = [
     "min", "next", "object", "pow", "print", "property", "reversed", "round", "set", "setattr",
     "sorted", "staticmethod", "sum", "super", "type", "zip",
 ]  # fmt: skip
+
+_NO_ARRAYS = "the sum() of no arrays is not an array: give a start, or use np.sum(a, axis=0)"
 
 
 def abs(x: Any, /) -> Any:
@@ -91,6 +94,10 @@ def max(*args: Any, key: Any = None, default: Any = ...) -> Any:
 def _extreme(name: str, beats: Callable[..., Any], args: Any, key: Any, default: Any) -> Any:
     """The first item that no later one beats, so that a NaN counts only when it comes first."""
     has_default = category(default) != "ellipsis"
+    if class_of(args) is LongTuple:
+        if len(args) < 2:
+            raise TypeError(f"{name}() needs an iterable, or several arguments")
+        args = (args,)
     if length_of(args) == 0 or (length_of(args) > 1 and has_default):
         static_error(f"{name}() takes one iterable, or several arguments and no default")
     if length_of(args) == 2 and key is None:
@@ -142,11 +149,31 @@ def sum(iterable: Any, /, start: Any = 0) -> Any:
     if category(iterable) == "array" and length_of(shape_of(iterable)) > 1:
         # The total is an array from the first row on.
         if shape_of(iterable)[0] == 0:
-            raise ValueError("sum() of no rows is not an array: use np.sum(a, axis=0)")
+            raise ValueError(_NO_ARRAYS)
         start, iterable = start + iterable[0], iterable[1:]
+    elif category(start) in NUMBERS and _holds_arrays(iterable):
+        total = None
+        for x in iterable:
+            total = start + x if total is None else total + x
+        if total is None:
+            raise ValueError(_NO_ARRAYS)
+        return total
     for x in iterable:
         start = start + x
     return start
+
+
+def _holds_arrays(iterable: Any) -> bool:
+    """False for what is unrolled, where the total may change its type."""
+    if category(iterable) in ("array", "range", "tuple", "list"):
+        return False
+    return "array" in tuple(category(x) for x in samples(lambda: _first(iterable)))
+
+
+def _first(iterable: Any) -> Any:
+    for x in iterable:
+        return x
+    return None
 
 
 def any(iterable: Any, /) -> bool:

@@ -309,8 +309,10 @@ def copy_row(target: Any, to: int, source: Any, position: int, /) -> None: ...
 def clear_row(rows: Any, position: int, /) -> None:
     """Give up the arrays and objects that a row holds."""
 
-def samples(rows: Any, field: str, /) -> tuple[Any, ...]:
-    """A value of each type that a field can hold. Only their types may be looked at."""
+def samples(source: Any, field: str = ..., /) -> tuple[Any, ...]:
+    """A value of each type that a field of some rows can hold, or that a function gives if it is
+    called, which it is not. Only their types may be looked at.
+    """
 
 def is_object(x: Any, /) -> bool: ...
 def address_of(x: Any, /) -> int: ...

@@ -42,7 +42,10 @@ impl Specializer<'_> {
             _ => self.sources.snippet(callee.span).into(),
         });
         let callee = self.operand_before(callee, args)?;
-        let args = self.spread_exprs(args, arity(&callee).filter(|_| keywords.is_empty()))?;
+        let args = match self.with_whole_rest(&callee, args)? {
+            Some(args) => args,
+            None => self.spread_exprs(args, arity(&callee).filter(|_| keywords.is_empty()))?,
+        };
         let keywords = keywords
             .iter()
             .map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
@@ -207,7 +210,10 @@ impl Specializer<'_> {
         let mut bound: Vec<Option<Value>> = (code.params.iter())
             .map(|param| match param.kind {
                 ParamKind::Positional | ParamKind::Either => rest.split_off_first().cloned(),
-                ParamKind::Rest => Some(Value::tuple(std::mem::take(&mut rest).to_vec())),
+                ParamKind::Rest => Some(match std::mem::take(&mut rest) {
+                    [Value::Compound(Tag::Rest, whole)] => whole[0].clone(),
+                    rest => Value::tuple(rest.to_vec()),
+                }),
                 ParamKind::Keyword => None,
             })
             .collect();

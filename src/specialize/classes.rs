@@ -251,7 +251,11 @@ impl Specializer<'_> {
             arguments: args.iter().map(outline).collect(),
             is_loading: self.globals.horizon().is_some(),
         };
-        let ty = self.heap.at(place);
+        // Without arguments, nothing tells a stack of numbers from one of strings.
+        let ty = match args {
+            [] => self.type_here(sort.clone()).ty,
+            _ => self.heap.at(place),
+        };
         let instance = self.new_object(Object { sort, ty });
         let row = self.first_row(&instance).expect("it is an object");
         let mut attributes = self.classes[class]

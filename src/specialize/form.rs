@@ -429,7 +429,7 @@ impl fmt::Display for Form {
             Self::Static(Static::Class(Class::Scalar(scalar))) => &format!("type[{scalar}]"),
             Self::Static(Static::Class(_)) => "type",
             Self::Static(Static::Module(_)) => "module",
-            Self::Compound(Tag::Record(_) | Tag::Cell, _)
+            Self::Compound(Tag::Record(_) | Tag::Cell | Tag::Rest, _)
             | Self::Object(_)
             | Self::Static(Static::Unbound | Static::Foreign(_))
             | Self::Conflict(_)

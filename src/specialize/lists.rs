@@ -7,13 +7,17 @@
 use super::heap::{Object, Sort, TypeId};
 use super::value::{Tag, Value};
 use super::{Eval, Specializer};
-use crate::hir::{Expr, ExprKind};
+use crate::hir::{Expr, ExprKind, ParamKind};
 
 pub const LISTS: &str = "containers/lists";
 const TUPLES: &str = "containers/tuples";
 
 /// A list that is computed, and longer than this, is real unless something needs its length.
 const LONGEST_COMPOUND: i128 = 64;
+
+fn is_starred(item: &Expr) -> bool {
+    matches!(item.kind, ExprKind::Starred(_))
+}
 
 fn real(ty: TypeId) -> Object {
     let sort = Sort::List;
@@ -86,10 +90,10 @@ impl Specializer<'_> {
         .unwrap_or_else(|| self.filled_list(ty, iterable.clone()))
     }
 
-    /// `tuple(iterable)`. The prelude needs the length of its own at build time.
+    /// `tuple(iterable)`.
     pub(super) fn tuple_of(&mut self, iterable: &Value) -> Eval {
         let listed = &mut |this: &mut Self| this.unrolled(iterable).map(Value::tuple);
-        if self.in_prelude() {
+        if self.in_prelude() && !iterable.is_instance() {
             return listed(self);
         }
         let long = |this: &mut Self| {
@@ -99,9 +103,37 @@ impl Specializer<'_> {
         (has_length.then(|| self.attempt(listed)).flatten()).unwrap_or_else(|| long(self))
     }
 
+    /// The arguments of `f(a, *b)`, if `b` makes all of a `*args` parameter and so may be of any length.
+    pub(super) fn with_whole_rest(
+        &mut self,
+        callee: &Value,
+        args: &[Expr],
+    ) -> Eval<Option<Vec<Value>>> {
+        let (function, bound) = match callee {
+            Value::Compound(Tag::Method, parts) => (&parts[0], 1),
+            _ => (callee, 0),
+        };
+        let (Value::Compound(Tag::Function(function), _), [leading @ .., last]) = (function, args)
+        else {
+            return Ok(None);
+        };
+        let is_rest = (function.code.params.get(bound + leading.len()))
+            .is_some_and(|it| it.kind == ParamKind::Rest);
+        let (ExprKind::Starred(iterable), true) =
+            (&last.kind, is_rest && !leading.iter().any(is_starred))
+        else {
+            return Ok(None);
+        };
+        let (mut values, iterable) = (self.spread_exprs(leading, None)?, self.expr(iterable)?);
+        match self.at(last.span, |this| this.tuple_of(&iterable))? {
+            Value::Compound(Tag::Tuple, items) => values.extend_from_slice(&items),
+            long => values.push(Value::compound(Tag::Rest, [long])),
+        }
+        Ok(Some(values))
+    }
+
     /// `[a, *b]`.
     pub(super) fn list_display(&mut self, items: &[Expr]) -> Eval {
-        let is_starred = |item: &Expr| matches!(item.kind, ExprKind::Starred(_));
         if !items.iter().any(is_starred) {
             let items = self.spread_exprs(items, None)?;
             return self.list(items);

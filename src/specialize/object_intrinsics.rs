@@ -4,7 +4,7 @@ use super::form::Form;
 use super::heap::{Object, Sort};
 use super::objects::RowOf;
 use super::value::{Class, Static, Tag, Value};
-use super::{Eval, Specializer};
+use super::{Eval, Specializer, Stop};
 use crate::hir::Name;
 use crate::ir::{Op, Structured, Ty};
 
@@ -53,12 +53,17 @@ impl Specializer<'_> {
                 self.clear_row(row);
                 Value::NONE
             }
+            ("samples", [function]) => {
+                let mut form = None;
+                self.attempt(&mut |this| {
+                    let result = this.call(function, &[], &[])?;
+                    form = Some(this.form(&result));
+                    Err(Stop::Reported)
+                });
+                self.samples(form)
+            }
             ("samples", [Value::Object(rows, _), Value::Static(Str(field))]) => {
-                let form = self.field_form(rows.ty, field)?;
-                Value::tuple(form.iter().flat_map(Form::variants).map(|variant| {
-                    let slots = self.placeholders(&variant.slots());
-                    self.unflatten(variant, &mut slots.as_slice())
-                }))
+                self.samples(self.field_form(rows.ty, field)?)
             }
             ("changing", [object]) if let Some(row) = self.first_row(object) => {
                 self.note_change(row);
@@ -131,6 +136,13 @@ impl Specializer<'_> {
             }
             _ => return self.array_intrinsic(name, args),
         })
+    }
+
+    fn samples(&mut self, form: Option<Form>) -> Value {
+        Value::tuple(form.iter().flat_map(Form::variants).map(|variant| {
+            let slots = self.placeholders(&variant.slots());
+            self.unflatten(variant, &mut slots.as_slice())
+        }))
     }
 
     fn row_operand(&mut self, rows: &Value, position: &Value) -> Eval<RowOf> {

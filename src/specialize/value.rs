@@ -81,6 +81,8 @@ pub enum Tag {
     Formatted(Rc<Format>),
     /// The defaults of the parameters, then the captured values.
     Function(Callee),
+    /// The last argument of a call: a tuple of run-time length, for a `*args` parameter.
+    Rest,
     /// A function and its first argument.
     Method,
     Record(Rc<[Name]>),

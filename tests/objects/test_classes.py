@@ -42,6 +42,7 @@ test_classes = table(
     ),
     Row("g = Grid(a)\nt = a * 2\ng[1] = 0\nreturn t + g.cells", A),
     Row("c = Counter(a)\nreturn int(c), float(c), math.sqrt(c), list(range(9))[c]", 4),
+    Row("x, y = Lazy(), Lazy()\nx.kept, y.kept = a, 'b'\nreturn x.kept, y.kept", 1),
     Row("ORIGIN.x + a", 1.0),
     Row("class Local:\n    def twice(self, x): return 2 * x\nreturn Local().twice(a)", 2),
     Row("Vec(1, 2).z", refused="no supported attribute `z`"),

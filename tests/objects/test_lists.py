@@ -70,6 +70,10 @@ test_lists = table(
         3,
     ),
     Row("len({tuple(range(k % 3)) for k in range(a)}), tuple(list(range(a))) in {(0, 1)}", 2, 7),
+    Row("x, y = zip(*[(k, -k) for k in range(a)])\nprint(*x, sep='|')\nreturn max(*y)", 3, 1, 0),
+    Row("for r in zip(*[range(k, 5) for k in range(a)], strict=b): show(r)", (3, False), (3, True)),
+    Row("count(0, *list(range(a)))", 0, 3),
+    Row("sum(list(a)), sum(k * a[k] for k in range(len(a)) if k)", np.ones((3, 2))),
     Row("len([0] * a)", 2**62),
     Row("xs = [1]\nxs.append('a')", refused="two types: `int` and `str`"),
     Row("PRIMES.append(4)", refused="may change a global"),
@@ -85,6 +89,9 @@ SQUARES = [k * k for k in range(1000)]
 def fill(xs, n):
     for k in range(n):
         xs.append(k)
+
+def count(first, *rest):
+    return first + len(rest) + sum(rest)
 
 def pair(x, y):
     return x - y

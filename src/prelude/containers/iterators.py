@@ -65,7 +65,7 @@ def started(new: generator) -> generator:
     return new
 
 
-def _each(items: Any) -> Iterator[Any]:
+def _each(items: Any) -> Any:
     yield from items
 
 
@@ -155,6 +155,8 @@ def _numbered(first: int, start: Any, seek: Any, take: Any) -> Any:
 
 
 def zip(*iterables: Any, strict: bool = False) -> Any:
+    if category(iterables) != "tuple":
+        return _columns(iterables, strict)
     if length_of(iterables) == 0:
         return ()
     iterators = tuple(iterator_of(iterable) for iterable in iterables)
@@ -174,6 +176,20 @@ def zip(*iterables: Any, strict: bool = False) -> Any:
         return tuple(item(i) for _, item, _ in sources)
 
     return counted(shortest + 1 if strict and uneven else shortest, items, unroll)
+
+
+def _columns(rows: Any, strict: bool) -> Iterator[Any]:
+    """`zip(*rows)`, where the number of rows is not known."""
+    sources = [_each(row) for row in rows]
+    while sources:
+        column = []
+        for source in sources:
+            if not source._advance():
+                if strict and (column or any(other._advance() for other in sources)):
+                    raise ValueError("zip() arguments have different lengths")
+                return
+            column.append(source._item())
+        yield tuple(column)
 
 
 def _zip_steps(sources: tuple[Any, ...], strict: bool) -> Any:
