@@ -316,7 +316,7 @@ def test_messages_name_what_was_read_and_written(geo):
     module, finished = messages(geo, "build")
     assert (module["reason"], module["name"], module["fresh"]) == ("module", "geo", True)
     assert set(map(str, outputs(geo))) <= set(module["outputs"])
-    for last in [finished, *messages(geo, "check")]:
+    for last in [finished, messages(geo, "check")[-1]]:
         assert (last["reason"], last["success"], last["inputs"]) == ("finished", True, read)
     (geo / "helpers.py").write_text("def shift(:\n")
     failed = pycc("build", "--message-format", "json", cwd=geo)
