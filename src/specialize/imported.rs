@@ -165,10 +165,18 @@ impl<'s> Specializer<'s> {
             Err(Stop::Error(error)) if path.level == 0 => {
                 match self.ask(Question::Module(path.dotted.clone()))? {
                     Some(object) => self.value_of(&object),
-                    None => Err(Stop::Error(error)),
+                    None => self.stop(self.offering_constants(*error)),
                 }
             }
             found => Ok(Value::Static(Static::Module(found?))),
+        }
+    }
+
+    /// For an error about a module that the prelude lacks.
+    pub(super) fn offering_constants(&self, error: Diagnostic) -> Diagnostic {
+        match self.imported {
+            Some(_) => error,
+            None => error.note(format!("its constants can be used: {ADVICE}")),
         }
     }
 

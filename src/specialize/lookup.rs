@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::changes::is_changeable;
-use super::imported::ADVICE;
 use super::modules::{ModuleId, Seen};
 use super::value::{Class, Static, Value};
 use super::{Eval, Specializer};
@@ -129,8 +128,9 @@ impl Specializer<'_> {
             true => format!("`{owner}.{name}` is not supported"),
             false => format!("the module `{owner}` does not define `{name}`"),
         });
-        if owner == "scipy" && self.imported.is_none() {
-            error = error.note(format!("its constants can be used: {ADVICE}"));
+        // All that SciPy has at its top is modules.
+        if owner == "scipy" {
+            error = self.offering_constants(error);
         }
         let known = self.public_names(module)?;
         self.stop(match nearest(name, &known).filter(|_| is_library) {

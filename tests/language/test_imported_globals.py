@@ -114,6 +114,8 @@ CYCLE.append(CYCLE)
 test_refusals = table(
     Row("NOISE[0, 0] = a", 1.0, refused="may write to a global array"),
     Row("json.dumps(a)", 1.0, refused="the function `json.dumps` cannot be used"),
+    Row("np.load(a)", 1.0, refused="`numpy.load` is not supported"),
+    Row("np.ma.median(a)", 1.0, refused="median` cannot be used"),
     Row("Colour.red == 'red'", refused="Colour` cannot be used"),
     Row("MASKED + a", 1.0, refused="MaskedArray` cannot be used"),
     Row("SWAPPED[a]", 1, refused="an array of dtype `>f8`"),
@@ -143,6 +145,8 @@ def test_without_the_option_the_error_names_it_and_the_global(statement, read, n
 def test_the_option_is_offered_only_where_it_could_help():
     source = "import scipy.constants\ndef f(): return {}\ndef g(**keywords): pass"
     assert 'globals = "import"' in refusal(source.format("scipy.constants.c"), {"f": "f8()"})
+    local = "def f():\n    from scipy.constants import c\n    return c"
+    assert 'globals = "import"' in refusal(local, {"f": "f8()"})
     assert 'globals = "import"' not in refusal(source.format("g()"), {"f": "f8()"})
 
 

@@ -126,9 +126,10 @@ def what(value: Any) -> str:
     kind = type(value)
     if isinstance(value, ModuleType):
         return f"the module `{value.__name__}`"
-    if isinstance(value, type | FunctionType):
+    if callable(value) and isinstance(own := getattr(value, "__name__", None), str):
         noun = "class" if isinstance(value, type) else "function"
-        return f"the {noun} `{value.__module__}.{value.__qualname__}`"
+        module = getattr(value, "__module__", None)
+        return f"the {noun} `{module}.{own}`" if module else f"the {noun} `{own}`"
     if kind is int:
         return "an int beyond 128 bits"
     if kind in (tuple, list):
