@@ -30,7 +30,7 @@ pub struct Imported<'s> {
     arrays: FxHashMap<Handle, Rc<Stored>>,
     /// Whether the statements that make a global compile.
     compiles: FxHashMap<(ModuleId, Name), bool>,
-    /// They set the variables of the arrays.
+    /// They make the arrays and the lists.
     pub initializers: Vec<FunctionId>,
 }
 
@@ -233,18 +233,40 @@ impl<'s> Specializer<'s> {
         )
     }
 
+    fn values_of(&mut self, objects: &[Object]) -> Eval<Vec<Value>> {
+        let value = |(position, object)| self.at_position(position, |this| this.value_of(object));
+        objects.iter().enumerate().map(value).collect()
+    }
+
+    /// Keeps a value as a global, which compiled code cannot change.
+    fn made_at_load_time(&mut self, make: impl FnOnce(&mut Self) -> Eval) -> Eval<Stored> {
+        let mut cx = Context::new("<module>", &[], self.cx.at);
+        cx.positions.clone_from(&self.cx.positions);
+        let (code, stored, diagnostics) = self.build(cx, |this| {
+            let value = make(this)?;
+            let stored = this.store_global(&value);
+            this.b().set_end(End::Return(ir::Values::new()));
+            Ok(stored)
+        });
+        if let Some(error) = diagnostics.into_iter().find(Diagnostic::is_error) {
+            return self.stop(error);
+        }
+        let code = self.functions.push(Some(code));
+        self.imported().initializers.push(code);
+        stored.ok_or(Stop::Reported)
+    }
+
     fn value_of(&mut self, object: &Object) -> Eval {
         let foreign = |it: &Foreign| Value::Static(Static::Foreign(Rc::new(it.clone())));
-        let mut compound = |tag, items: &[Object]| {
-            let items = (items.iter().enumerate())
-                .map(|(position, item)| self.at_position(position, |this| this.value_of(item)));
-            Ok(Value::Compound(tag, items.collect::<Eval<_>>()?))
-        };
+        let mut compound = |tag, items| Ok(Value::compound(tag, self.values_of(items)?));
         Ok(match object {
             Object::Tuple(items) => return compound(Tag::Tuple, items),
             Object::List(items) => {
-                let items = compound(Tag::Tuple, items)?;
-                return self.list(items.parts().cloned());
+                let stored = self.made_at_load_time(|this| {
+                    let items = this.values_of(items)?;
+                    this.list(items)
+                })?;
+                self.load_global(&stored)
             }
             Object::Range(bounds) => return compound(Tag::Range, bounds),
             Object::Slice(bounds) => return compound(Tag::Slice, bounds),
@@ -301,6 +323,12 @@ impl<'s> Specializer<'s> {
         let Some(code) = candidates.max_by_key(|code| code.span.start) else {
             return Ok(None);
         };
+        // Captured variables are taken as constants, so nothing may assign them.
+        let within = |it: &&Rc<hir::Function>| Rc::ptr_eq(it, code) || code.encloses(it);
+        let mut functions = hir.definitions.iter().filter(within);
+        if !code.captures.is_empty() && functions.any(|it| !it.rebinds.is_empty()) {
+            return Ok(None);
+        }
         let defaults = code.params.iter().filter(|param| param.has_default);
         let locals =
             (defaults.map(|param| param.local)).chain(code.captures.iter().map(|it| it.inner));
@@ -327,18 +355,8 @@ impl<'s> Specializer<'s> {
             let python = &mut self.imported.as_mut().expect("it gave the handle").python;
             let (geometry, bytes) = (python.contents(handle, self.sources))
                 .or_else(|error| self.stop(error.at(self.cx.at)))?;
-            let cx = Context::new("<module>", &[], self.cx.at);
-            let (code, stored, _) = self.build(cx, |this| {
-                let array = Value::Array(this.array_over(&geometry, bytes));
-                let stored = this.store_global(&array);
-                this.b().set_end(End::Return(ir::Values::new()));
-                Ok(stored)
-            });
-            let (code, stored) = (
-                self.functions.push(Some(code)),
-                stored.ok_or(Stop::Reported)?,
-            );
-            self.imported().initializers.push(code);
+            let stored =
+                self.made_at_load_time(|this| Ok(Value::Array(this.array_over(&geometry, bytes))))?;
             self.imported().arrays.insert(handle, Rc::new(stored));
         }
         let stored = self.imported().arrays[&handle].clone();

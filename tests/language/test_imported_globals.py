@@ -93,6 +93,7 @@ test_values = table(
     Row("constants.physical_constants['electron mass'][0], CONFIG['taps'][a]", 1, 3),
     Row("from scipy.constants import g\nimport string\nreturn g, string.digits == '0123456789'"),
     Row("OPTIONS.inner.weights[: OPTIONS.n] * a, PAIR.high, PAIR[0], RECORDS['x'] + 1", 2.0),
+    Row("xs = TAPS if a else [7]\nreturn len(xs), xs[-1], sorted(TAPS + [a])[0]", 0, 2),
     Row("HIDDEN, LATE + a, stepped(a)", 1),
     Row("fitted(a), shifted(a), total(TAPS)", 1.5),
     Row("CHOICES[0](a), CHOICES[1](a), CHOICES[2](a), CHOICES[3](a)", -5),
@@ -109,6 +110,16 @@ MASKED = np.ma.masked_less(NOISE, 0)
 SWAPPED = np.arange(3, dtype=">f8")
 CYCLE = [1]
 CYCLE.append(CYCLE)
+SIZES = json.loads("[1, 2]")
+
+def counter(n):
+    def step():
+        nonlocal n
+        n += 1
+        return n
+    return step
+
+step = counter(0)
 """
 
 test_refusals = table(
@@ -116,6 +127,8 @@ test_refusals = table(
     Row("json.dumps(a)", 1.0, refused="the function `json.dumps` cannot be used"),
     Row("np.load(a)", 1.0, refused="`numpy.load` is not supported"),
     Row("np.ma.median(a)", 1.0, refused="median` cannot be used"),
+    Row("SIZES.append(a)", 1, refused="global"),
+    Row("step()", refused="global"),
     Row("Colour.red == 'red'", refused="Colour` cannot be used"),
     Row("MASKED + a", 1.0, refused="MaskedArray` cannot be used"),
     Row("SWAPPED[a]", 1, refused="an array of dtype `>f8`"),
