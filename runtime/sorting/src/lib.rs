@@ -134,7 +134,8 @@ unsafe fn pivot<T: Number>(items: &[T], kernels: &Kernels<T>) -> T {
     let step = items.len() / count;
     for (k, item) in sample[..count].iter_mut().enumerate() {
         // Uneven steps do not fall in with a period of the data.
-        *item = items[k * step + ((k * 0x9E37 & 0xFFFF) * step >> 16)];
+        let share = (k * 0x9E37) % 0x1_0000;
+        *item = items[k * step + share * step / 0x1_0000];
     }
     // SAFETY: the caller vouches for the machine, and the sample is short.
     unsafe { (kernels.sort_short)(&mut sample[..count]) };

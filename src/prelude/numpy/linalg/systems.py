@@ -110,7 +110,7 @@ def _is_singular(pivots: Any) -> bool:
 
 
 def _for_each_eliminated(a: Any, read: Callable[[Shape, Any], None]) -> None:
-    pivots = workspace(*shape_of(a)[-2:], double_class(a))
+    pivots = workspace(shape_of(a)[-1], shape_of(a)[-1], double_class(a))
 
     def visit(index: Shape) -> None:
         put(pivots, (), subarray(a, index))
@@ -167,7 +167,7 @@ def _slogdet(pivots: Any) -> tuple[Any, Any]:
 def cholesky(a: Any, /, *, upper: bool = False) -> Any:
     a = squares(a)
     result = allocate(shape_of(a), dtype_of(inexact_class(a)), False)
-    factor = workspace(*shape_of(a)[-2:], double_class(a))
+    factor = workspace(shape_of(a)[-1], shape_of(a)[-1], double_class(a))
 
     def visit(index: Shape) -> None:
         put(factor, (), hermitian_from(subarray(a, index), upper))
