@@ -23,8 +23,8 @@ INTRODUCTION = """\
 <!-- Generated from src/prelude by scripts/function_table.py. -->
 
 Compiled code can use these names, with these parameters, as well as `bool`, `int`, `float`,
-`complex`, `range`, `slice`, `tuple` and the exception classes. Any other name or keyword is a build
-error. Names that take the same parameters share a row. A default of `...` stands for an omitted
+`complex`, `str`, `bytes`, `range`, `slice`, `tuple` and the exception classes. Any other name or
+keyword is a build error. Names that take the same parameters share a row. A default of `...` stands for an omitted
 argument.
 """
 
@@ -40,6 +40,8 @@ NAMESPACES = [
     Namespace("Builtins", "builtins", ""),
     Namespace("Members of numbers", "scalar", "."),
     Namespace("Members of tuples and lists", "tuple", "."),
+    Namespace("Members of `str`", "str", "."),
+    Namespace("Members of `bytes`", "bytes", "."),
     Namespace("Members of arrays", "ndarray", "."),
     Namespace("`numpy`", "numpy", "np."),
     Namespace("`numpy.fft`", "numpy/fft", "np.fft."),
@@ -61,6 +63,7 @@ NAMESPACES = [
     Namespace("`operator`", "operator", "operator."),
     Namespace("`random`, and members of `random.Random`", "random", "random.", "sampling/python"),
     Namespace("`scipy.special`", "scipy/special", "special."),
+    Namespace("`string`", "string", "string."),
     Namespace("`sys`", "sys", "sys."),
 ]
 

@@ -272,7 +272,7 @@ impl Converter {
             {
                 value.kind
             }
-            ast::ConversionFlag::Ascii => ExprKind::Unsupported("`!a`", "use `!r`"),
+            ast::ConversionFlag::Ascii => ExprKind::Ascii(Box::new(value)),
             ast::ConversionFlag::Str => ExprKind::Str(Box::new(value)),
             _ => ExprKind::Repr(Box::new(value)),
         };

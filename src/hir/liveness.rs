@@ -233,6 +233,7 @@ fn read(expr: &Expr, live: &mut Live) {
         E::Local(local) => live.read(*local),
         E::Starred(inner)
         | E::Str(inner)
+        | E::Ascii(inner)
         | E::Repr(inner)
         | E::Attribute(inner, _)
         | E::Unary(_, inner)

@@ -244,6 +244,7 @@ pub enum ExprKind {
     Str(Box<Expr>),
     /// `{value!r}` in an f-string.
     Repr(Box<Expr>),
+    Ascii(Box<Expr>),
     /// `{value:specification}` in an f-string.
     Formatted(Box<[Expr; 2]>),
     Attribute(Box<Expr>, Name),

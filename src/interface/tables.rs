@@ -8,9 +8,7 @@ use indexmap::IndexSet;
 
 use super::{Frame, MARKER, Module, Overload, Site};
 use crate::platform::Cpu;
-use crate::types::{
-    Align, ArrayType, ClassKind, Dtype, ErrorClass, Exception, Format, Kind, Layout, Piece, Type,
-};
+use crate::types::{ArrayType, ClassKind, Dtype, ErrorClass, Exception, Kind, Layout, Piece, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct BlockId(u32);
@@ -148,7 +146,9 @@ impl Image {
         let text = self.list(&site.text, |image, piece| match piece {
             Piece::Text(text) => [number(0), image.text(text)].concat(),
             Piece::Number(scalar) => [number(1), dtype(scalar.dtype)].concat(),
-            Piece::Formatted(of, format) => [number(2), kind(*of), image.format(format)].concat(),
+            Piece::Formatted(of) => {
+                [number(2), kind(*of), entry(Some(&"pycc_format".into()))].concat()
+            }
             Piece::Str => [number(3), number(0), number(0)].concat(),
             Piece::Quoted => [number(4), number(0), number(0)].concat(),
             Piece::Arguments => [number(5), number(0), number(0)].concat(),
@@ -165,22 +165,6 @@ impl Image {
             self.list(class.bases(), Self::exception),
         ];
         fields.concat()
-    }
-
-    /// A `&Format`.
-    fn format(&mut self, format: &Format) -> Vec<Word> {
-        let symbols = [Some(format.fill), format.plus, format.separator];
-        let [fill, plus, separator] = symbols.map(|symbol| self.text(&String::from_iter(symbol)));
-        let align = number(format.align.unwrap_or(Align::Right) as usize);
-        let fields = [
-            self.text(&format.template()),
-            fill,
-            plus,
-            separator,
-            align,
-            number(format.width),
-        ];
-        vec![Word::Block(self.record(&fields))]
     }
 
     fn frame(&mut self, frame: &Frame) -> Vec<Word> {

@@ -11,6 +11,7 @@ from .containers.lists import sorted
 from .containers.sets import frozenset, set
 from .containers.tuples import LongTuple
 from .conversion import NUMBERS, construct, index
+from .hashing import hash
 from .intrinsics import (
     after,
     ancestors,
@@ -35,12 +36,16 @@ from .intrinsics import (
 from .numpy.dtypes import complex128, float64, kind
 from .numpy.elementwise import functions, table
 from .protocols import classmethod, method, property, staticmethod, unary
+from .strings.characters import chr, ord
+from .strings.display import ascii, repr
+from .strings.formats import bin, format, hex, oct
 
 __all__ = [
-    "abs", "all", "any", "callable", "classmethod", "dict", "divmod", "enumerate", "filter",
-    "frozenset", "getattr", "hasattr", "isinstance", "issubclass", "iter", "len", "map", "max",
-    "min", "next", "object", "pow", "print", "property", "reversed", "round", "set", "setattr",
-    "sorted", "staticmethod", "sum", "super", "type", "zip",
+    "abs", "all", "any", "ascii", "bin", "callable", "chr", "classmethod", "dict", "divmod",
+    "enumerate", "filter", "format", "frozenset", "getattr", "hasattr", "hash", "hex", "isinstance",
+    "issubclass", "iter", "len", "map", "max", "min", "next", "object", "oct", "ord", "pow",
+    "print", "property", "repr", "reversed", "round", "set", "setattr", "sorted", "staticmethod",
+    "sum", "super", "type", "zip",
 ]  # fmt: skip
 
 _NO_ARRAYS = "the sum() of no arrays is not an array: give a start, or use np.sum(a, axis=0)"
@@ -206,11 +211,13 @@ def len(obj: Any, /) -> int:
 def type(object: Any, /) -> Any:
     if category(object) == "exception":
         return error_type(object)
+    if category(object) in ("str", "bytes"):
+        return str if category(object) == "str" else bytes
     if class_of(object) is not None:
         return class_of(object)
     if category(object) not in NUMBERS:
         static_error(
-            f"type() takes only numbers and instances here, not {describe(object)}",
+            f"type() takes only numbers, strings and instances here, not {describe(object)}",
             "use isinstance()",
         )
     return type_of(object)

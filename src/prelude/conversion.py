@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .arithmetic.floats import INF, NAN, is_infinite, is_nan
+from .arithmetic.floats import is_infinite, is_nan
 from .intrinsics import (
     cast,
     category,
@@ -20,6 +20,7 @@ from .intrinsics import (
 )
 from .numpy import creation
 from .numpy.dtypes import greatest, int32, int64, kind, least, strong, uint64
+from .strings import numbers
 
 NUMBERS = ("python", "numpy", "wide")
 
@@ -129,6 +130,8 @@ def construct(cls: Any, *args: Any) -> Any:
         return cast(0, cls)
     if length_of(args) == 2 and kind(cls) == "c":
         return cast(_from_parts(number(args[0]), number(args[1])), cls)
+    if length_of(args) == 2 and cls is int:
+        return numbers.read_int(args[0], args[1])
     if length_of(args) > 1:
         static_error(f"{dtype_of(cls).name} takes at most one argument here")
     x = args[0]
@@ -138,8 +141,8 @@ def construct(cls: Any, *args: Any) -> Any:
         x = _by_method(x, "__int__", "__index__")
     elif cls is float:
         x = _by_method(x, "__float__", "__index__")
-    if category(x) == "str":
-        return cast(_named_float(x, cls), cls)
+    if category(x) in ("str", "bytes"):
+        return _checked(numbers.read(cls, x), cls)
     if cls is not strong(cls):
         x = number(x)
         return x if cls is int and category(x) == "wide" else _checked(x, cls)
@@ -156,12 +159,3 @@ def _from_parts(x: Any, y: Any) -> complex:
         real_part(z) - imag_part(w) if kind(y) == "c" else real_part(z),
         real_part(w) + imag_part(z) if kind(x) == "c" else real_part(w),
     )
-
-
-def _named_float(text: str, cls: Any) -> float:
-    if kind(cls) in "fc":
-        for name in ("inf", "Inf", "INF", "infinity", "Infinity", "nan", "NaN", "NAN"):
-            value = NAN if name in ("nan", "NaN", "NAN") else INF
-            if text in (name, f"+{name}", f"-{name}"):
-                return -value if text == f"-{name}" else value
-    static_error(f"cannot convert the string '{text}' to a number", "write the number itself")

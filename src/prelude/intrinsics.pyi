@@ -262,11 +262,17 @@ def codes_of(string: Any, /) -> Any:
 def string_of(codes: Any, /) -> Any:
     """The reverse of `codes_of`. Nothing may write to the array afterwards."""
 
+def stretch(codes: Any, start: int, count: int, /) -> Any:
+    """A view of some neighbours in a C-order array with one axis, which is in C order too."""
+
 def constant_code(character: str, /) -> int:
     """`ord` of a constant."""
 
 def constant_character(code: int, /) -> str | None:
     """`chr` of a constant, or None if no constant string can hold that."""
+
+def formatted(number: Any, /, *fields: int) -> str:
+    """An int, a uint64 or a float under a specification that suits it; see strings/formats.py."""
 
 def routine(name: str, result: Any, /, *operands: Any) -> Any:
     """A routine of the runtime that only reads its operands. Raises MemoryError.

@@ -32,6 +32,7 @@ from .numpy.elementwise import kernels, loops, table
 from .numpy.elementwise.driver import apply, call
 from .numpy.elementwise.ufunc import definition
 from .strings import operators as strings
+from .strings import templates
 from .strings.codes import STRINGS
 
 __all__ = [
@@ -111,6 +112,8 @@ def floordiv(a: Any, b: Any, /) -> Any:
 
 
 def mod(a: Any, b: Any, /) -> Any:
+    if category(a) in STRINGS:
+        return templates.interpolate(a, b)
     ufunc = table.remainder.core
     return _arithmetic("%", ufunc, a, b, lambda x, y: x % y, python.float_remainder, None)
 

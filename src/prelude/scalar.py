@@ -18,6 +18,7 @@ from .intrinsics import (
 from .numpy import creation, reductions, reshaping
 from .numpy.dtypes import kind
 from .numpy.elementwise import functions, kernels
+from .strings.binary import to_bytes
 
 __all__ = [
     "T",
@@ -44,6 +45,7 @@ __all__ = [
     "shape",
     "size",
     "sum",
+    "to_bytes",
     "tolist",
     "view",
 ]  # fmt: skip

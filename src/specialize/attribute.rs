@@ -43,7 +43,7 @@ impl Specializer<'_> {
             Value::Compound(Tag::Tuple, _) => {
                 return self.method("tuple", object, name);
             }
-            Value::Static(Static::Str(_)) if &**name == "format" => {
+            _ if object.is_str() && &**name == "format" => {
                 let format = Value::Static(Static::Intrinsic(name.clone()));
                 return Ok(Value::compound(Tag::Method, [format, object.clone()]));
             }
@@ -52,6 +52,14 @@ impl Specializer<'_> {
             }
             Value::Static(Static::Class(Class::Exception(class))) if &**name == "__name__" => {
                 return Ok(Value::str(class.name()));
+            }
+            Value::Static(Static::Class(class @ (Class::Str | Class::Bytes))) => {
+                let class =
+                    self.prelude_module(if *class == Class::Str { "str" } else { "bytes" })?;
+                return self.member(class, name);
+            }
+            Value::Static(Static::Class(Class::Scalar(Scalar::INT))) if &**name == "from_bytes" => {
+                return self.prelude_value("strings/binary", name);
             }
             Value::Compound(Tag::Bytes, _) => return self.method("bytes", object, name),
             _ if object.is_str() => return self.method("str", object, name),

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::value::{Binding, Callee, Class, Mark, Static, Tag, Value};
 use super::{Eval, Frame, Specializer};
 use crate::hir::{self, Expr, ExprKind, Name, ParamKind};
+use crate::types::Scalar;
 
 /// Recursion in the prelude ends on static facts, long before this.
 const DEEPEST_INLINING: usize = 400;
@@ -135,10 +136,27 @@ impl Specializer<'_> {
                 self.cases(std::slice::from_ref(callee), call)
             }
             Value::Static(Static::Intrinsic(name))
-                if let ("format", [Value::Static(Static::Str(template)), values @ ..]) =
-                    (&**name, args) =>
+                if let ("format", [template, values @ ..]) = (&**name, args) =>
             {
-                self.format(template, values, keywords)
+                self.fill_template(template, values, keywords)
+            }
+            Value::Static(Static::Class(Class::Str)) if args.len() == 1 && keywords.is_empty() => {
+                self.text(args.to_vec())
+            }
+            Value::Static(Static::Class(class @ (Class::Str | Class::Bytes))) => {
+                let module = if *class == Class::Str {
+                    "strings/display"
+                } else {
+                    "strings/binary"
+                };
+                let construct = self.prelude_value(module, "construct")?;
+                self.call_as(written, &construct, args, keywords)
+            }
+            Value::Static(Static::Class(Class::Scalar(Scalar::INT)))
+                if let [(keyword, base)] = keywords
+                    && &**keyword == "base" =>
+            {
+                self.call(callee, &[args, std::slice::from_ref(base)].concat(), &[])
             }
             Value::Static(Static::Intrinsic(name)) if &**name == "record" => {
                 let names = keywords.iter().map(|(name, _)| name.clone()).collect();
@@ -192,7 +210,6 @@ impl Specializer<'_> {
             (Class::Tuple, [iterable]) => self.tuple_of(iterable),
             (Class::List, []) => self.list([]),
             (Class::List, [iterable]) => self.collected(iterable),
-            (Class::Str, [_]) => self.text(args.to_vec()),
             _ => self.refuse(format!("this class does not take {} arguments", args.len())),
         }
     }

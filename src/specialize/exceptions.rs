@@ -237,7 +237,12 @@ impl Specializer<'_> {
 
     /// Appends the `str` of an exception with these arguments.
     fn write_message(&mut self, class: &ErrorClass, args: &[Value], out: &mut Message) -> Eval<()> {
+        let of_codecs = [Exception::UnicodeEncodeError, Exception::UnicodeDecodeError];
         match args {
+            _ if of_codecs.iter().any(|&it| class.is_a(&it.into())) => {
+                let text = self.call_prelude("strings/encodings", "complaint", args)?;
+                self.write_message(&Exception::UnicodeError.into(), &[text], out)
+            }
             [] => Ok(()),
             [key] if class.is_a(&Exception::KeyError.into()) => self.write_literal(key, out),
             [_] => self.text(args.to_vec()).map(|text| self.write(&text, out)),

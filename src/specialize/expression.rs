@@ -32,6 +32,10 @@ impl Specializer<'_> {
 
     fn evaluate(&mut self, kind: &ExprKind) -> Eval {
         match kind {
+            ExprKind::Constant(Constant::Str(text)) if self.has_lost_a_surrogate(text) => {
+                let error = self.fault("a lone surrogate in a literal is not supported");
+                self.stop(error.help("make it with `chr`"))
+            }
             ExprKind::Constant(constant) => Ok(self.constant(constant)),
             ExprKind::Local(local) => self.read(*local),
             ExprKind::Global(name) => self.global(name),
@@ -48,12 +52,16 @@ impl Specializer<'_> {
                 self.text(vec![value])
             }
             ExprKind::Formatted(parts) => {
-                let (value, specification) = (self.expr(&parts[0])?, self.expr(&parts[1])?);
-                self.formatted(value, self.str_operand(&specification)?)
+                let parts = self.exprs(&parts[..])?;
+                self.call_prelude("strings/formats", "format", &parts)
             }
             ExprKind::Repr(value) => {
                 let value = self.expr(value)?;
                 self.repr(value)
+            }
+            ExprKind::Ascii(value) => {
+                let value = self.expr(value)?;
+                self.call_prelude("strings/display", "ascii", &[value])
             }
             ExprKind::Attribute(object, name) => {
                 let object = self.expr(object)?;

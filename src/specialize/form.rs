@@ -412,7 +412,7 @@ impl fmt::Display for Form {
             Self::Compound(Tag::Range, _) => "range",
             Self::Compound(Tag::Slice, _) => "slice",
             Self::Compound(Tag::Bytes, _) => "bytes",
-            Self::Compound(Tag::Str | Tag::Text | Tag::Formatted(_), _)
+            Self::Compound(Tag::Str | Tag::Text | Tag::Formatted, _)
             | Self::Static(Static::Str(_)) => "str",
             Self::Compound(Tag::Function(_) | Tag::Method | Tag::Item, _)
             | Self::Static(Static::Intrinsic(_)) => "function",

@@ -10,9 +10,8 @@ use crate::hir::Name;
 use crate::types::{Exception, Scalar};
 
 /// Python's other builtins, apart from exceptions, for telling them from misspelt names.
-const UNSUPPORTED_BUILTINS: &str = "__import__ aiter anext ascii bin breakpoint bytearray chr \
-    compile delattr dir eval exec exit format globals hash help hex id input locals memoryview \
-    oct open ord quit repr vars";
+const UNSUPPORTED_BUILTINS: &str = "__import__ aiter anext breakpoint bytearray compile delattr \
+    dir eval exec exit globals help id input locals memoryview open quit vars";
 
 /// The name that is most like another, however unlike it is.
 pub fn nearest<'a>(name: &str, known: &'a [Name]) -> Option<&'a Name> {

@@ -29,7 +29,6 @@ mod exceptions;
 mod export;
 mod expression;
 mod form;
-mod formatting;
 mod generators;
 mod globals;
 mod guards;

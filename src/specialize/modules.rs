@@ -19,7 +19,7 @@ use crate::hir::{self, ModulePath, Name};
 struct Prelude;
 
 /// The modules of the prelude that programs can import.
-pub const LIBRARIES: [&str; 14] = [
+pub const LIBRARIES: [&str; 15] = [
     "bisect",
     "builtins",
     "cmath",
@@ -33,6 +33,7 @@ pub const LIBRARIES: [&str; 14] = [
     "operator",
     "random",
     "scipy",
+    "string",
     "sys",
 ];
 

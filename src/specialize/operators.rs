@@ -101,11 +101,8 @@ impl Specializer<'_> {
                     .any(|&leaf| self.f()[leaf].ty.is_array())
         };
         Some(match (op, left, right) {
-            (Operator::Modulo, Value::Static(Static::Str(template)), _) => {
-                self.interpolate(template, right)
-            }
             (Operator::Add, ..) if is_text(left) && is_text(right) => {
-                self.f_string(vec![left.clone(), right.clone()])
+                self.text(vec![left.clone(), right.clone()])
             }
             (Operator::Add, Compound(tag @ Tag::Tuple, a), Compound(Tag::Tuple, b))
             | (Operator::Add, Compound(tag @ Tag::List(_), a), Compound(Tag::List(_), b)) => self

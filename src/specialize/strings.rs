@@ -104,6 +104,21 @@ impl Specializer<'_> {
         Value::compound(tag_of(self.f().dtype(codes)), [Value::Array(codes)])
     }
 
+    /// The parser puts U+FFFD in place of an escape such as `\ud800` in the current literal.
+    pub(super) fn has_lost_a_surrogate(&self, literal: &str) -> bool {
+        let replacements = literal.matches(char::REPLACEMENT_CHARACTER).count();
+        replacements > 0 && {
+            let source = self.sources.snippet(self.cx.at).to_lowercase();
+            let meant = [
+                "\u{fffd}",
+                r"\ufffd",
+                r"\u0000fffd",
+                r"\n{replacement character}",
+            ];
+            replacements > meant.iter().map(|it| source.matches(it).count()).sum()
+        }
+    }
+
     pub(super) fn literal_codes(&mut self, dtype: Dtype, codes: Vec<u64>) -> ir::Value {
         let length = self.b().int(codes.len() as i64);
         let table = Op::Table(ir::Contents::of_bits(dtype, &codes));
@@ -218,7 +233,8 @@ impl Specializer<'_> {
             start,
             ..self.b().plain_axis(Walk::Along(0))
         };
-        self.b().view(codes, &[length], &[axis])
+        let ty = self.f()[codes].ty;
+        self.b().view_as(ty, codes, &[length], &[axis])
     }
 
     /// One of the arrays of constant strings, as a view of a table that holds them all.
@@ -268,6 +284,10 @@ impl Specializer<'_> {
             {
                 self.string_of(codes)
             }
+            ("stretch", [Value::Array(codes), start, length]) => {
+                let (start, length) = (self.int_operand(start)?, self.int_operand(length)?);
+                Value::Array(self.stretch(*codes, start, length))
+            }
             ("constant_code", [Value::Static(Static::Str(text))])
                 if let Some(first) = text.chars().next() =>
             {
@@ -277,6 +297,9 @@ impl Specializer<'_> {
                 let code = u32::try_from(self.constant_operand(code)?).ok();
                 let character = code.and_then(char::from_u32);
                 character.map_or(Value::NONE, |it| Value::str(&it.to_string()))
+            }
+            ("formatted", _) => {
+                Value::compound(Tag::Text, [Value::compound(Tag::Formatted, args.to_vec())])
             }
             ("routine", [name, like, operands @ ..]) => {
                 let result = match like {

@@ -4,10 +4,12 @@
 //! is a constant, a run-time `str`, a number, a formatted number, or a union of such. None of them
 //! can change, so it does not matter when the text is written out.
 
+use super::call::Keywords;
 use super::value::{Class, Static, Tag, Value};
 use super::{Eval, Specializer};
-use crate::ir::{self, Site, Structured, Ty};
-use crate::types::{Dtype, Exception, Format, Piece, Scalar};
+use crate::hir::Name;
+use crate::ir::{self, Site, Ty};
+use crate::types::{Dtype, Exception, Piece};
 
 #[derive(Default)]
 pub struct Message {
@@ -35,24 +37,35 @@ fn append(parts: &mut Vec<Value>, part: Value) {
 }
 
 impl Specializer<'_> {
-    /// Formatting, unlike `str`, writes a float32 with the digits of a Python float.
+    /// Formatting is `str`, but for a float32, which gets the digits of a Python float.
     pub(super) fn f_string(&mut self, mut parts: Vec<Value>) -> Eval {
+        let is_single = |it: &Value| {
+            it.as_number()
+                .is_some_and(|it| it.0.dtype.part() == Dtype::F32)
+        };
         for part in &mut parts {
-            let widen = &mut |this: &mut Self, part: &[Value]| match part[0].as_number() {
-                Some((class, parts)) if class.dtype.part() == Dtype::F32 && !this.in_prelude() => {
-                    let parts: ir::Values = parts
-                        .iter()
-                        .map(|&part| this.b().cast(part, Dtype::F64))
-                        .collect();
-                    Ok(Value::number(Scalar::python(class.dtype.kind()), &parts))
-                }
-                _ => Ok(part[0].clone()),
-            };
-            if part.variants().any(is_number) {
-                *part = self.cases(std::slice::from_ref(part), widen)?;
+            if !self.in_prelude() && part.variants().any(is_single) {
+                *part =
+                    self.call_prelude("strings/formats", "format", std::slice::from_ref(part))?;
             }
         }
         self.text(parts)
+    }
+
+    /// `template.format(*values, **keywords)`.
+    pub(super) fn fill_template(
+        &mut self,
+        template: &Value,
+        values: &[Value],
+        keywords: &Keywords,
+    ) -> Eval {
+        let pair = |(name, value): &(Name, Value)| Value::tuple([Value::str(name), value.clone()]);
+        let args = [
+            template.clone(),
+            Value::tuple(values.to_vec()),
+            Value::tuple(keywords.iter().map(pair)),
+        ];
+        self.call_prelude("strings/templates", "format", &args)
     }
 
     /// The `str` of each value, joined. It is a constant if it can be.
@@ -127,13 +140,10 @@ impl Specializer<'_> {
             Value::Real(class, _) | Value::Compound(Tag::Complex(class), _) => {
                 (Piece::Number(*class), part.leaves())
             }
-            Value::Compound(Tag::Formatted(format), _) => {
-                let dtype = self.f().dtype(part.leaves()[0]);
-                (
-                    Piece::Formatted(dtype, Format::clone(format)),
-                    part.leaves(),
-                )
-            }
+            Value::Compound(Tag::Formatted, _) => (
+                Piece::Formatted(self.f().dtype(part.leaves()[0])),
+                part.leaves(),
+            ),
             Value::Compound(Tag::Text, parts) => {
                 return parts.iter().for_each(|part| self.write(part, out));
             }

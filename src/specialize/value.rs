@@ -12,7 +12,7 @@ use super::modules::ModuleId;
 use crate::diagnostics::Span;
 use crate::hir::{self, Name};
 use crate::ir::{self, Number, Structured};
-use crate::types::{Dtype, Exception, Format, Scalar, Thrown};
+use crate::types::{Dtype, Exception, Scalar, Thrown};
 
 #[derive(Clone, PartialEq)]
 pub enum Value {
@@ -77,8 +77,8 @@ pub enum Tag {
     Bytes,
     /// The parts of an f-string.
     Text,
-    /// A number under a format specification, as a part of a text.
-    Formatted(Rc<Format>),
+    /// A number and the fields of its format specification, as a part of a text.
+    Formatted,
     /// The defaults of the parameters, then the captured values.
     Function(Callee),
     /// The last argument of a call: a tuple of run-time length, for a `*args` parameter.

@@ -62,6 +62,8 @@ exceptions![
     Warning,
     UserWarning,
     RuntimeWarning,
+    UnicodeEncodeError,
+    UnicodeDecodeError,
 ];
 
 impl Exception {
@@ -90,6 +92,7 @@ impl Exception {
             Self::UnboundLocalError => Self::NameError,
             Self::TimeoutError | Self::FileNotFoundError | Self::PermissionError => Self::OSError,
             Self::LinAlgError | Self::UnicodeError => Self::ValueError,
+            Self::UnicodeEncodeError | Self::UnicodeDecodeError => Self::UnicodeError,
             Self::UserWarning | Self::RuntimeWarning => Self::Warning,
             _ => Self::Exception,
         })

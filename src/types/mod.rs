@@ -6,7 +6,6 @@ mod comparison;
 mod declared;
 mod dtype;
 mod exception;
-mod format;
 mod promotion;
 
 use std::fmt;
@@ -15,7 +14,6 @@ pub use comparison::Comparison;
 pub use declared::{Class, ClassKind, Container, Literal, Type};
 pub use dtype::{Dtype, Kind};
 pub use exception::{Arguments, ErrorClass, Exception, Thrown};
-pub use format::{Align, Format};
 
 /// The highest rank of an array.
 pub const MAX_RANK: usize = 32;
@@ -123,8 +121,9 @@ pub enum Piece {
     Text(String),
     /// The next run-time value (two, for a complex number), written as `str` writes it.
     Number(Scalar),
-    /// The next run-time value, which is an `i8`, a `u8` or an `f8`.
-    Formatted(Dtype, Format),
+    /// The next run-time value, which is an `i8`, a `u8` or an `f8`, under the specification that
+    /// the nine after it make up.
+    Formatted(Dtype),
     /// The next run-time value, which is an array of code points.
     Str,
     /// The same, as a literal.
@@ -139,7 +138,7 @@ impl Piece {
         match self {
             Self::Text(_) | Self::Arguments => 0,
             Self::Number(scalar) => scalar.dtype.parts(),
-            Self::Formatted(..) => 1,
+            Self::Formatted(_) => 10,
             Self::Str | Self::Quoted => 4,
         }
     }

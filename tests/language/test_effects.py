@@ -73,6 +73,5 @@ test_format_specifications = table(
     Row("print('%3d|%-5i|%04d|% d|%x' % (a, a, a, a + 0.5, a))", 7, -255),
     Row("print('{:.1f} {n:3d} {}'.format(a, a, n=b), '{1}{0:e}'.format(a, b))", (0.25, 3)),
     Row("s = 0\nfor x in a:\n    s += x\nraise ValueError(f'{s:.3f}')", np.ones(2, "f4"), message=True),
-    Row("print(f'{a:d}')", 0.5, refused="the format `d` is not supported for `float`"),
-    Row("print(f'{1.5:{a}f}')", 3, refused="a constant string"),
+    Row("print(f'{a:d}')", 0.5, refused="Unknown format code 'd' for object of type 'float'"),
 )  # fmt: skip

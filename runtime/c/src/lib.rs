@@ -7,6 +7,7 @@
 #![no_std]
 
 mod error;
+mod hash;
 mod start;
 
 use core::{ptr, slice};

@@ -13,7 +13,7 @@ pub mod array;
 pub mod caught;
 pub mod context;
 pub mod cpu;
-mod format;
+pub mod format;
 pub mod memory;
 pub mod message;
 mod number;
@@ -25,6 +25,7 @@ mod stack;
 pub mod tables;
 pub mod text;
 pub mod thread;
+mod unicode;
 
 /// No input leads here. Tests and clippy unwind, and use the handler of `std`.
 #[cfg(panic = "abort")]

@@ -5,9 +5,10 @@ use core::{mem, ptr, slice, str};
 
 use libc::c_char;
 
+use crate::format::Field;
+use crate::number;
 use crate::tables::Piece;
 use crate::text::Codes;
-use crate::{format, number};
 
 /// Where a text is written.
 pub trait Sink: Write {
@@ -31,7 +32,9 @@ pub unsafe fn write(out: &mut impl Sink, pieces: &[Piece], mut values: *const u6
                 let slots = slice::from_raw_parts(take(dtype.slots()), dtype.slots());
                 number::write(out, *dtype, slots)
             }
-            Piece::Formatted(kind, format) => format::write(out, *kind, *take(1), format),
+            Piece::Formatted(kind, format) => {
+                format(out, *kind, &*take(size_of::<Field>() / 8).cast())
+            }
             Piece::Str => out.write_codes(&*take(size_of::<Codes>() / 8).cast()),
             Piece::Quoted => quote(out, (*take(size_of::<Codes>() / 8).cast::<Codes>()).items()),
             Piece::Arguments => out.write_char('\0'),

@@ -2,10 +2,12 @@
 //!
 //! Every field is one or more 8-byte words, which `src/interface/tables` writes in this order.
 
+use core::fmt::{self, Write};
 use core::ops::Deref;
 use core::{slice, str};
 
 use crate::context::Context;
+use crate::format::Field;
 
 /// A static slice. The pointer is never null.
 #[repr(C)]
@@ -91,33 +93,14 @@ impl Exception {
 pub enum Piece {
     Text(Text),
     Number(Dtype),
-    /// A number of 64 bits.
-    Formatted(Kind, &'static Format),
+    /// A number of 64 bits with its specification, and `pycc_format`.
+    Formatted(Kind, fn(&mut dyn Write, Kind, &Field) -> fmt::Result),
     /// An array of code points.
     Str,
     /// The same, as a literal.
     Quoted,
     /// Ends an exception's message. The `repr` of its arguments and attributes follows.
     Arguments,
-}
-
-#[repr(C)]
-pub struct Format {
-    /// What `printf` takes for the magnitude, or nothing for the digits of `str`.
-    pub template: Text,
-    pub fill: Text,
-    pub plus: Text,
-    pub separator: Text,
-    pub align: Align,
-    pub width: usize,
-}
-
-#[repr(usize)]
-pub enum Align {
-    Left,
-    Right,
-    Centre,
-    Digits,
 }
 
 #[repr(C)]

@@ -1,10 +1,10 @@
-//! Making strings and bytes: the routines that write out a text and that join two strings.
+//! Strings and bytes: the routines that write out a text, join two strings and read a float.
 //!
 //! A *routine* is called as an entry point is, with its site besides. Its first result says whether
 //! there was memory enough, and the second is its value.
 
 use core::fmt::{self, Write};
-use core::{ptr, slice};
+use core::{ptr, slice, str};
 
 use crate::context::Context;
 use crate::memory::{Owner, pycc_allocate, pycc_release, pycc_retain};
@@ -45,6 +45,10 @@ impl Codes {
         }
     }
 
+    pub fn is_bytes(&self) -> bool {
+        self.width == 1
+    }
+
     fn size(&self) -> usize {
         self.length * self.width
     }
@@ -54,6 +58,15 @@ impl Codes {
 pub struct Results<T> {
     pub succeeded: u64,
     pub value: T,
+}
+
+impl<T> Results<T> {
+    pub fn of(value: T) -> Self {
+        Self {
+            succeeded: 1,
+            value,
+        }
+    }
 }
 
 /// A new string. It is empty for good once memory has run out.
@@ -186,13 +199,33 @@ pub unsafe extern "C" fn pycc_concatenate(
         if left.owner.claim(end, right.size()) {
             end.copy_from_nonoverlapping(right.items().as_ptr(), right.size());
             pycc_retain(left.owner);
-            let (succeeded, value) = (1, Codes { length, ..*left });
-            return results.write(Results { succeeded, value });
+            return results.write(Results::of(Codes { length, ..*left }));
         }
         let is_growing = left.owner.is_filled_to(end);
         let spare = if is_growing { length } else { SLACK };
         let mut joined = Builder::new(left.width, length + spare);
         let _ = joined.write_codes(left).and(joined.write_codes(right));
         results.write(joined.finish());
+    }
+}
+
+/// Reads ASCII that has no spaces or underscores. Rust's grammar is then Python's. What is no
+/// float gives `NOT_A_FLOAT`.
+///
+/// # Safety
+/// The bytes are alive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pycc_read_float(
+    _: &Context,
+    _: i32,
+    text: &Codes,
+    results: *mut Results<u64>,
+) {
+    /// The bits of a NaN that no text gives.
+    const NOT_A_FLOAT: u64 = u64::MAX;
+    // SAFETY: the caller vouches for the bytes, and ASCII is UTF-8.
+    unsafe {
+        let number = str::from_utf8_unchecked(text.items()).parse();
+        results.write(Results::of(number.map_or(NOT_A_FLOAT, f64::to_bits)));
     }
 }

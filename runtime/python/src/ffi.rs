@@ -115,6 +115,7 @@ unsafe extern "C" {
     pub safe fn Py_IncRef(object: Ref);
     pub fn Py_DecRef(object: Ref);
     pub safe fn PyObject_IsTrue(object: Ref) -> c_int;
+    pub safe fn PyObject_Hash(object: Ref) -> isize;
     pub fn PyObject_GetAttrString(object: Ref, name: *const c_char) -> Option<Object>;
     pub fn PyObject_CallObject(callable: Ref, arguments: Ref) -> Option<Object>;
     pub fn PyObject_Call(callable: Ref, arguments: Ref, keywords: Option<Ref>) -> Option<Object>;

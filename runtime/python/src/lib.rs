@@ -17,6 +17,7 @@ mod exact;
 mod exceptions;
 mod exchange;
 mod ffi;
+mod hash;
 mod holder;
 mod module;
 mod numpy;

@@ -3,7 +3,7 @@
 use super::definition::{quoted, tuple};
 use super::function::Writer;
 use crate::ir::{Axis, Binary, Inst, Op, Site, Ty, Value, Walk};
-use crate::types::{Align, Dtype, ErrorClass, Exception, Format, Layout, Piece};
+use crate::types::{Dtype, ErrorClass, Exception, Layout, Piece};
 
 impl<'a> Writer<'a> {
     pub fn instruction(&mut self, inst: Inst) {
@@ -322,18 +322,14 @@ impl<'a> Writer<'a> {
                 "repr(decoded({}))",
                 self.arguments(values.next().as_slice())
             ),
-            Piece::Formatted(_, format) => {
-                let number = self.arguments(values.next().as_slice());
-                let number = match format.letter {
-                    Some('%') => format!("hundredth({number})"),
-                    _ => number,
-                };
-                format!("format({number}, {})", quoted(&specification(format)))
+            Piece::Formatted(_) => {
+                let field = Vec::from_iter(values.by_ref().take(piece.slots()));
+                format!("formatted({})", self.arguments(&field))
             }
         }))
     }
 
-    /// A call of the C library, or of the runtime's one function of numbers.
+    /// A call of the C library, or of one of the runtime's functions of numbers.
     fn foreign(&self, name: &str, args: &[Value], results: &[Value]) -> String {
         if name.starts_with("pycc_") {
             return format!("{name}({})", self.arguments(args));
@@ -345,20 +341,4 @@ impl<'a> Writer<'a> {
             self.arguments(args)
         )
     }
-}
-
-fn specification(format: &Format) -> String {
-    let align = match format.align.unwrap_or(Align::Right) {
-        Align::Left => '<',
-        Align::Right => '>',
-        Align::Centre => '^',
-        Align::Digits => '=',
-    };
-    let mut text = String::from_iter([format.fill, align].into_iter().chain(format.plus));
-    text.extend((format.width > 0).then(|| format.width.to_string()));
-    text.extend(format.separator);
-    let precision = (format.precision).or((format.letter == Some('%')).then_some(6));
-    text.extend(precision.map(|digits| format!(".{digits}")));
-    text.extend(format.letter);
-    text
 }

@@ -4,23 +4,36 @@ from collections.abc import Callable
 from typing import Any
 
 from ..intrinsics import (
+    allocate,
     cast,
     category,
     codes_of,
+    counted,
     describe,
+    is_constant,
     load,
+    outlined,
+    primitive,
     shape_of,
     static_error,
     store,
+    stretch,
     string_of,
     tabulate,
     type_of,
-    view,
 )
+from ..numpy.dtypes import uint8
 
 STRINGS = ("str", "bytes")
 
+# A string of unknown length starts with room for this many codes.
+ROOM = 32
+
 Codes = Any
+
+
+def is_bytes(x: Codes) -> bool:
+    return type_of(x) is uint8
 
 
 def size(x: Codes) -> int:
@@ -31,17 +44,15 @@ def at(x: Codes, position: int) -> int:
     return cast(load(x, (position,)), int)
 
 
-def put(x: Codes, position: int, code: int) -> None:
+def put(x: Codes, position: int, code: int) -> int:
+    """Gives the next position."""
     store(x, (position,), cast(code, type_of(x)))
+    return primitive("add", position, 1)
 
 
-def stretch(x: Codes, start: int, count: int) -> Codes:
-    return view(x, (count,), ((start, 0, 1),))
-
-
-def between(x: Codes, start: int, stop: int) -> Any:
+def between(x: Codes, start: int, count: int) -> Any:
     """The string at some positions, which shares their memory."""
-    return string_of(stretch(x, start, stop - start))
+    return string_of(stretch(x, start, count))
 
 
 def made(like: Any, count: int, code_at: Callable[[int], int]) -> Any:
@@ -51,10 +62,41 @@ def made(like: Any, count: int, code_at: Callable[[int], int]) -> Any:
 
 def paste(target: Codes, position: int, x: Codes) -> int:
     """Copies `x` to a position, and gives the one after it."""
-    place = stretch(target, position, size(x))
+    if size(x) == 1:
+        return put(target, position, at(x, 0))
+    _copy(stretch(target, position, size(x)), x)
+    return primitive("add", position, size(x))
+
+
+@outlined
+def _copy(target: Codes, x: Codes) -> None:
     for k in range(size(x)):
-        store(place, (k,), load(x, (k,)))
-    return position + size(x)
+        store(target, (k,), load(x, (k,)))
+
+
+def _moved(x: Codes, used: int, room: int) -> Codes:
+    result = allocate((room,), type_of(x), False)
+    _copy(result, stretch(x, 0, used))
+    return result
+
+
+def copied(x: Codes, used: int) -> Codes:
+    """The first codes, in memory that has no room for the others."""
+    return _moved(x, used, used)
+
+
+def with_room(x: Codes, used: int, more: int) -> Codes:
+    return x if more <= size(x) - used else _moved(x, used, 2 * used + more)
+
+
+def hex_digit(number: int, place: int) -> int:
+    return at(codes_of("0123456789abcdef"), primitive("shr", number, 4 * place) & 15)
+
+
+def positions(string: str, start: int) -> Any:
+    """`range(start, len(string))`. Over a constant, a loop on it runs at build time."""
+    is_known = is_constant(string) and is_constant(start)
+    return counted(max(len(string) - start, 0), lambda k: start + k, is_known)
 
 
 def codes_like(string: Any, other: Any) -> Codes:

@@ -1,10 +1,34 @@
-"""`str` and `repr` of what the compiler does not write by itself."""
+"""`str`, `repr` and `ascii`. The compiler itself writes strings, numbers and None."""
 
 from typing import Any
 
 from .. import exceptions
-from ..intrinsics import category, describe, is_constant, length_of, static_error, static_range
+from ..intrinsics import (
+    category,
+    codes_of,
+    describe,
+    is_constant,
+    length_of,
+    static_error,
+    static_range,
+    string_of,
+)
 from ..numpy.dtypes import kind
+from .characters import within
+from .codes import positions
+from .encodings import decode
+from .escapes import in_ascii, quoted
+
+
+def construct(object: Any = "", encoding: Any = ..., errors: Any = ...) -> str:
+    """A call of `str`."""
+    if encoding is ... and errors is ...:
+        return f"{object!s}"
+    if category(object) != "bytes":
+        static_error(f"only bytes can be decoded, not {describe(object)}")
+    return decode(
+        object, "utf-8" if encoding is ... else encoding, "strict" if errors is ... else errors
+    )
 
 
 def to_str(x: Any) -> str:
@@ -13,23 +37,36 @@ def to_str(x: Any) -> str:
     return repr(x)
 
 
-def repr(x: Any, /) -> str:
-    what = category(x)
+def repr(obj: Any, /) -> str:
+    what = category(obj)
     if what in ("python", "wide", "none", "type"):
-        return str(x)
-    if what == "numpy" and kind(x) in "uif":
-        return f"{describe(x)}({x!s})"
-    if what == "str" and is_constant(x):
-        return f"'{x}'"
+        return f"{obj!s}"
+    if what == "numpy":
+        digits = f"{obj!s}".strip("()") if kind(obj) == "c" else f"{obj!s}"
+        return f"np.{digits}_" if kind(obj) == "b" else f"{describe(obj)}({digits})"
+    if what == "str" and is_constant(obj) and _needs_no_escape(obj):
+        return f"'{obj}'"
+    if what in ("str", "bytes"):
+        return string_of(quoted(codes_of(obj)))
     if what == "exception":
-        return exceptions.to_repr(x)
+        return exceptions.to_repr(obj)
     if what == "exception type":
-        return f"<class '{x.__name__}'>"
+        return f"<class '{obj.__name__}'>"
     if what == "tuple":
-        return f"({_listed(x)},)" if length_of(x) == 1 else f"({_listed(x)})"
+        return f"({_listed(obj)},)" if length_of(obj) == 1 else f"({_listed(obj)})"
     if what == "list":
-        return f"[{_listed(x)}]"
-    static_error(f"turning `{describe(x)}` into text is not supported")
+        return f"[{_listed(obj)}]"
+    if what == "range":
+        return f"range({obj.start}, {obj.stop}{'' if obj.step == 1 else f', {obj.step}'})"
+    if what == "slice":
+        return f"slice({_listed((obj.start, obj.stop, obj.step))})"
+    if what in ("dtype", "ellipsis"):
+        return "Ellipsis" if obj is ... else f"dtype('{obj.name}')"
+    static_error(f"turning `{describe(obj)}` into text is not supported")
+
+
+def ascii(obj: Any, /) -> str:
+    return string_of(in_ascii(codes_of(repr(obj))))
 
 
 def _listed(items: Any) -> str:
@@ -37,3 +74,10 @@ def _listed(items: Any) -> str:
     for k in static_range(length_of(items)):
         text = f"{text}, {items[k]!r}" if k else f"{items[k]!r}"
     return text
+
+
+def _needs_no_escape(constant: str) -> bool:
+    for k in positions(constant, 0):
+        if not within(ord(constant[k]), " ", "~") or constant[k] in "'\\":
+            return False
+    return True

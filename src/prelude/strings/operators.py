@@ -14,13 +14,14 @@ from ..intrinsics import (
     outlined,
     primitive,
     routine,
+    stretch,
     string_of,
     type_of,
 )
 from ..numpy.dtypes import uint64
 from ..numpy.shapes import integer, is_known
 from ..numpy.slicing import resolved
-from .codes import Codes, at, codes_like, made, paste, size, stretch
+from .codes import Codes, at, codes_like, made, paste, size
 
 # A constant of at most this many characters is compared with no loop.
 _SHORT = 8

@@ -7,7 +7,7 @@ mod classes;
 mod copies;
 mod handles;
 mod loans;
-mod text;
+pub mod text;
 
 use core::slice;
 

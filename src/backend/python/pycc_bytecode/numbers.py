@@ -5,7 +5,6 @@ import math
 import os
 import struct
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from functools import cache
 from typing import Any
 
@@ -127,11 +126,6 @@ def pairwise_sum(elements: Sequence[Element], dtype: str) -> Element:
     for element in elements[whole:]:
         sums[0] = add(sums[0], element)
     return sums[0]
-
-
-def hundredth(value: float) -> Decimal | float:
-    """Exactly. Compiled code has already scaled a percentage, and `format` does so again."""
-    return Decimal(f"{Decimal(value):f}e-2") if math.isfinite(value) else value
 
 
 def shown(dtype: str, *parts: Any) -> object:

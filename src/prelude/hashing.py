@@ -1,0 +1,82 @@
+"""The builtin `hash`, with CPython's results."""
+
+from typing import Any
+
+from .arithmetic.floats import is_infinite, is_nan
+from .conversion import NUMBERS
+from .intrinsics import (
+    bitcast,
+    cast,
+    category,
+    codes_of,
+    describe,
+    length_of,
+    libm,
+    primitive,
+    routine,
+    static_error,
+    static_range,
+)
+from .numpy.dtypes import kind, uint64
+
+# A number's hash is its value modulo this prime, so equal numbers agree whatever their classes.
+_BITS = 61
+_MODULUS = (1 << _BITS) - 1
+
+_INFINITY, _IMAGINARY = 314159, 1000003
+
+# Those of xxHash, which mixes the items of a tuple.
+_PRIME_1, _PRIME_2, _PRIME_5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
+
+
+def hash(obj: Any, /) -> int:
+    what = category(obj)
+    if what in NUMBERS:
+        return _of_number(obj)
+    if what in ("str", "bytes"):
+        return routine("pycc_hash_string", int, codes_of(obj))
+    if what == "tuple":
+        return _of_tuple(obj)
+    if what == "none":
+        return libm("pycc_hash_none", 0)
+    static_error(f"unhashable type: `{describe(obj)}`")
+
+
+def _valid(number: int) -> int:
+    """In C, -1 stands for an error."""
+    return -2 if number == -1 else number
+
+
+def _of_number(x: Any) -> int:
+    if kind(x) == "c":
+        imaginary = primitive("mul", _of_number(x.imag), _IMAGINARY)
+        return _valid(primitive("add", _of_number(x.real), imaginary))
+    if kind(x) == "f":
+        return _of_float(cast(x, float))
+    if kind(x) == "u":
+        return cast(cast(x, uint64) % _MODULUS, int)
+    n = x if category(x) == "wide" else cast(x, int)
+    return _valid(n % -_MODULUS if n < 0 else n % _MODULUS)
+
+
+def _of_float(x: float) -> int:
+    if is_nan(x):
+        return 0
+    if is_infinite(x):
+        return _INFINITY if x > 0 else -_INFINITY
+    bits = bitcast(x, int)
+    exponent, fraction = bits >> 52 & 0x7FF, bits & (1 << 52) - 1
+    whole = fraction | (1 << 52 if exponent > 0 else 0)
+    # Doubling, modulo the prime, rotates the bits.
+    turns = (max(exponent, 1) - 1075) % _BITS
+    size = primitive("shl", whole, turns) & _MODULUS | whole >> _BITS - turns
+    return _valid(-size if x < 0 else size)
+
+
+def _of_tuple(items: tuple[Any, ...]) -> int:
+    state = cast(_PRIME_5, uint64)
+    for k in static_range(length_of(items)):
+        state += cast(hash(items[k]), uint64) * cast(_PRIME_2, uint64)
+        state = (state << 31 | state >> 33) * cast(_PRIME_1, uint64)
+    mixed = cast(state + cast(length_of(items) ^ _PRIME_5 ^ 3527539, uint64), int)
+    return 1546275796 if mixed == -1 else mixed
