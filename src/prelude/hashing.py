@@ -3,21 +3,24 @@
 from typing import Any
 
 from .arithmetic.floats import is_infinite, is_nan
-from .conversion import NUMBERS
+from .containers.tuples import LongTuple
+from .conversion import NUMBERS, index
 from .intrinsics import (
+    address_of,
     bitcast,
     cast,
     category,
+    class_of,
     codes_of,
     describe,
-    length_of,
+    is_object,
     libm,
     primitive,
     routine,
     static_error,
-    static_range,
 )
 from .numpy.dtypes import kind, uint64
+from .protocols import method
 
 # A number's hash is its value modulo this prime, so equal numbers agree whatever their classes.
 _BITS = 61
@@ -35,10 +38,16 @@ def hash(obj: Any, /) -> int:
         return _of_number(obj)
     if what in ("str", "bytes"):
         return routine("pycc_hash_string", int, codes_of(obj))
-    if what == "tuple":
+    if what == "tuple" or class_of(obj) is LongTuple:
         return _of_tuple(obj)
     if what == "none":
         return libm("pycc_hash_none", 0)
+    if class_of(obj) is frozenset:
+        return _of_set(obj)
+    if method(obj, "__hash__") is not None:
+        return _valid(index(obj.__hash__()))
+    if class_of(obj) is not None and is_object(obj) and method(obj, "__eq__") is None:
+        return address_of(obj) >> 4
     static_error(f"unhashable type: `{describe(obj)}`")
 
 
@@ -75,8 +84,17 @@ def _of_float(x: float) -> int:
 
 def _of_tuple(items: tuple[Any, ...]) -> int:
     state = cast(_PRIME_5, uint64)
-    for k in static_range(length_of(items)):
-        state += cast(hash(items[k]), uint64) * cast(_PRIME_2, uint64)
+    for item in items:
+        state += cast(hash(item), uint64) * cast(_PRIME_2, uint64)
         state = (state << 31 | state >> 33) * cast(_PRIME_1, uint64)
-    mixed = cast(state + cast(length_of(items) ^ _PRIME_5 ^ 3527539, uint64), int)
+    mixed = cast(state + (cast(len(items), uint64) ^ _PRIME_5 ^ 3527539), int)
     return 1546275796 if mixed == -1 else mixed
+
+
+def _of_set(items: frozenset[Any]) -> int:
+    state = cast(len(items) + 1, uint64) * 1927868237
+    for item in items:
+        code = cast(hash(item), uint64)
+        state ^= (code ^ 89869747 ^ code << 16) * 3644798167
+    mixed = cast((state ^ state >> 11 ^ state >> 25) * 69069 + 907133923, int)
+    return 590923713 if mixed == -1 else mixed

@@ -41,12 +41,13 @@ from .strings.searching import (
 )
 from .strings.splitting import join, rsplit, split, splitlines
 from .strings.templates import format_map
+from .strings.translation import maketrans, translate
 
 __all__ = [
     "capitalize", "casefold", "center", "count", "encode", "endswith", "expandtabs", "find",
     "format_map", "index", "isalnum", "isalpha", "isascii", "isdecimal", "isdigit", "isidentifier",
     "islower", "isnumeric", "isprintable", "isspace", "istitle", "isupper", "join", "ljust",
-    "lower", "lstrip", "partition", "removeprefix", "removesuffix", "replace", "rfind", "rindex",
-    "rjust", "rpartition", "rsplit", "rstrip", "split", "splitlines", "startswith", "strip",
-    "swapcase", "title", "upper", "zfill",
+    "lower", "lstrip", "maketrans", "partition", "removeprefix", "removesuffix", "replace", "rfind",
+    "rindex", "rjust", "rpartition", "rsplit", "rstrip", "split", "splitlines", "startswith",
+    "strip", "swapcase", "title", "translate", "upper", "zfill",
 ]  # fmt: skip

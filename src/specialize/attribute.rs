@@ -50,12 +50,11 @@ impl Specializer<'_> {
             Value::Compound(Tag::Exception(_) | Tag::Caught(_), _) => {
                 return self.method("exceptions", object, name);
             }
-            Value::Static(Static::Class(Class::Exception(class))) if &**name == "__name__" => {
-                return Ok(Value::str(class.name()));
+            Value::Static(Static::Class(class)) if &**name == "__name__" => {
+                return Ok(Value::str(&class.name()));
             }
             Value::Static(Static::Class(class @ (Class::Str | Class::Bytes))) => {
-                let class =
-                    self.prelude_module(if *class == Class::Str { "str" } else { "bytes" })?;
+                let class = self.prelude_module(&class.name())?;
                 return self.member(class, name);
             }
             Value::Static(Static::Class(Class::Scalar(Scalar::INT))) if &**name == "from_bytes" => {

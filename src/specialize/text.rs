@@ -37,14 +37,14 @@ fn append(parts: &mut Vec<Value>, part: Value) {
 }
 
 impl Specializer<'_> {
-    /// Formatting is `str`, but for a float32, which gets the digits of a Python float.
+    /// Formatting is `str`, but for an instance, and a float32, which gets a Python float's digits.
     pub(super) fn f_string(&mut self, mut parts: Vec<Value>) -> Eval {
         let is_single = |it: &Value| {
             it.as_number()
                 .is_some_and(|it| it.0.dtype.part() == Dtype::F32)
         };
         for part in &mut parts {
-            if !self.in_prelude() && part.variants().any(is_single) {
+            if !self.in_prelude() && part.variants().any(|it| it.is_instance() || is_single(it)) {
                 *part =
                     self.call_prelude("strings/formats", "format", std::slice::from_ref(part))?;
             }
@@ -102,6 +102,7 @@ impl Specializer<'_> {
             (Value::Static(Static::Class(Class::Scalar(class))), _) => {
                 &format!("<class '{}'>", class.to_string().replace("np.", "numpy."))
             }
+            (Value::Static(Static::Class(class)), _) => &format!("<class '{}'>", class.name()),
             _ => return self.call_prelude("strings/display", "to_str", &[value]),
         };
         Ok(Value::str(constant))

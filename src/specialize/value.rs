@@ -131,6 +131,23 @@ pub enum Mark {
     Clause,
 }
 
+impl Class {
+    /// Its `__name__`.
+    pub fn name(self) -> String {
+        let name = match self {
+            Self::Scalar(scalar) => return scalar.to_string().replace("np.", ""),
+            Self::Exception(class) => class.name(),
+            Self::Range => "range",
+            Self::Slice => "slice",
+            Self::Tuple => "tuple",
+            Self::List => "list",
+            Self::Str => "str",
+            Self::Bytes => "bytes",
+        };
+        name.to_owned()
+    }
+}
+
 impl PartialEq for Callee {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.code, &other.code) && self.mark == other.mark

@@ -54,6 +54,7 @@ test_formatting = table(
     Row("f'{a:>6}|{a:*^{b}}|{a:.2}|{a!r:<9}|{b:{b}}'", ("abc", 6), ("", 0)),
     Row("'%-5s|%5.2s|%#x|%.3d|%c|%*d|%r' % (a, a, b, b, b, 6, b, a), b'%s=%03d' % (a.encode(), b)", ("abc", 66)),
     Row("'{0[1]} {z.imag:>{0[0]}} {{}} {1!r}'.format((a, b), b, z=1j * a)", (5, "x")),
+    Row("d = {'x': a, 'y': 2}\nreturn '%(x)3d%%%(y)s' % d, '{x:>{y}}'.format_map(d), b.format_map(d)", (7, "{y}"), (7, "{z}")),
     Row("format(a), format(a, ''), format(None, ''), f'{2**63:,}'", *OTHERS),
     Row("f'{a:.2d}'", 1, refused="Precision not allowed in integer format specifier"),
     Row("f'{a:5}'", ((1, 2),), refused="unsupported format string"),

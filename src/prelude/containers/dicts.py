@@ -15,6 +15,8 @@ from ..intrinsics import (
     whole,
 )
 from ..protocols import is_match
+from ..strings.display import listed
+from .iterators import transformed
 from .sets import SetOperations
 from .tables import Table
 
@@ -42,6 +44,10 @@ class dict(Table):
             source = [(key, source[key]) for key in list(source.keys())]
         for key, value in source:
             self._store(key, value)
+
+    def __repr__(self) -> str:
+        pairs = transformed(self.items(), lambda pair: f"{pair[0]!r}: {pair[1]!r}")
+        return f"{{{', '.join(pairs)}}}"
 
     def __iter__(self) -> Any:
         return self._walk(self._key, 1, "dictionary")
@@ -160,6 +166,9 @@ class _View:
 
     def _item(self, entry: int) -> Any:
         return self._of._value(entry)
+
+    def __repr__(self) -> str:
+        return f"{class_of(self).__name__}([{listed(self)}])"
 
     def __len__(self) -> int:
         return self._of._length

@@ -29,6 +29,7 @@ from ..intrinsics import (
 from ..numpy.listed import array_of_list
 from ..numpy.slicing import resolved
 from ..protocols import is_match
+from ..strings.display import listed
 from . import sorting
 from .iterators import is_counted
 
@@ -93,6 +94,9 @@ class List:
 
     def __array__(self) -> Any:
         return array_of_list(self, None)
+
+    def __repr__(self) -> str:
+        return f"[{listed(self)}]"
 
     def __len__(self) -> int:
         return self._length

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..intrinsics import ancestors, changing, class_of, primitive
+from ..strings.display import listed
 from .tables import Table, code_of
 
 
@@ -78,6 +79,12 @@ class _Set(Table, SetOperations):
         for item in items:
             self._enter(item)
         return self
+
+    def __repr__(self) -> str:
+        name = class_of(self).__name__
+        if self._length == 0:
+            return f"{name}()"
+        return f"{{{listed(self)}}}" if class_of(self) is set else f"{name}({{{listed(self)}}})"
 
     def __iter__(self) -> Any:
         return self._walk(self._key, 1, "Set")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..intrinsics import category, class_of, counted, immutable, parts_of
+from ..strings.display import listed
 from .lists import collected, compared, extended
 from .tables import sequence_digest
 
@@ -35,7 +36,7 @@ class LongTuple:
         return collected(self).__array__()
 
     def __repr__(self) -> str:
-        return f"({repr(collected(self))[1:-1]}{',' if len(self) == 1 else ''})"
+        return f"({listed(self)}{',' if len(self) == 1 else ''})"
 
     def __add__(self, other: Any) -> Any:
         return _of_list(extended(collected(self), other)) if is_tuple(other) else NotImplemented

@@ -3,17 +3,22 @@
 from typing import Any
 
 from .. import exceptions
+from ..containers.iterators import transformed
 from ..intrinsics import (
+    address_of,
     category,
+    class_of,
     codes_of,
     describe,
     is_constant,
+    is_object,
     length_of,
     static_error,
     static_range,
     string_of,
 )
 from ..numpy.dtypes import kind
+from ..protocols import method
 from .characters import within
 from .codes import positions
 from .encodings import decode
@@ -34,12 +39,19 @@ def construct(object: Any = "", encoding: Any = ..., errors: Any = ...) -> str:
 def to_str(x: Any) -> str:
     if category(x) == "exception":
         return exceptions.to_str(x)
-    return repr(x)
+    return repr(x) if method(x, "__str__") is None else returned(x.__str__(), "__str__")
+
+
+def returned(text: Any, name: str) -> str:
+    """The result of a special method."""
+    if category(text) != "str":
+        static_error(f"{name} must return a string, not {describe(text)}")
+    return text
 
 
 def repr(obj: Any, /) -> str:
     what = category(obj)
-    if what in ("python", "wide", "none", "type"):
+    if what in ("python", "wide", "none", "type", "exception type"):
         return f"{obj!s}"
     if what == "numpy":
         digits = f"{obj!s}".strip("()") if kind(obj) == "c" else f"{obj!s}"
@@ -50,18 +62,22 @@ def repr(obj: Any, /) -> str:
         return string_of(quoted(codes_of(obj)))
     if what == "exception":
         return exceptions.to_repr(obj)
-    if what == "exception type":
+    if what == "class":
         return f"<class '{obj.__name__}'>"
     if what == "tuple":
-        return f"({_listed(obj)},)" if length_of(obj) == 1 else f"({_listed(obj)})"
+        return f"({_spelt_out(obj)},)" if length_of(obj) == 1 else f"({_spelt_out(obj)})"
     if what == "list":
-        return f"[{_listed(obj)}]"
+        return f"[{_spelt_out(obj)}]"
     if what == "range":
         return f"range({obj.start}, {obj.stop}{'' if obj.step == 1 else f', {obj.step}'})"
     if what == "slice":
-        return f"slice({_listed((obj.start, obj.stop, obj.step))})"
+        return f"slice({_spelt_out((obj.start, obj.stop, obj.step))})"
     if what in ("dtype", "ellipsis"):
         return "Ellipsis" if obj is ... else f"dtype('{obj.name}')"
+    if method(obj, "__repr__") is not None:
+        return returned(obj.__repr__(), "__repr__")
+    if class_of(obj) is not None and is_object(obj):
+        return f"<{class_of(obj).__name__} object at {address_of(obj):#x}>"
     static_error(f"turning `{describe(obj)}` into text is not supported")
 
 
@@ -69,7 +85,12 @@ def ascii(obj: Any, /) -> str:
     return string_of(in_ascii(codes_of(repr(obj))))
 
 
-def _listed(items: Any) -> str:
+def listed(items: Any) -> str:
+    """The `repr` of each item of an iterable, with commas between them."""
+    return ", ".join(transformed(items, repr))
+
+
+def _spelt_out(items: Any) -> str:
     text = ""
     for k in static_range(length_of(items)):
         text = f"{text}, {items[k]!r}" if k else f"{items[k]!r}"

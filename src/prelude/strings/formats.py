@@ -19,8 +19,10 @@ from ..intrinsics import (
     type_of,
 )
 from ..numpy.dtypes import kind, uint64
+from ..protocols import method
 from .characters import decimal
 from .codes import positions
+from .display import returned
 
 # A record of the arguments of `specification`.
 Specification = Any
@@ -126,6 +128,8 @@ def format(value: Any, format_spec: Any = "", /) -> str:
     text, what = format_spec, category(value)
     if category(text) != "str":
         static_error(f"the format specification must be a string, not {describe(text)}")
+    if method(value, "__format__") is not None:
+        return returned(value.__format__(text), "__format__")
     if len(text) == 0:
         # NumPy formats its floats as Python's, although `str` gives them fewer digits.
         is_inexact = what == "numpy" and kind(value) in "fc"

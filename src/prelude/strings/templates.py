@@ -9,6 +9,7 @@ from typing import Any
 from ..conversion import NUMBERS, index, unwrapped
 from ..intrinsics import category, describe, is_constant, length_of, static_range
 from ..numpy.dtypes import kind
+from ..protocols import method
 from . import formats
 from .codes import positions
 from .formats import Specification, count_at, is_among, peek, reject, specification
@@ -24,6 +25,8 @@ def _next_of(template: str, choices: str, start: int) -> int:
 
 def _chosen(values: tuple[Any, ...], position: int, use: Callable[[Any], Any]) -> Any:
     """`use(values[position])` for values of any types, or None if there are too few."""
+    if category(values) != "tuple":
+        return use(values[position]) if position < len(values) else None
     for k in static_range(length_of(values)):
         if position == k:
             return use(values[k])
@@ -44,13 +47,16 @@ def interpolate(template: Any, values: Any) -> Any:
 
 
 def _interpolated(template: str, values: Any, result: str) -> str:
-    items = values if category(values) == "tuple" else (values,)
-    is_mapping = category(values) == "object" and hasattr(values, "__getitem__")
+    items = values if isinstance(values, tuple) else (values,)
+    if is_constant(len(items)):
+        items = tuple(items)
+    is_mapping = method(values, "__getitem__") is not None and not isinstance(values, tuple)
+    cause = template, len(items)
 
     def taken(position: int, use: Callable[[Any], Any]) -> Any:
         found = _chosen(items, position, use)
         if found is None:
-            reject(template, TypeError, "not enough arguments for format string")
+            reject(cause, TypeError, "not enough arguments for format string")
         return found
 
     text, start, used = "", 0, 0
@@ -72,8 +78,8 @@ def _interpolated(template: str, values: Any, result: str) -> str:
             text = f"{text}{show(values[template[mark + 2 : flags - 1]])}"
         else:
             text, used = f"{text}{taken(used, show)}", used + 1
-    if used < length_of(items) and not is_mapping and category(values) not in ("list", "array"):
-        reject(template, TypeError, "not all arguments converted during string formatting")
+    if used < len(items) and not is_mapping and category(values) not in ("list", "array"):
+        reject(cause, TypeError, "not all arguments converted during string formatting")
     return f"{text}{template[start:]}"
 
 
