@@ -11,7 +11,9 @@ mod text;
 
 pub use c::{CApi, CFunction, Leaf, LeafType, Library, Package, check_c};
 pub use model::{Export, Frame, Member, Module, Overload, Param, Role, Site, Variable};
-pub use python::{Described, Extension, declaration, description, stub};
+pub use python::{
+    Described, Extension, declaration, default_source, description, dtype_source, stub,
+};
 pub use tables::{Block, BlockId, Image, Word};
 pub use text::render;
 

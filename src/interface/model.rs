@@ -12,7 +12,7 @@ pub struct Module {
     /// The import name, such as `geo._fast`.
     pub name: String,
     pub doc: Option<String>,
-    /// Those of the manifest, in its order, and then the members of classes and generators.
+    /// Those of the manifest, and the members of classes and generators. A setter follows its getter.
     pub exports: Vec<Export>,
     /// The runtime knows a site by its position here.
     pub sites: Vec<Site>,
@@ -32,7 +32,7 @@ pub struct Variable {
 
 #[derive(Clone, Debug)]
 pub struct Export {
-    /// For a member, the name of its class, a dot, and more.
+    /// For a member, that of the manifest's export, a dot, and more.
     pub symbol: String,
     pub member: Option<Member>,
     /// The position of the manifest's export that it comes from.
@@ -170,7 +170,9 @@ pub struct Overload {
     pub is_inferred: bool,
     /// Where the signature is, or else the export that implies it.
     pub span: Span,
-    /// For each part of `params` that is changeable, in order, whether the function may change it.
+    /// For each type that `params` copy, whether the function may change such an argument.
+    pub changes: Vec<bool>,
+    /// For each array in `params`, in order, whether the function may write to it.
     pub writes: Vec<bool>,
     /// For each array in `result`, in order, whether NumPy's would not be writable.
     pub read_only: Vec<bool>,

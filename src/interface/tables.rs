@@ -52,6 +52,7 @@ pub fn slots(ty: &Type) -> usize {
         Type::Scalar(scalar) => scalar.dtype.parts(),
         Type::Array(array) => 2 + 2 * array.rank,
         Type::Str | Type::Bytes => 4,
+        Type::Records(_, bytes) => slots(bytes),
         Type::Optional(inner) => 1 + slots(inner),
         Type::Class(class, fields) if class.kind == ClassKind::NamedTuple => {
             fields.iter().map(slots).sum()

@@ -82,8 +82,21 @@ fn export(
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Export> {
-    let mut export = Export {
-        symbol: diagnostics.keep(symbol(&entry))?,
+    diagnostics.keep(check_symbol(&entry))?;
+    let mut export = bare_export(&entry, inherited);
+    let listed = if entry.is_table() {
+        let table = diagnostics.keep(entry.table())?;
+        read_details(&mut export, table, inherited, sources, diagnostics)?
+    } else {
+        entry
+    };
+    export.signatures = signatures(listed, sources, diagnostics);
+    (!export.signatures.is_empty()).then_some(export)
+}
+
+fn bare_export(entry: &Entry, inherited: &Settings) -> Export {
+    Export {
+        symbol: entry.key.clone(),
         module: None,
         function: entry.key.clone(),
         span: entry.key_span,
@@ -93,15 +106,27 @@ fn export(
         options: inherited.options,
         c_abi: inherited.c_abi,
         c_abi_span: None,
-    };
-    let listed = if entry.is_table() {
-        let table = diagnostics.keep(entry.table())?;
-        read_details(&mut export, table, inherited, diagnostics)?
-    } else {
-        entry
-    };
-    export.signatures = signatures(listed, sources, diagnostics);
-    (!export.signatures.is_empty()).then_some(export)
+    }
+}
+
+/// An entry of a class's `methods`.
+fn method(
+    entry: Entry,
+    inherited: &Settings,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Export> {
+    let mut method = bare_export(&entry, inherited);
+    if !is_identifier(&entry.key) || ["__init__", "__new__", "__del__"].contains(&&*entry.key) {
+        let error = Diagnostic::error(format!("`{}` cannot be exported as a method", entry.key));
+        diagnostics.push(
+            error
+                .at(entry.key_span)
+                .note("the class's `signature` is that of its constructor"),
+        );
+    }
+    method.signatures = signatures(entry, sources, diagnostics);
+    (!method.signatures.is_empty()).then_some(method)
 }
 
 /// Applies the table form of an export, and gives back its signatures.
@@ -109,12 +134,17 @@ fn read_details<'a>(
     export: &mut Export,
     mut table: Table<'a>,
     inherited: &Settings,
+    sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Entry<'a>> {
-    if let Some(kind) = table.take("kind") {
-        let refused = ["ufunc", "gufunc", "class", "kernel"];
-        diagnostics.keep(kind.choice(&[("function", ())], &refused))?;
-    }
+    let (kinds, refused) = (
+        [("function", false), ("class", true)],
+        ["ufunc", "gufunc", "kernel"],
+    );
+    let is_class = table
+        .take("kind")
+        .map_or(Ok(false), |kind| kind.choice(&kinds, &refused));
+    let is_class = diagnostics.keep(is_class)?;
     let listed = diagnostics.keep(table.require("signature", "this export"));
     let function = table.take("function");
     let inputs = table.take("inputs");
@@ -122,6 +152,17 @@ fn read_details<'a>(
     export.c_abi_span = table.span_of("c-abi");
     let settings = inherited.for_export(&mut table, diagnostics);
     (export.options, export.c_abi) = (settings.options, settings.c_abi);
+    if is_class {
+        let methods = table
+            .take("methods")
+            .and_then(|it| diagnostics.keep(it.table()));
+        let entries = methods.into_iter().flat_map(|it| it.entries);
+        export.methods = Some(
+            entries
+                .filter_map(|it| method(it, &settings, sources, diagnostics))
+                .collect(),
+        );
+    }
     table.report_unknown_keys(diagnostics);
     if let Some(function) = function {
         (export.module, export.function) = diagnostics.keep(function_path(&function))?;
@@ -130,14 +171,14 @@ fn read_details<'a>(
     listed
 }
 
-fn symbol(entry: &Entry) -> Result<String, Diagnostic> {
+fn check_symbol(entry: &Entry) -> Result<(), Diagnostic> {
     let name = &entry.key;
     let fault = if !is_identifier(name) {
         "this is not a Python name"
     } else if name.starts_with("_pycc_") || (name.starts_with("__") && name.ends_with("__")) {
         "names like this are reserved for the module itself"
     } else {
-        return Ok(name.clone());
+        return Ok(());
     };
     Err(Diagnostic::error(format!("`{name}` cannot be exported"))
         .label(entry.key_span, fault)

@@ -54,6 +54,10 @@ def describe(x: Any, /) -> str:
     """The type of `x` in the user's terms, for messages: `float`, `np.int32`, `f8[:, :]`."""
 
 def is_constant(x: Any, /) -> bool: ...
+def sealed(constant: Any, /) -> Any:
+    """An opaque value, which stays a constant in calls, merges and fields. `is` compares two."""
+
+def unsealed(x: Any, /) -> Any: ...
 def is_loading() -> bool:
     """Whether this code runs for a statement of a module, when that is loaded."""
 

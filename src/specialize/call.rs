@@ -215,7 +215,7 @@ impl Specializer<'_> {
     }
 
     /// One value for each parameter. `held` starts with the defaults.
-    fn bind(
+    pub(super) fn bind(
         &self,
         function: &str,
         code: &hir::Function,

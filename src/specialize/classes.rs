@@ -15,6 +15,7 @@ use super::generators::ITERATORS;
 use super::globals::Stored;
 use super::heap::{Object, Place, Sort};
 use super::lists::LISTS;
+use super::modules::ModuleId;
 use super::value::{Callee, Class, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::hir::{self, Expr, Name};
@@ -55,6 +56,7 @@ impl Hash for Defined {
 
 pub struct Definition {
     pub is_users: bool,
+    pub module: ModuleId,
     /// The class and its ancestors, in the order in which attributes are looked for.
     pub order: Vec<Defined>,
     pub attributes: IndexMap<Name, Rc<Stored>>,
@@ -98,12 +100,13 @@ impl Specializer<'_> {
         let Some(ancestors) = merged(orders.chain([&parents[..]]).collect()) else {
             return self.refuse("these base classes have no consistent order");
         };
-        let is_special = |name: &&Name| UNSUPPORTED.contains(&&***name);
+        let is_special = |name: &&Name| UNSUPPORTED.contains(&&***name) && !self.in_prelude();
         if let Some(name) = body.locals.values().find(is_special) {
             return self.refuse(format!("a class with `{name}` is not supported"));
         }
         let definition = Definition {
             is_users: !self.in_prelude(),
+            module: self.frame().module,
             order: [vec![class.clone()], ancestors].concat(),
             attributes: IndexMap::new(),
         };

@@ -6,8 +6,61 @@
 use super::form::Form;
 use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
+use crate::diagnostics::Span;
 use crate::ir::{self, Diverged, Structured, Ty};
-use crate::types::{ArrayType, Dtype, Exception, Layout, Scalar, Type};
+use crate::types::{ArrayType, ClassKind, Exception, Type};
+
+pub const BOUNDARY: &str = "boundary";
+
+/// Where an argument, or a part of one, is received.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    signature: Span,
+    /// Whether an array of any strides is taken to be in C order.
+    is_dense: bool,
+    /// Of a list, a dict or a set.
+    pub is_inside: bool,
+}
+
+impl Position {
+    pub fn new(signature: Span, is_dense: bool) -> Self {
+        Self {
+            signature,
+            is_dense,
+            is_inside: false,
+        }
+    }
+
+    /// That of the parts of a value that is here.
+    pub fn within(self, ty: &Type) -> Self {
+        Self {
+            is_inside: ty.nests(self.is_inside),
+            ..self
+        }
+    }
+
+    pub fn outermost(self) -> Self {
+        Self::new(self.signature, self.is_dense)
+    }
+
+    pub fn laid_out(self, ty: &Type) -> Type {
+        if self.is_dense {
+            ty.dense()
+        } else {
+            ty.clone()
+        }
+    }
+}
+
+impl Stop {
+    /// Carries an error out of a region of the builder's, which knows only of diverging.
+    pub fn deferred(self, error: &mut Option<Self>) -> Diverged {
+        *error = error
+            .take()
+            .or((!matches!(self, Self::Diverged)).then_some(self));
+        Diverged
+    }
+}
 
 /// Each slot of some values, with the type that it is a part of.
 pub fn slots(types: &[Type]) -> Vec<(Ty, &Type)> {
@@ -22,6 +75,10 @@ pub fn slots(types: &[Type]) -> Vec<(Ty, &Type)> {
             Type::Optional(_) => {
                 found.extend([(Ty::BOOL, ty)].into_iter().chain(slots(ty.parts())))
             }
+            Type::Class(class, _) if let ClassKind::Enum { .. } = class.kind => {
+                found.push((Ty::INT, ty))
+            }
+            _ if ty.is_copied() || ty.is_handle() => found.push((Ty::Object, ty)),
             _ => found.extend(slots(ty.parts())),
         }
     }
@@ -32,88 +89,73 @@ pub fn slot_types(types: &[Type]) -> Vec<Ty> {
     slots(types).into_iter().map(|(ty, _)| ty).collect()
 }
 
-/// The type of a number that has any of these forms.
-fn common_number(variants: &[Form]) -> Option<Type> {
-    let has_number = variants.iter().any(|it| it.scalar().is_some());
-    let class = |variant: &Form| match variant {
-        Form::Array(array) if has_number => Some(Scalar::numpy(array.dtype)),
-        _ => variant.scalar(),
-    };
-    let classes: Vec<Scalar> = variants.iter().map(class).collect::<Option<_>>()?;
-    // The Python int of `s = 0` takes the type of the NumPy integers that are added to it.
-    let unsigned = classes.iter().any(|class| class.dtype == Dtype::U64);
-    let dtypes = classes
-        .iter()
-        .map(|class| match unsigned && *class == Scalar::INT {
-            true => Dtype::U64,
-            false => class.dtype,
-        });
-    (dtypes.reduce(Dtype::promote)).map(|dtype| Type::Scalar(Scalar::parameter(dtype)))
-}
-
 impl Specializer<'_> {
-    /// The type that a result is given when the signature leaves it out.
-    pub(super) fn inferred(&mut self, form: &Form) -> Option<Type> {
-        let mut variants = form.variants().to_vec();
-        variants.retain(|variant| *variant != Form::Static(Static::None));
-        let ty = match &variants[..] {
-            [] => Type::None,
-            _ if variants.iter().all(Form::is_str) => Type::Str,
-            [Form::Compound(Tag::Bytes, _)] => Type::Bytes,
-            [Form::Static(Static::Wide(value))] if u64::try_from(*value).is_ok() => {
-                Type::Scalar(Scalar::numpy(Dtype::U64))
-            }
-            [Form::Array(array)] => {
-                let layout = if array.rank == 0 {
-                    Layout::C
-                } else {
-                    Layout::Strided
-                };
-                Type::Array(ArrayType { layout, ..*array })
-            }
-            // Real or complex, as the eigenvalues of a real matrix are. The complex case raises.
-            [Form::Array(a), Form::Array(b)]
-                if a.rank == b.rank && a.dtype.part() == b.dtype.part() =>
-            {
-                let dtype = a.dtype.part();
-                self.inferred(&Form::Array(ArrayType { dtype, ..*a }))?
-            }
-            [Form::Compound(Tag::Tuple, items)] => Type::Tuple(
-                items
-                    .iter()
-                    .map(|it| self.inferred(it))
-                    .collect::<Option<_>>()?,
-            ),
-            _ => common_number(&variants)?,
-        };
-        Some(if variants.len() < form.variants().len() {
-            ty.optional()
-        } else {
-            ty
-        })
-    }
-
     /// Takes the slots of one argument from the front of `slots`.
-    pub(super) fn received(&mut self, ty: &Type, slots: &mut &[ir::Value]) -> Eval {
+    pub(super) fn received(&mut self, ty: &Type, at: Position, slots: &mut &[ir::Value]) -> Eval {
         let mut take = |count| slots.split_off(..count).expect("the type gave the slots");
         Ok(match ty {
             Type::None => Value::NONE,
             Type::Scalar(class) => Value::number(*class, take(class.dtype.parts())),
             Type::Array(_) => Value::Array(take(1)[0]),
             Type::Str | Type::Bytes => self.string_of(take(1)[0]),
-            Type::Tuple(items) => {
-                let items = items.iter().map(|item| self.received(item, slots));
-                Value::tuple(items.collect::<Eval<Vec<_>>>()?)
-            }
+            Type::Tuple(_) => Value::tuple(self.all_received(ty, at, slots)?),
             Type::Optional(inner) => {
-                let is_some = take(1)[0];
-                let (is_none, value) = (self.b().not(is_some), self.received(inner, slots)?);
-                Value::Union([(is_some, value), (is_none, Value::NONE)].into())
+                let (is_some, own) = (take(1)[0], take(slot_types(ty.parts()).len()));
+                let value = |this: &mut Self| this.received(inner, at, &mut &own[..]);
+                if inner.walk().iter().any(|it| it.is_copied()) {
+                    return self.branch(is_some, |this, is_some| {
+                        if is_some {
+                            value(this)
+                        } else {
+                            Ok(Value::NONE)
+                        }
+                    });
+                }
+                Value::Union(
+                    [
+                        (is_some, value(self)?),
+                        (self.b().not(is_some), Value::NONE),
+                    ]
+                    .into(),
+                )
             }
-            Type::Container(..) | Type::Class(..) => {
-                return self.refuse(format!("`{ty}` is not supported in signatures"));
-            }
+            Type::Records(structure, _) => self.received_records(structure, take(1)[0])?,
+            Type::Container(..) => self.copied_in(ty, at, take(1)[0])?,
+            Type::Class(class, _) => match class.kind {
+                ClassKind::Dataclass { .. } => self.copied_in(ty, at, take(1)[0])?,
+                ClassKind::Opaque | ClassKind::Generator => {
+                    Value::Object(self.handle_object(class), take(1)[0])
+                }
+                ClassKind::Enum { .. } => {
+                    let args = [
+                        Value::Static(Static::Defined(self.definition_of(class))),
+                        Value::int(take(1)[0]),
+                    ];
+                    self.call_prelude(BOUNDARY, "member_at", &args)?
+                }
+                ClassKind::NamedTuple => {
+                    let fields = self.all_received(ty, at, slots)?;
+                    self.call(
+                        &Value::Static(Static::Defined(self.definition_of(class))),
+                        &fields,
+                        &[],
+                    )?
+                }
+            },
         })
+    }
+
+    /// The parts of a value of this type.
+    pub(super) fn all_received(
+        &mut self,
+        ty: &Type,
+        at: Position,
+        slots: &mut &[ir::Value],
+    ) -> Eval<Vec<Value>> {
+        ty.parts()
+            .iter()
+            .map(|part| self.received(part, at.within(ty), slots))
+            .collect()
     }
 
     fn is_array_like(&self, value: &Value, ty: ArrayType) -> bool {
@@ -170,6 +212,15 @@ impl Specializer<'_> {
                 | Value::Static(Static::Wide(_))),
                 Type::Scalar(class),
             ) => self.converted(number.clone(), class.dtype),
+            (value, Type::Container(container, _))
+                if self.container_of(&self.form(value)) == Some(*container) =>
+            {
+                Ok([self.copied_out(value, ty)?][..].into())
+            }
+            (value, Type::Records(structure, bytes)) if self.has_records(&self.form(value)) => {
+                self.sent_records(value, structure, bytes)
+            }
+            (value, Type::Class(..)) => self.sent_instance(value, ty),
             _ => self.mismatch(),
         }
     }
@@ -185,6 +236,37 @@ impl Specializer<'_> {
                 self.require(is_real, Exception::ValueError, message);
             }
         }
+    }
+
+    fn sent_instance(&mut self, value: &Value, ty: &Type) -> Eval<ir::Values> {
+        let (Type::Class(class, types), form) = (ty, self.form(value)) else {
+            return self.mismatch();
+        };
+        if class.kind == ClassKind::Generator && class.name.is_empty() {
+            return self.mismatch();
+        }
+        if class.has_handles() {
+            let own = Form::Object(self.handle_object(class));
+            return if form.is_like(&own) {
+                Ok(self.flatten(value, &own))
+            } else {
+                self.mismatch()
+            };
+        }
+        let slot = match class.kind {
+            _ if form.class() != Some(&self.definition_of(class)) => return self.mismatch(),
+            ClassKind::NamedTuple => {
+                let fields = self.fields_of(value, class)?;
+                return self.all_sent(&fields, types);
+            }
+            ClassKind::Enum { .. } => {
+                let position =
+                    self.call_prelude(BOUNDARY, "position_of", std::slice::from_ref(value))?;
+                self.int_operand(&position)?
+            }
+            _ => self.copied_out(value, ty)?,
+        };
+        Ok([slot][..].into())
     }
 
     pub(super) fn all_sent(&mut self, values: &[Value], types: &[Type]) -> Eval<ir::Values> {
@@ -210,12 +292,7 @@ impl Specializer<'_> {
     ) -> Eval<ir::Values> {
         let mut error = None;
         let slots = self.if_else(condition, |this, truth| {
-            arm(this, truth).map_err(|stop| {
-                error = error
-                    .take()
-                    .or((!matches!(stop, Stop::Diverged)).then_some(stop));
-                Diverged
-            })
+            arm(this, truth).map_err(|stop| stop.deferred(&mut error))
         });
         error.map_or(Ok(()), Err)?;
         Ok(slots?)

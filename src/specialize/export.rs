@@ -1,21 +1,21 @@
 //! The exports of a module: an entry point for each signature, and what the boundary must know.
 
-use std::rc::Rc;
+use std::collections::VecDeque;
 
 use cranelift_entity::PrimaryMap;
 use indexmap::IndexMap;
 
-use super::crossing::{slot_types, slots};
 use super::heap::Heap;
 use super::imported::Imported;
-use super::modules::{ModuleId, Modules, Seen};
-use super::value::{Callee, Static, Tag, Value};
-use super::{Context, Eval, Specializer, Stop, writes};
+use super::modules::{ModuleId, Modules};
+use super::targets::Plan;
+use super::value::{Static, Tag, Value};
+use super::{Context, Eval, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Sources};
-use crate::hir::{self, ModulePath, ParamKind};
-use crate::ir::{self, End, FunctionId, Global, Number, Op, Origin, Ty, Unit};
+use crate::hir;
+use crate::ir::{self, End, FunctionId, Global, Number, Op, Ty, Unit};
 use crate::live::Live;
-use crate::types::{Dtype, Literal, Type};
+use crate::types::{Dtype, Literal};
 use crate::{interface, manifest};
 
 /// The [types of objects](super::heap) settle in a few rounds, or never.
@@ -58,6 +58,7 @@ pub fn specialize<'s>(
             sources,
             classes: Default::default(),
             mutations: Default::default(),
+            boundary: Default::default(),
             globals: Default::default(),
             imported,
             instances: Default::default(),
@@ -100,17 +101,8 @@ pub fn specialize<'s>(
 impl Specializer<'_> {
     fn program(&mut self, module: &manifest::Module) -> Eval<Program> {
         let source = self.module_at(&module.source)?;
-        let (mut exports, mut bodies) = (Vec::new(), Vec::new());
-        for (listed, export) in module.exports.iter().enumerate() {
-            self.cx = Context::new(&export.symbol, &[], export.span);
-            match self.export(source, export, listed) {
-                Ok((described, compiled)) => {
-                    exports.push(described);
-                    bodies.push(compiled);
-                }
-                Err(stop) => self.report(stop),
-            }
-        }
+        let (mut exports, bodies) = self.exports(source, &module.exports);
+        self.describe_access(&mut exports, &bodies);
         self.cx = Context::new("<module>", &[], module.source_span);
         if self.imported.is_none() {
             self.apply_changes_to_imports();
@@ -141,7 +133,7 @@ impl Specializer<'_> {
         }
     }
 
-    fn unit(&mut self, entry: ir::Function) -> Unit {
+    pub(super) fn unit(&mut self, entry: ir::Function) -> Unit {
         let entry = self.functions.push(Some(entry));
         self.unit_of(entry)
     }
@@ -174,87 +166,108 @@ impl Specializer<'_> {
         Some(self.unit(b.f))
     }
 
-    fn exported(
+    /// Runs one step for an export of the manifest, and reports its error.
+    fn for_listed<T>(
+        &mut self,
+        export: &manifest::Export,
+        step: impl FnOnce(&mut Self) -> Eval<T>,
+    ) -> Option<T> {
+        self.cx = Context::new(&export.symbol, &[], export.span);
+        step(self).map_err(|stop| self.report(stop)).ok()
+    }
+
+    /// The attributes of a class are known only once all that stores them has been compiled.
+    fn exports(
         &mut self,
         source: ModuleId,
-        export: &manifest::Export,
-    ) -> Eval<(Callee, Rc<[Value]>)> {
-        let module = match export.module.clone() {
-            Some(dotted) => self.import(source, &ModulePath { level: 0, dotted })?,
-            None => source,
+        listed: &[manifest::Export],
+    ) -> (Vec<interface::Export>, Vec<Vec<Bodies>>) {
+        let classes = || {
+            listed
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| it.methods.is_some())
         };
-        let name = &export.function;
-        match self.lookup(module, name, Seen::Inside)? {
-            Some(Value::Compound(Tag::Function(function), held))
-                if !self.modules[function.module].is_prelude() =>
-            {
-                Ok((function, held))
+        let declare = |(_, class)| self.for_listed(class, |this| this.declare_class(source, class));
+        if Vec::from_iter(classes().map(declare)).contains(&None) {
+            return Default::default();
+        }
+        let mut plans = VecDeque::new();
+        for (position, export) in listed.iter().enumerate() {
+            plans.extend(self.for_listed(export, |this| this.plan(source, export, position)));
+        }
+        for (position, class) in classes() {
+            for method in class.methods.iter().flatten() {
+                plans.extend(
+                    self.for_listed(method, |this| this.plan_method(class, method, position)),
+                );
             }
-            Some(other) => self.refuse(format!(
-                "`{name}` is `{}`, not a function of this project",
-                self.describe(&other)
-            )),
-            None => {
-                let module = &self.modules[module];
-                let error = self.fault(format!(
-                    "the module `{}` has no function `{name}`",
-                    module.name()
-                ));
-                self.stop(error.suggest(name, module.binders.keys().map(|name| &**name)))
+        }
+        let mut compiled = self.compile_all(plans);
+        for (position, class) in classes() {
+            let getters = self.for_listed(class, |this| this.plan_getters(class, position));
+            compiled.extend(self.compile_all(getters.unwrap_or_default().into()));
+        }
+        compiled.into_iter().unzip()
+    }
+
+    fn compile_all(&mut self, mut plans: VecDeque<Plan>) -> Vec<(interface::Export, Vec<Bodies>)> {
+        let mut compiled = Vec::new();
+        while let Some(plan) = plans.pop_front() {
+            let reported = self.diagnostics.len();
+            self.cx = Context::new(&plan.symbol, &[], plan.span);
+            match self.export(&plan).map_err(|stop| self.report(stop)) {
+                Ok((export, bodies)) => {
+                    self.plan_sequels(&export)
+                        .into_iter()
+                        .for_each(|it| plans.push_front(it));
+                    compiled.push((export, bodies));
+                }
+                Err(()) if plan.is_implied => self.leave_out(&plan, reported),
+                Err(()) => {}
             }
+        }
+        compiled
+    }
+
+    /// Turns the errors since `reported` into one warning.
+    fn leave_out(&mut self, plan: &Plan, reported: usize) {
+        let cause = self
+            .diagnostics
+            .drain(reported..)
+            .find(Diagnostic::is_error);
+        self.diagnostics.extend(cause.map(|cause| {
+            let name = plan
+                .symbol
+                .strip_suffix(".set")
+                .map_or(format!("`{}`", plan.symbol), |it| {
+                    format!("assigning to `{it}`")
+                });
+            let warning =
+                Diagnostic::warning(format!("{name} is left out of the class")).at(plan.span);
+            warning
+                .note(cause.message)
+                .help("an attribute whose name starts with `_` is not exported")
+        }));
+    }
+
+    fn export(&mut self, plan: &Plan) -> Eval<(interface::Export, Vec<Bodies>)> {
+        let (mut export, mut bodies) = (self.outline(plan)?, Vec::new());
+        self.diagnostics
+            .extend(unusable_defaults(plan, &export.params));
+        for signature in &plan.signatures {
+            if let Some((overload, compiled)) = self.overload(plan, &export, signature) {
+                export.overloads.push(overload);
+                bodies.push(compiled);
+            }
+        }
+        match bodies.len() == plan.signatures.len() {
+            true => Ok((export, bodies)),
+            false => Err(Stop::Reported),
         }
     }
 
-    fn export(
-        &mut self,
-        source: ModuleId,
-        export: &manifest::Export,
-        listed: usize,
-    ) -> Eval<(interface::Export, Vec<Bodies>)> {
-        let (function, held) = self.exported(source, export)?;
-        let code = &function.code;
-        if code
-            .params
-            .iter()
-            .any(|param| param.kind == ParamKind::Rest)
-        {
-            return self.stop(
-                self.fault("an exported function cannot take `*args`")
-                    .label(code.span, "defined here"),
-            );
-        }
-        let mut defaults = held.iter();
-        let params = code.params.iter().map(|param| interface::Param {
-            name: code.locals[param.local].to_string(),
-            positional: param.kind != ParamKind::Keyword,
-            keyword: param.kind != ParamKind::Positional,
-            default: (param.has_default.then(|| defaults.next()).flatten())
-                .map(|value| self.literal(value)),
-        });
-        let params: Vec<_> = params.collect();
-        self.diagnostics.extend(unusable_defaults(export, &params));
-        let overloads: Vec<_> = (export.signatures.iter())
-            .map(|signature| self.overload(source, export, signature, code))
-            .collect();
-        let (overloads, bodies) = overloads
-            .into_iter()
-            .collect::<Option<Vec<_>>>()
-            .ok_or(Stop::Reported)?
-            .into_iter()
-            .unzip();
-        let described = interface::Export {
-            symbol: export.symbol.clone(),
-            member: None,
-            listed,
-            defined: code.span,
-            doc: code.doc.clone(),
-            params,
-            overloads,
-        };
-        Ok((described, bodies))
-    }
-
-    fn literal(&self, value: &Value) -> Literal {
+    pub(super) fn literal(&mut self, value: &Value) -> Literal {
         let leaves = value.leaves();
         let numbers: Vec<_> = (leaves.iter().map_while(|&leaf| self.f().number(leaf))).collect();
         match (value, numbers.as_slice()) {
@@ -272,73 +285,13 @@ impl Specializer<'_> {
             (Value::Compound(Tag::Tuple, items), _) => {
                 Literal::Tuple(items.iter().map(|item| self.literal(item)).collect())
             }
-            _ => Literal::Other,
+            _ => self.member_literal(value).unwrap_or(Literal::Other),
         }
-    }
-
-    fn overload(
-        &mut self,
-        source: ModuleId,
-        export: &manifest::Export,
-        signature: &manifest::Signature,
-        code: &hir::Function,
-    ) -> Option<(interface::Overload, Bodies)> {
-        let unknown = signature
-            .names
-            .iter()
-            .map(|(name, span)| manifest::unknown_type(name, *span, [].into_iter()));
-        self.diagnostics.extend(unknown);
-        signature.names.is_empty().then_some(())?;
-        let dense = Vec::from_iter(signature.params.iter().map(Type::dense));
-        let mut result = signature.result.clone();
-        let mut overload_diagnostics = Vec::new();
-        let mut body = |this: &mut Self, types: &[Type]| {
-            let cx = Context::new(&export.symbol, &slot_types(types), signature.span);
-            let (entry, _, diagnostics) = this.build(cx, |this| {
-                this.check_arity(code, types.len())?;
-                let (function, held) = this.exported(source, export)?;
-                this.entry(&function, &held, types, &mut result)
-            });
-            let failed = diagnostics.iter().any(Diagnostic::is_error);
-            overload_diagnostics.extend(diagnostics);
-            (!failed).then(|| this.unit(entry))
-        };
-        let strided = (dense != signature.params).then(|| body(self, &signature.params));
-        let contiguous = strided
-            .as_ref()
-            .is_none_or(Option::is_some)
-            .then(|| body(self, &dense))
-            .flatten();
-        let bodies = contiguous.map(|contiguous| Bodies {
-            contiguous,
-            strided: strided.flatten(),
-        });
-        let overload = bodies.as_ref().map(|bodies| {
-            describe(
-                signature,
-                result.unwrap_or(Type::None),
-                bodies,
-                &mut overload_diagnostics,
-            )
-        });
-        let types: Vec<_> = signature.params.iter().map(Type::to_string).collect();
-        let place = self.sources.place(signature.span);
-        let note = format!(
-            "while compiling `{}` as ({}), {place}",
-            export.symbol,
-            types.join(", ")
-        );
-        self.diagnostics.extend(
-            overload_diagnostics
-                .into_iter()
-                .map(|diagnostic| diagnostic.note(&note)),
-        );
-        overload.zip(bodies)
     }
 }
 
 /// Warns of each default that no signature takes, as `out=None` where all of them say `f8[:]`.
-fn unusable_defaults(export: &manifest::Export, params: &[interface::Param]) -> Vec<Diagnostic> {
+fn unusable_defaults(export: &Plan, params: &[interface::Param]) -> Vec<Diagnostic> {
     let warning = |(position, param): (usize, &interface::Param)| {
         let (name, default) = (&param.name, param.default.as_ref()?);
         let mut types = export.signatures.iter().map(|it| it.params.get(position));
@@ -354,70 +307,4 @@ fn unusable_defaults(export: &manifest::Export, params: &[interface::Param]) -> 
         Some(Diagnostic::warning(message).at(span).help(help))
     };
     params.iter().enumerate().filter_map(warning).collect()
-}
-
-/// Also reports writes to what is read-only.
-fn describe(
-    signature: &manifest::Signature,
-    result: Type,
-    bodies: &Bodies,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> interface::Overload {
-    let units = [Some(&bodies.contiguous), bodies.strided.as_ref()];
-    let summaries: Vec<_> = units.into_iter().flatten().map(writes::summarize).collect();
-    for (origin, site) in summaries.iter().flat_map(|summary| &summary.writes) {
-        let (message, help) = match origin {
-            Origin::Table => (
-                "this may write to a global array, but globals are read at build time",
-                "pass it as an argument, or write to a copy",
-            ),
-            Origin::ReadOnly => ("this may write to a read-only view", "write to a copy"),
-            Origin::Param(_) | Origin::Fresh(_) | Origin::Field(_) => continue,
-        };
-        let span = site
-            .iter()
-            .flat_map(|site| site.frames.first())
-            .map(|frame| frame.span)
-            .next();
-        diagnostics.push(
-            Diagnostic::error(message)
-                .at(span.unwrap_or(signature.span))
-                .help(help),
-        );
-    }
-    let arrays = |types: &[Type]| {
-        let slots = slots(types).into_iter().enumerate();
-        Vec::from_iter(
-            slots
-                .filter(|(_, (_, ty))| matches!(ty, Type::Array(_)))
-                .map(|(slot, _)| slot),
-        )
-    };
-    let is_written = |slot| {
-        summaries
-            .iter()
-            .any(|summary| summary.writes.contains_key(&Origin::Param(slot)))
-    };
-    let is_read_only = |slot: usize| {
-        let mut shown = summaries
-            .iter()
-            .filter_map(|summary| summary.shows.get(slot));
-        shown.any(|origins| origins.contains(&Origin::ReadOnly))
-    };
-    interface::Overload {
-        params: signature.params.clone(),
-        writes: arrays(&signature.params)
-            .into_iter()
-            .map(is_written)
-            .collect(),
-        read_only: arrays(std::slice::from_ref(&result))
-            .into_iter()
-            .map(is_read_only)
-            .collect(),
-        result,
-        is_inferred: signature.result.is_none(),
-        span: signature.span,
-        contiguous: Vec::new(),
-        strided: None,
-    }
 }

@@ -8,6 +8,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::Specializer;
+use super::classes::Defined;
 use super::conflict::Conflict;
 use super::heap::{Object, Sort, TypeId};
 use super::value::{Class, Static, Tag, Value};
@@ -74,6 +75,18 @@ impl Form {
     pub fn object_types(&self) -> Vec<TypeId> {
         let inner = self.parts().iter().flat_map(Self::object_types);
         inner.chain(self.object().map(|object| object.ty)).collect()
+    }
+
+    /// The class of an instance.
+    pub fn class(&self) -> Option<&Defined> {
+        match self {
+            Self::Object(Object {
+                sort: Sort::Instance(class),
+                ..
+            })
+            | Self::Compound(Tag::Instance(class, _), _) => Some(class),
+            _ => None,
+        }
     }
 
     pub fn scalar(&self) -> Option<Scalar> {
@@ -431,7 +444,7 @@ impl fmt::Display for Form {
             Self::Static(Static::Module(_)) => "module",
             Self::Compound(Tag::Record(_) | Tag::Cell | Tag::Rest, _)
             | Self::Object(_)
-            | Self::Static(Static::Unbound | Static::Foreign(_))
+            | Self::Static(Static::Unbound | Static::Foreign(_) | Static::Sealed(_))
             | Self::Conflict(_)
             | Self::Poison => "object",
         };

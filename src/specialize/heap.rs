@@ -21,12 +21,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::Defined;
 use super::conflict::Conflict;
+use super::crossing::Position;
 use super::form::Form;
 use super::instance::Key;
 use super::value::{Callee, Static, Tag};
 use crate::diagnostics::Span;
 use crate::hir::{self, Local, Name};
 use crate::ir::{Field, FieldId, Row, Ty};
+use crate::types;
 
 /// A field with more parts than this is growing without end.
 const LARGEST_FIELD: usize = 4096;
@@ -66,6 +68,12 @@ pub enum Place {
         arguments: Vec<(String, Vec<Ty>)>,
         is_loading: bool,
     },
+    /// The instances of an exported class.
+    Handles(Defined),
+    /// What an entry point [copies in](super::copies), and the nodes and rows that it does that with.
+    Argument(types::Type, Position),
+    Nodes,
+    Rows(types::Type, Option<Position>),
 }
 
 #[derive(Default)]
@@ -120,7 +128,7 @@ impl Heap {
     pub fn at(&mut self, place: Place) -> TypeId {
         let maker = match &place {
             Place::Code { instance, .. } => instance.clone(),
-            Place::Constructor { .. } => None,
+            _ => None,
         };
         let new = || {
             self.types.push(Type {

@@ -156,6 +156,12 @@ impl Specializer<'_> {
             ("category", [x]) => Value::str(category(x)),
             ("describe", [x]) => Value::str(&self.describe(x)),
             ("is_constant", [x]) => self.boolean(self.is_constant(x)),
+            ("sealed", [x]) if self.is_constant(x) => {
+                Value::Static(Static::Sealed(self.form_keeping(x, &|_| true).into()))
+            }
+            ("unsealed", [Value::Static(Static::Sealed(form))]) => {
+                self.unflatten(form, &mut [].as_slice())
+            }
             ("is_loading", []) => self.boolean(self.globals.horizon().is_some()),
             ("static_range", [n]) => {
                 Value::tuple((0..self.constant_operand(n)?).map(|k| self.integer(k)))

@@ -118,7 +118,12 @@ impl Specializer<'_> {
         let Some(own) = own else {
             return match (&**name, &shared) {
                 ("__class__", _) => Ok(instance.class_of_instance()),
-                (_, None) => Ok(None),
+                (_, None) => match self.special_method(instance, "__getattr__")? {
+                    Some(get) if !name.starts_with('_') => {
+                        self.call(&get, &[Value::str(name)], &[]).map(Some)
+                    }
+                    _ => Ok(None),
+                },
                 _ => fallback(self).map(Some),
             };
         };
@@ -177,6 +182,11 @@ impl Specializer<'_> {
         let shared = self.inherited(&class, 0, name).filter(|_| !directly);
         if let Some(set) = shared.as_ref().and_then(|shared| shared.field("__set__")) {
             return self.call(set, &[target.clone(), value], &[]).map(|_| true);
+        }
+        if let Some(set) = self.special_method(target, "__setattr__")? {
+            return self
+                .call(&set, &[Value::str(name), value], &[])
+                .map(|_| true);
         }
         let Some(row) = self.first_row(target).filter(|_| !self.is_sealed(&class)) else {
             return Ok(false);

@@ -13,6 +13,7 @@
 //! IR function, an *instance*, for each list of argument [forms](form::Form). A function of the
 //! prelude is evaluated in place.
 
+mod access;
 mod arithmetic;
 mod array_intrinsics;
 mod attribute;
@@ -23,7 +24,9 @@ mod classes;
 mod closures;
 mod conflict;
 mod control;
+mod copies;
 mod crossing;
+mod declared;
 mod entry;
 mod exceptions;
 mod export;
@@ -49,10 +52,12 @@ mod object_intrinsics;
 mod objects;
 mod operators;
 mod patterns;
+mod records;
 mod statement;
 mod strings;
 mod subscript;
 mod tables;
+mod targets;
 mod text;
 mod value;
 mod writes;
@@ -145,6 +150,7 @@ struct Specializer<'s> {
     heap: heap::Heap,
     classes: classes::Classes,
     mutations: mutation::Mutations,
+    boundary: declared::Boundary,
     globals: globals::Globals,
     imported: Option<imported::Imported<'s>>,
     instances: instance::Instances,

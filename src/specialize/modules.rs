@@ -157,6 +157,18 @@ impl Modules {
         all.filter(|&module| !self[module].is_prelude()).collect()
     }
 
+    /// What Python imports a module of the project as.
+    pub fn import_name(&self, module: ModuleId) -> String {
+        let stem = &self[module].location.stem;
+        let relative = self
+            .roots
+            .iter()
+            .find_map(|root| stem.strip_prefix(root).ok());
+        relative.map_or(self[module].name(), |it| {
+            it.to_string_lossy().replace('/', ".")
+        })
+    }
+
     /// Whether an import names a module of the project that has been loaded.
     pub fn has_loaded(&self, from: ModuleId, path: &ModulePath) -> bool {
         let is_loaded = |location: &Location| matches!(self.found.get(location), Some(Some(Ok(_))));

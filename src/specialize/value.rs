@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Specializer;
 use super::classes::Defined;
 use super::conflict::Conflict;
+use super::form::Form;
 use super::heap::{Object, TypeId};
 use super::modules::ModuleId;
 use crate::diagnostics::Span;
@@ -42,6 +43,8 @@ pub enum Static {
     /// An int constant beyond 64 bits.
     Wide(i128),
     Dtype(Dtype),
+    /// A constant that the prelude keeps from becoming a run-time value.
+    Sealed(Rc<Form>),
     Class(Class),
     Defined(Defined),
     Module(ModuleId),

@@ -18,8 +18,23 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Adds what another entry point does with fields, since objects may pass between them.
+    pub fn share_fields_with(&mut self, other: &Self) {
+        for (&field, kept) in &other.keeps {
+            let outside = kept.iter().filter(|it| !matches!(it, Origin::Param(_)));
+            self.keeps.entry(field).or_default().extend(outside);
+        }
+        for (written, site) in other
+            .writes
+            .iter()
+            .filter(|it| matches!(it.0, Origin::Field(_)))
+        {
+            self.writes.entry(*written).or_insert_with(|| site.clone());
+        }
+    }
+
     /// Adds what the fields that are written or returned may hold.
-    fn through_fields(mut self) -> Self {
+    pub fn through_fields(mut self) -> Self {
         let keeps = &self.keeps;
         let held = |start: Origin| {
             let (mut found, mut pending) = (BTreeSet::new(), vec![start]);

@@ -4,6 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::{ArrayType, Dtype, Kind, Layout, Scalar};
 
 /// The type of a parameter or result of an export.
@@ -20,6 +22,24 @@ pub enum Type {
     Container(Container, Vec<Type>),
     /// With the types of its fields, or of what a generator yields.
     Class(Arc<Class>, Vec<Type>),
+    /// A record, or an array of them. They cross as an array of bytes, which has one more axis.
+    Records(Arc<Structure>, Box<Type>),
+}
+
+/// A structured dtype. The manifest knows only its name, and an inferred one has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Structure {
+    pub name: Option<String>,
+    pub fields: Vec<RecordField>,
+    pub size: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RecordField {
+    pub name: String,
+    pub dtype: Dtype,
+    pub shape: Vec<usize>,
+    pub offset: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +90,14 @@ impl Class {
         }
     }
 
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        let is_enum = matches!(self.kind, ClassKind::Enum { .. });
+        self.parts
+            .iter()
+            .filter(move |_| !is_enum)
+            .map(|(name, _)| name.as_str())
+    }
+
     pub fn has_handles(&self) -> bool {
         matches!(self.kind, ClassKind::Opaque | ClassKind::Generator)
     }
@@ -105,6 +133,24 @@ impl Container {
 }
 
 impl Type {
+    pub fn records(structure: Structure, rank: usize, layout: Layout) -> Self {
+        let bytes = ArrayType {
+            dtype: Dtype::U8,
+            rank: rank + 1,
+            layout,
+        };
+        Self::Records(Arc::new(structure), Box::new(Self::Array(bytes)))
+    }
+
+    /// Of an array, or of one of records.
+    pub fn rank(&self) -> usize {
+        match self {
+            Self::Array(array) => array.rank,
+            Self::Records(_, bytes) => bytes.rank() - 1,
+            _ => 0,
+        }
+    }
+
     /// This or None.
     pub fn optional(self) -> Self {
         match self {
@@ -118,7 +164,7 @@ impl Type {
         match self {
             Self::None | Self::Scalar(_) | Self::Array(_) | Self::Str | Self::Bytes => &[],
             Self::Class(class, _) if class.has_handles() => &[],
-            Self::Optional(inner) => std::slice::from_ref(inner),
+            Self::Optional(inner) | Self::Records(_, inner) => std::slice::from_ref(inner),
             Self::Tuple(parts) | Self::Container(_, parts) | Self::Class(_, parts) => parts,
         }
     }
@@ -129,6 +175,9 @@ impl Type {
         Ok(match self {
             Self::None | Self::Scalar(_) | Self::Array(_) | Self::Str | Self::Bytes => self.clone(),
             Self::Optional(_) => all(self.parts())?.remove(0).optional(),
+            Self::Records(structure, _) => {
+                Self::Records(structure.clone(), all(self.parts())?.remove(0).into())
+            }
             Self::Tuple(parts) => Self::Tuple(all(parts)?),
             Self::Container(container, parts) => Self::Container(*container, all(parts)?),
             Self::Class(class, parts) => Self::Class(class.clone(), all(parts)?),
@@ -182,8 +231,42 @@ impl Type {
         }
     }
 
-    pub fn is_changeable(&self) -> bool {
-        matches!(self, Self::Array(_)) || self.is_copied()
+    /// The types among some, and among their parts, that are copied.
+    pub fn copied(types: &[Self]) -> IndexSet<&Self> {
+        types
+            .iter()
+            .flat_map(Self::walk)
+            .filter(|it| it.is_copied())
+            .collect()
+    }
+
+    pub fn is_generator(&self) -> bool {
+        matches!(self, Self::Class(class, _) if class.kind == ClassKind::Generator)
+    }
+
+    /// Whether a value of the other type is one of this, unless it is an integer out of range.
+    pub fn holds(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Scalar(a), Self::Scalar(b)) => {
+                a.dtype.promote(b.dtype) == a.dtype
+                    || (a.dtype.is_integer() && b.dtype.is_integer())
+            }
+            (Self::Array(a), Self::Array(b)) => (a.dtype, a.rank) == (b.dtype, b.rank),
+            (Self::Optional(_), Self::None) => true,
+            (Self::Optional(inner), _) if !matches!(other, Self::Optional(_)) => inner.holds(other),
+            (Self::Class(a, _), Self::Class(b, _)) if a != b => false,
+            (Self::Records(a, _), Self::Records(b, _))
+                if (&a.fields, a.size) != (&b.fields, b.size) =>
+            {
+                false
+            }
+            _ => {
+                let (own, parts) = (self.parts(), other.parts());
+                std::mem::discriminant(self) == std::mem::discriminant(other)
+                    && own.len() == parts.len()
+                    && own.iter().zip(parts).all(|(a, b)| a.holds(b))
+            }
+        }
     }
 
     /// Whether its parts are inside a list, a dict or a set. A dataclass starts afresh, so that all
@@ -210,6 +293,11 @@ impl fmt::Display for Type {
             Self::Str => return f.write_str("str"),
             Self::Bytes => return f.write_str("bytes"),
             Self::Optional(inner) => return write!(f, "{inner} | None"),
+            Self::Records(structure, bytes) => {
+                f.write_str(structure.name.as_deref().unwrap_or("record"))?;
+                let axes = bytes.to_string().replacen("u1[:, ", "[", 1);
+                return f.write_str(if self.rank() > 0 { &axes } else { "" });
+            }
             Self::Tuple(items) => ("tuple", items),
             Self::Container(container, items) => (container.name(), items),
             Self::Class(class, item) if class.kind == ClassKind::Generator => ("Iterator", item),
@@ -230,6 +318,8 @@ pub enum Literal {
     Complex(f64, f64),
     Str(String),
     Tuple(Vec<Literal>),
+    /// The names of an enum that crosses the boundary, and of a member.
+    Member(String, String),
     /// One that has no short spelling, such as an array or a function.
     Other,
 }
@@ -240,6 +330,7 @@ impl Literal {
         let is_at_least = |kind| matches!(ty, Type::Scalar(it) if it.dtype.kind() >= kind);
         match (self, ty) {
             (Self::None, Type::None | Type::Optional(_)) | (Self::Str(_), Type::Str) => true,
+            (Self::Member(name, _), Type::Class(class, _)) => class.name == *name,
             (_, Type::Optional(inner)) => self.suits(inner),
             (Self::Bool(_), _) => is_at_least(Kind::Bool),
             (Self::Int(_), _) => is_at_least(Kind::Unsigned),

@@ -11,7 +11,7 @@ mod promotion;
 use std::fmt;
 
 pub use comparison::Comparison;
-pub use declared::{Class, ClassKind, Container, Literal, Type};
+pub use declared::{Class, ClassKind, Container, Literal, RecordField, Structure, Type};
 pub use dtype::{Dtype, Kind};
 pub use exception::{Arguments, ErrorClass, Exception, Thrown};
 

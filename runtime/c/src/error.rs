@@ -8,12 +8,14 @@ use pycc_core::message::Message;
 use pycc_core::thread::Local;
 
 use crate::Function;
+use crate::parameters::Refusal;
 
 /// A `pycc_status`.
 pub type Status = i32;
 
 // The header gives these the same values.
 const VALUE_ERROR: Status = 3;
+const MEMORY_ERROR: Status = 6;
 const IMPORT_ERROR: Status = -1;
 
 pub static LAST: Local = Local::new();
@@ -52,7 +54,10 @@ pub fn raised(context: &Context) -> Status {
 }
 
 #[cold]
-pub fn argument(function: &Function, name: &str, flaw: &str) -> Status {
+pub fn argument(function: &Function, name: &str, refusal: Refusal) -> Status {
+    let Refusal::Flaw(flaw) = refusal else {
+        return record(MEMORY_ERROR, Message::of(format_args!("MemoryError")));
+    };
     let text = format_args!("ValueError: {}() argument '{name}' {flaw}", &*function.name);
     record(VALUE_ERROR, Message::of(text))
 }

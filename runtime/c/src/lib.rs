@@ -1,24 +1,24 @@
 //! The runtime of a C library.
 //!
 //! Each exported function is a small wrapper that the compiler writes. It puts scalars in their
-//! slots, and the address of each array's struct in that array's first slot, and calls
+//! slots, and the address of anything else in its first slot, and calls
 //! `pycc_c_call`. On success it copies the results out.
 
 #![no_std]
 
 mod error;
 mod hash;
+mod parameters;
 mod start;
 
-use core::{ptr, slice};
+use core::ptr;
 
-use pycc_core::array::Array;
 use pycc_core::context::Context;
-use pycc_core::memory::Owner;
 use pycc_core::message::Message;
-use pycc_core::tables::{ArrayType, Code, List, Module, Text};
+use pycc_core::tables::{Code, List, Module, Text};
 
 use error::Status;
+use parameters::{Parameter, Refusal};
 
 /// The table of one C function. See `pycc_core::tables`.
 #[repr(C)]
@@ -26,25 +26,16 @@ pub struct Function {
     module: &'static Module,
     name: Text,
     code: Code,
-    arrays: List<Parameter>,
-    /// The names of the out-parameters.
-    outputs: List<Text>,
-}
-
-#[repr(C)]
-struct Parameter {
-    name: Text,
-    slot: usize,
-    declared: ArrayType,
-    /// Nonzero if the function may write to it.
-    writes: usize,
+    /// Those that are not numbers.
+    inputs: List<Parameter>,
+    outputs: List<Parameter>,
 }
 
 /// Returns a `pycc_status`.
 ///
 /// # Safety
 /// The slots are those of the function, and `outputs` holds the caller's out-parameters. Each
-/// array's address is null or that of a struct that describes its memory truly.
+/// address is null or that of what the header says.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pycc_c_call(
     function: &'static Function,
@@ -70,44 +61,32 @@ impl Function {
         let level = start::level(self.module)?;
         // SAFETY: the caller vouches for the slots and outputs, and `level` for the CPU.
         unsafe {
-            for (index, name) in self.outputs.iter().enumerate() {
+            for (index, output) in self.outputs.iter().enumerate() {
                 if outputs.add(index).read().is_null() {
-                    return Err(error::argument(self, name, "is NULL"));
+                    return Err(error::argument(self, &output.name, Refusal::NULL));
                 }
             }
-            let mut contiguous = true;
-            for parameter in self.arrays.iter() {
-                contiguous &= (parameter.unpack(arguments.add(parameter.slot)))
-                    .map_err(|flaw| error::argument(self, &parameter.name, flaw))?;
-            }
-            let entry = self.code.entry(level, contiguous);
-            Context::run(self.module, entry, arguments, results, error::raised)
-        }
-    }
-}
-
-impl Parameter {
-    /// Replaces the address of a struct by its fields. Says whether the array is contiguous.
-    ///
-    /// # Safety
-    /// `slots` are this parameter's, and the first is null or the address of its struct.
-    unsafe fn unpack(&self, slots: *mut u64) -> Result<bool, &'static str> {
-        let rank = self.declared.rank;
-        // SAFETY: the struct is `data`, `shape[rank]`, `strides[rank]` and `owner`, 8 bytes each.
-        unsafe {
-            let fields = slots.cast::<*const i64>().read();
-            if fields.is_null() {
-                return Err("is NULL");
-            }
-            let array = Array {
-                data: fields.cast::<*mut u8>().read(),
-                shape: slice::from_raw_parts(fields.add(1), rank),
-                strides: slice::from_raw_parts(fields.add(1 + rank), rank),
-                owner: fields.add(1 + 2 * rank).cast::<Owner>().read(),
-            };
-            array
-                .pass(&self.declared, self.writes != 0, slots)
-                .map_err(|flaw| flaw.text())
+            let (mut contiguous, mut unpacked) = (true, 0);
+            let outcome = (self.inputs.iter())
+                .try_for_each(|input| {
+                    contiguous &= (input.unpack(arguments))
+                        .map_err(|refusal| error::argument(self, &input.name, refusal))?;
+                    unpacked += 1;
+                    Ok(())
+                })
+                .and_then(|()| {
+                    let entry = self.code.entry(level, contiguous);
+                    Context::run(self.module, entry, arguments, results, error::raised)
+                });
+            let copies = self.inputs[..unpacked].iter().filter(|it| it.is_text());
+            copies.for_each(|input| input.release(arguments));
+            outcome?;
+            self.outputs.iter().try_for_each(|output| {
+                output.pack(results).map_err(|refusal| {
+                    self.outputs.iter().for_each(|it| it.release(results));
+                    error::argument(self, &output.name, refusal)
+                })
+            })
         }
     }
 }

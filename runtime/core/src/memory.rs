@@ -229,7 +229,9 @@ fn tally(block: NonNull<Block>) -> &'static AtomicIsize {
 
 /// How many blocks and objects have been allocated, and are neither released nor the module's.
 pub fn live_allocations() -> isize {
-    (TALLIES.iter()).fold(crate::object::live(), |sum, tally| sum + tally.0.load(Relaxed))
+    (TALLIES.iter()).fold(crate::object::live(), |sum, tally| {
+        sum + tally.0.load(Relaxed)
+    })
 }
 
 #[inline]

@@ -61,7 +61,8 @@ pub unsafe extern "C" fn pycc_python_call(
                 if overload.parameters.len() == positional
                     && let Some(contiguous) = exact::pass(overload, values, scratch)
                 {
-                    let results = run(export, overload, contiguous, scratch).ok()?;
+                    let results = scratch.add(export.argument_slots);
+                    let results = run(export, overload, contiguous, scratch, results).ok()?;
                     return exact::result(overload, results)
                         .unwrap_or_else(|| any_result(values, export, overload, scratch));
                 }
@@ -108,7 +109,13 @@ unsafe fn call_generally(
         finish(
             &mut arrays,
             overload,
-            run(export, overload, contiguous, scratch)?,
+            run(
+                export,
+                overload,
+                contiguous,
+                scratch,
+                scratch.add(export.argument_slots),
+            )?,
         )
     }
 }
@@ -165,9 +172,13 @@ pub unsafe fn finish(
 /// # Safety
 /// `scratch` is the export's scratch space.
 unsafe fn known_arrays(export: &Export, scratch: *mut u64) -> KnownArrays {
-    let words = export.argument_slots + export.result_slots + export.parameters.len();
     // SAFETY: their room comes last.
-    unsafe { KnownArrays::new(scratch.add(words).cast()) }
+    unsafe { KnownArrays::new(rest_of(export, scratch).cast()) }
+}
+
+/// What follows the arguments, the result and the parameters in an export's scratch space.
+pub fn rest_of(export: &Export, scratch: *mut u64) -> *mut u64 {
+    scratch.wrapping_add(export.argument_slots + export.result_slots + export.parameters.len())
 }
 
 /// Puts each value at its parameter's place. Those left empty have defaults.
@@ -208,19 +219,19 @@ fn find(export: &Export, keywords: Ref, index: usize) -> Outcome<Option<usize>> 
 /// Returns the result slots.
 ///
 /// # Safety
-/// `scratch` is the export's scratch space, and starts with the overload's arguments.
+/// `arguments` holds the overload's, and `results` has room for its result.
 #[inline(always)]
 pub unsafe fn run(
     export: &Export,
     overload: &Overload,
     contiguous: bool,
-    scratch: *mut u64,
+    arguments: *const u64,
+    results: *mut u64,
 ) -> Outcome<*const u64> {
     let entry = overload.code.entry(module::LEVEL.load(Relaxed), contiguous);
     // SAFETY: the caller vouches for the slots, and the level was chosen for this CPU.
     unsafe {
-        let results = scratch.add(export.argument_slots);
-        Context::run(export.module, entry, scratch, results, exceptions::failed)?;
+        Context::run(export.module, entry, arguments, results, exceptions::failed)?;
         Ok(results)
     }
 }

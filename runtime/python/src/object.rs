@@ -101,7 +101,7 @@ impl Object {
         unsafe { ffi::PyImport_ImportModule(name.as_ptr()) }.ok_or(Raised)
     }
 
-    /// Runs Python source in new globals. Returns its value, then the globals.
+    /// Runs Python source in new globals, which have `module`. Returns its value, then the globals.
     ///
     /// # Safety
     /// The source ends with a zero.
@@ -114,6 +114,11 @@ impl Object {
                 globals.0,
                 c"__builtins__".as_ptr(),
                 builtins.0,
+            ))?;
+            check(ffi::PyDict_SetItemString(
+                globals.0,
+                c"module".as_ptr(),
+                crate::module::current(),
             ))?;
             let code = ffi::Py_CompileString(source, c"<pycc>".as_ptr(), start).ok_or(Raised)?;
             ffi::PyEval_EvalCode(code.0, globals.0, globals.0)

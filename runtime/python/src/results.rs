@@ -58,7 +58,8 @@ pub unsafe fn release(types: &'static [Type], slots: *const u64) {
                 Form::Tuple(items) | Form::Object(ObjectForm::NamedTuple(_, items)) => {
                     release(items, slots);
                 }
-                Form::Array(_) | Form::Object(ObjectForm::Str | ObjectForm::Bytes) => {
+                Form::Array(_)
+                | Form::Object(ObjectForm::Str | ObjectForm::Bytes | ObjectForm::Records(..)) => {
                     pycc_release(slots.cast::<Owner>().read());
                 }
                 Form::Object(ObjectForm::Handle(_) | ObjectForm::Copied(_)) => {

@@ -30,7 +30,7 @@ def describe(value: "Any") -> str:
         if is_special_array(value):
             return "a numpy.matrix" if isinstance(value, numpy.matrix) else "a masked array"
         order = "" if value.dtype.isnative else " in non-native byte order"
-        return f"a {value.ndim}-dimensional {value.dtype.name} array{order}"
+        return f"a {value.ndim}-dimensional {value.dtype if value.dtype.names else value.dtype.name} array{order}"
     if numpy and isinstance(value, numpy.generic):
         return f"numpy.{name}"
     if isinstance(value, tuple):

@@ -61,6 +61,13 @@ pub struct Overload {
     pub code: Code,
 }
 
+impl Overload {
+    /// After these comes the node of an argument that is to be written back, or null.
+    pub fn argument_slots(&self) -> usize {
+        self.parameters.iter().map(|it| it.slots).sum()
+    }
+}
+
 #[repr(C)]
 pub struct Type {
     /// Completes "must be ...".
@@ -116,6 +123,8 @@ pub enum ObjectForm {
     Handle(&'static Class),
     /// A `Node`.
     Copied(&'static Copied),
+    /// Python source for the argument of `np.dtype`, and the type of their bytes.
+    Records(Text, &'static Type),
 }
 
 /// A list, a dict, a set or a dataclass. Arguments with the same table share one copy.
@@ -125,6 +134,8 @@ pub struct Copied {
     /// The types in one row: an item, a key and a value, or every field.
     pub columns: List<Type>,
     pub layout: &'static Layout,
+    /// Among the types that the overload's parameters copy.
+    pub position: usize,
     /// Nonzero if the function may change an argument.
     pub changes: usize,
     /// Nonzero inside a list, a dict or a set.

@@ -10,7 +10,10 @@ use serde_json::{Value as Json, json};
 use super::definition::{Definition, Line, Position, listed};
 use super::function;
 use crate::diagnostics::{Sources, Span};
-use crate::interface::{self, Described, Export, MARKER, Overload, declaration, description};
+use crate::interface::{
+    self, Described, Export, MARKER, Overload, declaration, default_source, description,
+    dtype_source,
+};
 use crate::ir::Unit;
 use crate::types::{ClassKind, Type};
 
@@ -105,6 +108,7 @@ pub fn describe(export: &Export) -> Json {
     json!({
         "symbol": export.title(),
         "member": export.member.as_ref().map(|it| [description(&it.class), it.role.name().to_owned()]),
+        "defaults": Vec::from_iter(export.params.iter().map(|it| it.default.as_ref().map(default_source))),
         "is_operator": export.is_operator(),
         "doc": export.doc,
         "overloads": Vec::from_iter(export.overloads.iter().map(overload)),
@@ -125,6 +129,7 @@ fn typed(it: &Described) -> Json {
     let mut described = json!({
         "text": it.text,
         "writes": it.writes,
+        "position": it.position,
         "read_only": it.read_only,
         "is_nested": it.is_nested,
         "items": Vec::from_iter(it.parts.iter().map(typed)),
@@ -140,6 +145,10 @@ fn typed(it: &Described) -> Json {
             described["rank"] = json!(array.rank);
             described["layout"] = json!(format!("{:?}", array.layout));
             "array"
+        }
+        Type::Records(structure, _) => {
+            described["description"] = json!(dtype_source(structure));
+            "records"
         }
         Type::Tuple(_) => "tuple",
         Type::Str => "str",

@@ -1,21 +1,22 @@
 //! The functions of a C library: their symbols and prototypes.
 
-use std::iter;
-
 use rustc_hash::FxHashMap;
 
+use super::leaves::{Leaf, formless, leaves};
 use super::names;
 use crate::diagnostics::{Diagnostic, Span};
 use crate::interface::tables::slots;
-use crate::interface::{Export, Module, Overload};
+use crate::interface::{Export, Member, Module, Overload, Role};
 use crate::manifest::{self, CAbi};
-use crate::types::{ArrayType, Dtype, Type};
+use crate::types::{Class, ClassKind, Type};
 
 pub struct CApi<'a> {
     pub(super) module: &'a Module,
+    pub(super) prefix: String,
     pub last_error: String,
     pub release: String,
     pub functions: Vec<CFunction<'a>>,
+    pub handles: Vec<CHandle<'a>>,
 }
 
 pub struct CFunction<'a> {
@@ -28,44 +29,61 @@ pub struct CFunction<'a> {
     pub plain: bool,
 }
 
-/// One C parameter: a number or an array, on its own or from a tuple.
-pub struct Leaf {
-    pub name: String,
-    pub ty: LeafType,
-    /// Its first slot.
-    pub slot: usize,
-}
-
-#[derive(Clone, Copy)]
-pub enum LeafType {
-    Scalar(Dtype),
-    Array(ArrayType),
+/// The opaque type of a class or a generator.
+pub struct CHandle<'a> {
+    pub(super) class: &'a Class,
+    pub(super) name: String,
+    /// The symbol of the function that gives up a reference.
+    pub free: String,
+    span: Span,
 }
 
 impl<'a> CApi<'a> {
-    /// The module has passed `check_c`.
+    /// An attribute whose type has no form in C is left out.
     pub fn new(listed: &manifest::Module, module: &'a Module) -> Self {
-        let mut functions = Vec::new();
-        for (entry, export) in listed.exports.iter().zip(&module.exports) {
-            for (signature, overload) in entry.signatures.iter().zip(&export.overloads) {
-                let plain = entry.c_abi == CAbi::Plain && is_scalar(overload);
-                let symbol = symbol(listed, entry, signature);
+        let (prefix, mut functions) = (&listed.c_prefix, Vec::new());
+        for export in &module.exports {
+            for overload in export.overloads.iter().filter(|it| formless(it).is_none()) {
+                let plain =
+                    listed.exports[export.listed].c_abi == CAbi::Plain && is_scalar(overload);
+                let params = &overload.params[usize::from(export.has_receiver())..];
+                let symbol = symbol(
+                    prefix,
+                    &stem(export, overload),
+                    export.overloads.len(),
+                    params,
+                );
                 functions.push(CFunction::new(symbol, export, overload, plain));
             }
         }
+        let handles = module
+            .exported_classes()
+            .into_iter()
+            .map(|(class, members)| CHandle {
+                class,
+                name: format!("{prefix}{}", class.name),
+                free: format!("{prefix}{}_free", class.name),
+                span: members[0].1.overloads[0].span,
+            });
         let [last_error, release] = fixed_symbols(listed);
         Self {
             module,
+            prefix: prefix.clone(),
             last_error,
             release,
             functions,
+            handles: handles.collect(),
         }
     }
 
     /// Everything that the library shows.
     pub fn symbols(&self) -> impl Iterator<Item = &str> {
-        let functions = self.functions.iter().map(|it| it.symbol.as_str());
-        functions.chain([self.last_error.as_str(), self.release.as_str()])
+        let functions = self.functions.iter().map(|it| &it.symbol);
+        let frees = self.handles.iter().map(|it| &it.free);
+        (functions
+            .chain(frees)
+            .chain([&self.last_error, &self.release]))
+        .map(String::as_str)
     }
 }
 
@@ -77,8 +95,8 @@ impl<'a> CFunction<'a> {
             symbol,
             export,
             overload,
-            inputs: leaves(params.zip(&overload.params), &mut taken),
-            outputs: leaves(iter::once(("result", &overload.result)), &mut taken),
+            inputs: leaves(params.zip(&overload.described_params()), &mut taken),
+            outputs: leaves([("result", &overload.described_result())], &mut taken),
             plain,
         }
     }
@@ -92,47 +110,68 @@ impl<'a> CFunction<'a> {
     }
 }
 
-/// Flattens tuples: the items of `point` are `point_0` and `point_1`.
-fn leaves<'a>(
-    values: impl Iterator<Item = (&'a str, &'a Type)>,
-    taken: &mut Vec<String>,
-) -> Vec<Leaf> {
-    let mut pending: Vec<_> = values.map(|(name, ty)| (name.to_owned(), ty)).collect();
-    pending.reverse();
-    let (mut leaves, mut slot) = (Vec::new(), 0);
-    while let Some((name, whole)) = pending.pop() {
-        let ty = match whole {
-            Type::Scalar(scalar) => LeafType::Scalar(scalar.dtype),
-            Type::Array(array) => LeafType::Array(*array),
-            Type::Tuple(items) => {
-                let items = items.iter().enumerate().rev();
-                pending.extend(items.map(|(index, item)| (format!("{name}_{index}"), item)));
-                continue;
-            }
-            _ => continue,
+/// A function's symbol, without its prefix and suffix.
+fn stem(export: &Export, overload: &Overload) -> String {
+    let Some(Member { class, name, role }) = &export.member else {
+        let create = if overload.result.is_generator() {
+            "_create"
+        } else {
+            ""
         };
-        let name = names::parameter(&name, taken);
-        leaves.push(Leaf { name, ty, slot });
-        slot += slots(whole);
-    }
-    leaves
+        return format!("{}{create}", export.symbol);
+    };
+    // C++ reserves every name with two underscores in a row.
+    let name = name.trim_matches('_');
+    let member = match role {
+        Role::Constructor => "create".to_owned(),
+        Role::Getter => format!("get_{name}"),
+        Role::Setter => format!("set_{name}"),
+        _ if overload.result.is_generator() => format!("{name}_create"),
+        Role::Static | Role::Method => name.to_owned(),
+    };
+    format!("{}_{member}", class.name)
+}
+
+fn symbol(prefix: &str, stem: &str, overloads: usize, params: &[Type]) -> String {
+    let suffix = (overloads > 1).then(|| names::suffix(params));
+    format!("{prefix}{stem}{}", suffix.unwrap_or_default())
 }
 
 /// The faults of a module's C interface. `module` is there if the source has no errors.
 pub fn check_c(listed: &manifest::Module, module: Option<&Module>) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     let mut symbols = Vec::from(fixed_symbols(listed).map(|symbol| (symbol, listed.name_span)));
-    let mut overloads = (module.iter().flat_map(|it| &it.exports)).flat_map(|it| &it.overloads);
-    for entry in &listed.exports {
-        for signature in &entry.signatures {
-            symbols.push((symbol(listed, entry, signature), signature.span));
-            if overloads.next().is_some_and(|it| !is_scalar(it)) {
-                errors.extend(not_plain(entry, signature));
-            }
+    if let Some(module) = module {
+        let api = CApi::new(listed, module);
+        for CFunction {
+            symbol,
+            export,
+            overload,
+            ..
+        } in api.functions
+        {
+            symbols.push((symbol, overload.span));
+            errors.extend(not_plain(&listed.exports[export.listed], overload));
+        }
+        symbols.extend(
+            api.handles
+                .into_iter()
+                .flat_map(|it| [(it.name, it.span), (it.free, it.span)]),
+        );
+        errors.extend(module.exports.iter().flat_map(no_form));
+    } else {
+        for entry in listed.exports.iter().filter(|it| it.methods.is_none()) {
+            let own = |params| {
+                symbol(
+                    &listed.c_prefix,
+                    &entry.symbol,
+                    entry.signatures.len(),
+                    params,
+                )
+            };
+            symbols.extend(entry.signatures.iter().map(|it| (own(&it.params), it.span)));
         }
     }
-    let all = (module.iter().flat_map(|it| &it.exports)).flat_map(|it| &it.overloads);
-    errors.extend(all.filter_map(no_c_form));
     let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
     for (symbol, span) in &symbols {
         if let Some(objection) = names::objection(symbol) {
@@ -150,48 +189,55 @@ pub fn check_c(listed: &manifest::Module, module: Option<&Module>) -> Vec<Diagno
     errors
 }
 
-fn no_c_form(overload: &Overload) -> Option<Diagnostic> {
-    let has_form = |ty: &&Type| {
-        matches!(
-            ty,
-            Type::None | Type::Scalar(_) | Type::Array(_) | Type::Tuple(_)
-        )
-    };
-    let ty = overload.types().find(|ty| !has_form(ty))?;
-    let error = Diagnostic::error(format!("`{ty}` has no form in C")).at(overload.span);
-    Some(error.help("use arrays here, or move this export to a module that has no C output"))
+fn no_form(export: &Export) -> impl Iterator<Item = Diagnostic> {
+    let is_attribute = matches!(
+        export.member,
+        Some(Member {
+            role: Role::Getter | Role::Setter,
+            ..
+        })
+    );
+    export
+        .overloads
+        .iter()
+        .filter(move |_| !is_attribute)
+        .filter_map(|overload| {
+            let ty = formless(overload)?;
+            let instead = match ty {
+                Type::Class(class, _) if let ClassKind::Dataclass { .. } = class.kind => {
+                    "export it with `kind = \"class\"`"
+                }
+                Type::Class(..) => "use an int",
+                Type::Records(..) => "pass each field as an array",
+                _ => "use an array",
+            };
+            let help = format!("{instead}, or move this export to a module that has no C output");
+            Some(
+                Diagnostic::error(format!("`{ty}` has no form in C"))
+                    .at(overload.span)
+                    .help(help),
+            )
+        })
 }
 
 fn fixed_symbols(listed: &manifest::Module) -> [String; 2] {
     ["last_error", "release"].map(|name| format!("{}{name}", listed.c_prefix))
 }
 
-fn symbol(
-    listed: &manifest::Module,
-    entry: &manifest::Export,
-    signature: &manifest::Signature,
-) -> String {
-    let suffix = (entry.signatures.len() > 1).then(|| names::suffix(&signature.params));
-    format!(
-        "{}{}{}",
-        listed.c_prefix,
-        entry.symbol,
-        suffix.unwrap_or_default()
-    )
-}
-
 /// Whether a function can have a plain prototype.
 fn is_scalar(overload: &Overload) -> bool {
-    let mut types = overload.params.iter().chain([&overload.result]);
-    types.all(|ty| matches!(ty, Type::None | Type::Scalar(_)))
+    (overload.types()).all(|ty| matches!(ty, Type::None | Type::Scalar(_)))
 }
 
 /// An inherited `c-abi = "plain"` just passes over functions that cannot have it.
-fn not_plain(entry: &manifest::Export, signature: &manifest::Signature) -> Option<Diagnostic> {
-    let span = entry.c_abi_span.filter(|_| entry.c_abi == CAbi::Plain)?;
+fn not_plain(entry: &manifest::Export, overload: &Overload) -> Option<Diagnostic> {
+    let span = (entry.c_abi_span).filter(|_| entry.c_abi == CAbi::Plain && !is_scalar(overload))?;
     let message = format!("`{}` cannot have a plain C prototype", entry.symbol);
     let error = Diagnostic::error(message)
-        .label(signature.span, "takes or returns an array or a tuple")
+        .label(
+            overload.span,
+            "takes or returns something that is not a number",
+        )
         .label(span, "this is for functions of numbers");
     Some(error.help("use `c-abi = \"status\"`"))
 }

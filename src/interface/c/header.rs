@@ -13,14 +13,18 @@ use crate::types::{Dtype, Exception, Kind, Layout};
 impl CApi<'_> {
     pub fn header(&self) -> String {
         let leaves = (self.functions.iter()).flat_map(|it| it.inputs.iter().chain(&it.outputs));
-        let types: BTreeSet<_> = (leaves.map(|leaf| match leaf.ty {
-            LeafType::Scalar(dtype) => (dtype, None),
-            LeafType::Array(array) => (array.dtype, Some(array.rank)),
+        let types: BTreeSet<_> = (leaves.filter_map(|leaf| match leaf.ty {
+            LeafType::Scalar(dtype) => Some((dtype, None)),
+            LeafType::Array(array) => Some((array.dtype, Some(array.rank))),
+            LeafType::Str | LeafType::Handle(_) => None,
         }))
         .collect();
         let arrays = (types.iter()).filter_map(|&(dtype, rank)| Some(array(dtype, rank?)));
         let statuses = (Exception::ALL.iter())
             .map(|&class| context! { name => shouted(class.name()), value => status(class) });
+        let mut outputs = self.functions.iter().flat_map(|it| &it.outputs);
+        let handles = (self.handles.iter())
+            .map(|it| context! { name => it.name, free => it.free, doc => comment(it.class.doc.as_deref()) });
         let values = context! {
             name => self.module.name,
             guard => format!("PYCC_{}_H", self.module.name.replace('.', "_DOT_")),
@@ -28,7 +32,9 @@ impl CApi<'_> {
             statuses => Vec::from_iter(statuses),
             complex => types.iter().any(|(dtype, _)| dtype.kind() == Kind::Complex),
             arrays => Vec::from_iter(arrays),
-            functions => Vec::from_iter(self.functions.iter().map(function)),
+            strings => outputs.any(|leaf| matches!(leaf.ty, LeafType::Str)),
+            handles => Vec::from_iter(handles),
+            functions => Vec::from_iter(self.functions.iter().map(|it| function(it, &self.prefix))),
             last_error => self.last_error,
             release => self.release,
         };
@@ -45,15 +51,19 @@ fn array(dtype: Dtype, rank: usize) -> Value {
     context! { name => array_type(dtype, rank), element => scalar_type(dtype), rank, lengths }
 }
 
-fn function(function: &CFunction) -> Value {
+fn function(function: &CFunction, prefix: &str) -> Value {
+    let type_of = |leaf: &Leaf| type_of(leaf, prefix);
     let mut parameters = Vec::from_iter(function.inputs.iter().map(|leaf| match leaf.ty {
         LeafType::Scalar(_) => format!("{} {}", type_of(leaf), leaf.name),
         LeafType::Array(_) => format!("const {} *{}", type_of(leaf), leaf.name),
+        LeafType::Str => format!("const char *{}", leaf.name),
+        LeafType::Handle(_) => format!("{}{}", type_of(leaf), leaf.name),
     }));
     let result = if function.plain {
         function.outputs.first().map_or("void".to_owned(), type_of)
     } else {
-        let pointer = |leaf: &Leaf| format!("{} *{}", type_of(leaf), leaf.name);
+        let pointer =
+            |leaf: &Leaf| format!("{} *{}", type_of(leaf), leaf.name).replace("* *", "**");
         parameters.extend(function.outputs.iter().map(pointer));
         "pycc_status".to_owned()
     };
@@ -66,29 +76,36 @@ fn function(function: &CFunction) -> Value {
     context! { symbol => function.symbol, result, parameters, doc }
 }
 
-fn type_of(leaf: &Leaf) -> String {
-    match leaf.ty {
-        LeafType::Scalar(dtype) => scalar_type(dtype),
+fn type_of(leaf: &Leaf, prefix: &str) -> String {
+    match &leaf.ty {
+        LeafType::Scalar(dtype) => scalar_type(*dtype),
+        LeafType::Str => "pycc_str".to_owned(),
+        LeafType::Handle(class) => format!("{prefix}{class} *"),
         LeafType::Array(array) => array_type(array.dtype, array.rank),
     }
 }
 
-/// What the types of the array parameters do not say.
+/// What the types of the parameters do not say.
 fn notes(function: &CFunction) -> Vec<String> {
-    let arrays = function.inputs.iter().filter_map(|leaf| match leaf.ty {
-        LeafType::Scalar(_) => None,
-        LeafType::Array(array) => Some((&leaf.name, array)),
-    });
     let mut notes = Vec::new();
-    for ((name, array), &written) in arrays.zip(&function.overload.writes) {
+    for Leaf {
+        name, ty, writes, ..
+    } in &function.inputs
+    {
+        let LeafType::Array(array) = ty else {
+            continue;
+        };
         match array.layout {
             Layout::C if array.rank > 0 => notes.push(format!("`{name}` must be C-contiguous.")),
             Layout::Fortran => notes.push(format!("`{name}` must be Fortran-contiguous.")),
             Layout::C | Layout::Rows | Layout::Strided => {}
         }
-        if written {
+        if *writes {
             notes.push(format!("The elements of `{name}` may be changed."));
         }
+    }
+    if function.export.name() == "__next__" {
+        notes.push("Gives the next item, or returns PYCC_STOP_ITERATION.".to_owned());
     }
     notes
 }

@@ -1,9 +1,12 @@
 //! The tables of a C library: the structs of runtime/c/src/lib.rs.
 
-use super::{CApi, CFunction, LeafType};
-use crate::interface::tables::{array_type, number};
+use super::{CApi, CFunction, Leaf, LeafType};
+use crate::interface::tables::{NULL, array_type, number};
 use crate::interface::{BlockId, Image, Word};
 use crate::platform::Cpu;
+
+/// The size of `Passed`, which is that of its largest variant.
+const PASSED_WORDS: usize = 6;
 
 pub struct Library<'a> {
     pub api: &'a CApi<'a>,
@@ -24,29 +27,31 @@ impl<'a> Library<'a> {
 }
 
 fn table(image: &mut Image, module: &[Word], function: &CFunction) -> BlockId {
-    let arrays = function.inputs.iter().filter_map(|leaf| match leaf.ty {
-        LeafType::Scalar(_) => None,
-        LeafType::Array(array) => Some((leaf, array)),
-    });
+    let inputs = function
+        .inputs
+        .iter()
+        .filter(|it| !matches!(it.ty, LeafType::Scalar(_)));
     let pointers = function.outputs.iter().filter(|_| !function.plain);
     let fields = [
         module.to_vec(),
         image.text(&function.symbol),
         image.code(function.overload),
-        image.list(
-            arrays.zip(&function.overload.writes),
-            |image, ((leaf, array), &writes)| {
-                let name = image.text(&leaf.name);
-                [
-                    name,
-                    number(leaf.slot),
-                    array_type(array),
-                    number(writes.into()),
-                ]
-                .concat()
-            },
-        ),
-        image.list(pointers, |image, leaf| image.text(&leaf.name)),
+        image.list(inputs, parameter),
+        image.list(pointers, parameter),
     ];
     image.record(&fields)
+}
+
+fn parameter(image: &mut Image, leaf: &Leaf) -> Vec<Word> {
+    let mut passed = match leaf.ty {
+        LeafType::Scalar(_) => number(0),
+        LeafType::Array(array) => {
+            [number(1), array_type(array), number(leaf.writes.into())].concat()
+        }
+        LeafType::Str => number(2),
+        LeafType::Handle(_) => number(3),
+    };
+    passed.resize(PASSED_WORDS, NULL);
+    let flag = number(leaf.flag.unwrap_or(leaf.slot));
+    [image.text(&leaf.name), number(leaf.slot), flag, passed].concat()
 }

@@ -2,10 +2,12 @@
 
 mod api;
 mod header;
+mod leaves;
 mod library;
 mod names;
 mod package;
 
-pub use api::{CApi, CFunction, Leaf, LeafType, check_c};
+pub use api::{CApi, CFunction, check_c};
+pub use leaves::{Leaf, LeafType};
 pub use library::Library;
 pub use package::Package;

@@ -5,7 +5,7 @@ use crate::types::Literal;
 
 const NAN: &str = "float('nan')";
 
-/// `x, /, scale=1.0, *, axis=0`, with an annotation for as many parameters as there are types.
+/// `x, /, scale=1.0, *, axis=0`, with an annotation for each parameter that has a type.
 pub fn declaration(params: &[Param], types: &[String]) -> String {
     let mut items = Vec::new();
     for (index, param) in params.iter().enumerate() {
@@ -13,12 +13,14 @@ pub fn declaration(params: &[Param], types: &[String]) -> String {
             items.push("*".to_owned());
         }
         let name = &param.name;
-        items.push(match (types.get(index), &param.default) {
-            (None, None) => name.clone(),
-            (None, Some(value)) => format!("{name}={}", expression(value)),
-            (Some(ty), None) => format!("{name}: {ty}"),
-            (Some(ty), Some(_)) => format!("{name}: {ty} = ..."),
-        });
+        items.push(
+            match (types.get(index).filter(|it| !it.is_empty()), &param.default) {
+                (None, None) => name.clone(),
+                (None, Some(value)) => format!("{name}={}", expression(value)),
+                (Some(ty), None) => format!("{name}: {ty}"),
+                (Some(ty), Some(_)) => format!("{name}: {ty} = ..."),
+            },
+        );
         if !param.keyword && params[index + 1..].iter().all(|it| it.keyword) {
             items.push("/".to_owned());
         }
@@ -69,12 +71,21 @@ pub fn expression(literal: &Literal) -> String {
             format!("complex({}, {})", float(*real), float(*imaginary))
         }
         Literal::Str(text) => format!("'{}'", String::from_iter(text.chars().map(character))),
-        Literal::Other => "...".to_owned(),
+        Literal::Member(..) | Literal::Other => "...".to_owned(),
         Literal::Tuple(items) => {
             let items: Vec<_> = items.iter().map(expression).collect();
             let comma = if items.len() == 1 { "," } else { "" };
             format!("({}{comma})", items.join(", "))
         }
+    }
+}
+
+/// Like `expression`, where `module` names the module. Finding an enum may import the source, so it
+/// waits for a call that needs it.
+pub fn default_source(literal: &Literal) -> String {
+    match literal {
+        Literal::Member(class, name) => format!("module.{class}.{name}"),
+        _ => expression(literal),
     }
 }
 

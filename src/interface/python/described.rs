@@ -2,7 +2,7 @@
 
 use super::declaration::expression;
 use crate::interface::Overload;
-use crate::types::{Class, ClassKind, Kind, Layout, Literal, Type};
+use crate::types::{Class, ClassKind, Kind, Layout, Literal, RecordField, Structure, Type};
 
 pub struct Described<'a> {
     pub ty: &'a Type,
@@ -10,6 +10,8 @@ pub struct Described<'a> {
     pub text: String,
     /// Whether the function may write to an array argument, or change one that is copied in.
     pub writes: bool,
+    /// Of a type that is copied in, among those.
+    pub position: usize,
     pub read_only: bool,
     /// Whether it is a list, a dict or a set inside another.
     pub is_nested: bool,
@@ -19,45 +21,56 @@ pub struct Described<'a> {
 impl Overload {
     pub fn described_params(&self) -> Vec<Described<'_>> {
         let mut writes = self.writes.iter().copied();
-        let mut flags = |_: &Type| (writes.next().unwrap_or(true), false);
-        Vec::from_iter(self.params.iter().map(|ty| describe(ty, false, &mut flags)))
+        let copied = Type::copied(&self.params);
+        let mut complete = |it: &mut Described| match copied.get_index_of(it.ty) {
+            Some(position) => {
+                (it.position, it.writes) = (position, self.changes[position] && !it.is_nested)
+            }
+            None => it.writes = matches!(it.ty, Type::Array(_)) && writes.next().unwrap_or(true),
+        };
+        Vec::from_iter(
+            self.params
+                .iter()
+                .map(|ty| describe(ty, false, &mut complete)),
+        )
     }
 
     pub fn described_result(&self) -> Described<'_> {
         let mut read_only = self.read_only.iter().copied();
-        let mut flags = |ty: &Type| (false, !ty.is_copied() && read_only.next().unwrap_or(false));
-        describe(&self.result, false, &mut flags)
+        describe(&self.result, false, &mut |it| {
+            it.read_only = matches!(it.ty, Type::Array(_)) && read_only.next().unwrap_or(false);
+        })
     }
 }
 
-/// `flags` gives `writes` and `read_only` for each array, and each type that is copied.
+/// `complete` is given each part in turn, and sets its flags.
 fn describe<'a>(
     ty: &'a Type,
     is_inside: bool,
-    flags: &mut dyn FnMut(&Type) -> (bool, bool),
+    complete: &mut dyn FnMut(&mut Described),
 ) -> Described<'a> {
-    let (writes, read_only) = if ty.is_changeable() {
-        flags(ty)
-    } else {
-        (false, false)
-    };
-    let inside = ty.nests(is_inside);
-    let mut parts = Vec::from_iter(ty.parts().iter().map(|it| describe(it, inside, flags)));
-    if let Type::Optional(_) = ty {
-        parts[0].text += " or None";
-    }
-    Described {
+    let mut it = Described {
         ty,
-        text: match ty {
-            Type::None => "None".to_owned(),
-            Type::Optional(_) => parts[0].text.clone(),
-            _ => expectation(ty, writes),
-        },
-        writes,
-        read_only,
+        text: String::new(),
+        writes: false,
+        position: 0,
+        read_only: false,
         is_nested: is_inside && matches!(ty, Type::Container(..)),
-        parts,
+        parts: Vec::new(),
+    };
+    complete(&mut it);
+    it.text = expectation(ty, it.writes);
+    it.parts.extend(
+        ty.parts()
+            .iter()
+            .map(|part| describe(part, ty.nests(is_inside), complete)),
+    );
+    match (ty, it.parts.first_mut()) {
+        (Type::Optional(_), Some(inner)) => inner.text += " or None",
+        (Type::Records(..), Some(bytes)) => bytes.text = expectation(ty, bytes.writes),
+        _ => {}
     }
+    it
 }
 
 fn expectation(ty: &Type, written: bool) -> String {
@@ -79,6 +92,13 @@ fn expectation(ty: &Type, written: bool) -> String {
             let (rank, dtype) = (array.rank, array.dtype.name());
             format!("a {writable}{layout}{rank}-dimensional {dtype} array")
         }
+        Type::Records(..) => {
+            let writable = if written { "writable " } else { "" };
+            match ty.rank() {
+                0 => format!("a {writable}record"),
+                rank => format!("a {writable}{rank}-dimensional array of records"),
+            }
+        }
         Type::Tuple(items) => format!("a tuple of {}", items.len()),
         Type::Container(container, _) => format!("a {}", container.name()),
         Type::Class(class, _) if let ClassKind::Enum { .. } = class.kind => {
@@ -86,9 +106,32 @@ fn expectation(ty: &Type, written: bool) -> String {
         }
         Type::Class(..) => return format!("an instance of {ty}"),
         Type::Str => return "a str".to_owned(),
-        Type::Bytes | Type::None | Type::Optional(_) => return ty.to_string(),
+        Type::None => return "None".to_owned(),
+        Type::Bytes | Type::Optional(_) => return ty.to_string(),
     };
     format!("{words} ({ty})")
+}
+
+/// Python source for the argument of `np.dtype`.
+pub fn dtype_source(structure: &Structure) -> String {
+    let column = |cell: fn(&RecordField) -> Literal| {
+        expression(&Literal::Tuple(structure.fields.iter().map(cell).collect()))
+    };
+    let formats = column(|field| {
+        let shape = field.shape.iter().map(|&it| Literal::Int(it as i128));
+        Literal::Tuple(vec![
+            Literal::Str(field.dtype.name()),
+            Literal::Tuple(shape.collect()),
+        ])
+    });
+    let (names, offsets) = (
+        column(|it| Literal::Str(it.name.clone())),
+        column(|it| Literal::Int(it.offset as i128)),
+    );
+    format!(
+        "dict(names={names}, formats={formats}, offsets={offsets}, itemsize={})",
+        structure.size
+    )
 }
 
 /// Python source for the arguments of a `Description` of runtime/python/src/exchange/classes.py.

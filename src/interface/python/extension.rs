@@ -1,7 +1,7 @@
 //! The tables of an extension module: the structs of runtime/python/src/tables.rs.
 
-use super::declaration::{declaration, expression, text_signature};
-use super::described::{Described, description};
+use super::declaration::{declaration, default_source, text_signature};
+use super::described::{Described, description, dtype_source};
 use crate::interface::tables::{self, NULL, number, slots};
 use crate::interface::{BlockId, Export, Image, Member, Module, Overload, Role, Word};
 use crate::platform::Cpu;
@@ -48,7 +48,12 @@ impl Extension {
                 .filter(|(it, _)| it.member.is_none())
         };
         let (classes, exported) = (module.value_classes(), module.exported_classes());
-        let has_classes = !classes.is_empty() || !exported.is_empty();
+        let mut types = module
+            .exports
+            .iter()
+            .flat_map(|it| &it.overloads)
+            .flat_map(Overload::types);
+        let has_classes = types.any(|ty| matches!(ty, Type::Class(..) | Type::Records(..)));
         let fields = [
             shared,
             image.optional(module.doc.as_deref(), |image, doc| image.text(&c_doc(doc))),
@@ -82,30 +87,30 @@ fn method(image: &mut Image, module: &[Word], export: &Export) -> Method {
     let params = &export.params;
     let most =
         |count: fn(&Overload) -> usize| export.overloads.iter().map(count).max().unwrap_or(0);
-    let argument_slots = most(|it| it.params.iter().map(slots).sum());
+    let argument_slots = most(|it| it.params.iter().map(slots).sum::<usize>() + 1);
     let result_slots = most(|it| slots(&it.result));
     let arrays = most(|it| it.types().filter(|ty| matches!(ty, Type::Array(_))).count());
     let is_object = |ty: &Type| {
         matches!(
             ty,
-            Type::Str | Type::Bytes | Type::Container(..) | Type::Class(..)
+            Type::Str | Type::Bytes | Type::Container(..) | Type::Class(..) | Type::Records(..)
         )
     };
-    let (runtime, known) = match export
+    let (runtime, rest) = match export
         .overloads
         .iter()
         .flat_map(Overload::types)
         .any(is_object)
     {
-        _ if export.has_receiver() => ("pycc_python_method", 0),
-        true => ("pycc_python_exchange", 0),
-        false => ("pycc_python_call", arrays),
+        _ if export.has_receiver() => ("pycc_python_method", result_slots),
+        true => ("pycc_python_exchange", result_slots),
+        false => ("pycc_python_call", KNOWN_ARRAY_WORDS * arrays),
     };
     let fields = [
         module.to_vec(),
         image.text(&export.title()),
         image.list(params, |image, param| {
-            let source = param.default.as_ref().map(expression);
+            let source = param.default.as_ref().map(default_source);
             let default = image.optional(source.as_deref(), Image::text);
             [
                 image.text(&param.name),
@@ -127,7 +132,7 @@ fn method(image: &mut Image, module: &[Word], export: &Export) -> Method {
         symbol: method_symbol(export),
         runtime,
         table: image.record(&fields),
-        scratch_words: params.len() + argument_slots + result_slots + KNOWN_ARRAY_WORDS * known,
+        scratch_words: params.len() + argument_slots + result_slots + rest,
     }
 }
 
@@ -216,6 +221,13 @@ fn typed(image: &mut Image, it: &Described) -> Vec<Word> {
         Type::Optional(_) => [number(4), image.optional(it.parts.first(), typed)].concat(),
         Type::Str => object(0, &[]),
         Type::Bytes => object(1, &[]),
+        Type::Records(structure, _) => object(
+            6,
+            &[
+                image.text(&dtype_source(structure)),
+                image.optional(it.parts.first(), typed),
+            ],
+        ),
         Type::Class(own, _) => match own.kind {
             ClassKind::NamedTuple => object(2, &[class(image, own), image.list(&it.parts, typed)]),
             ClassKind::Enum { .. } => object(3, &[class(image, own)]),
@@ -253,6 +265,7 @@ fn copied(image: &mut Image, kind: Vec<Word>, it: &Described) -> Vec<Word> {
         kind,
         image.list(&it.parts, typed),
         vec![Word::Block(image.record(&[layout.collect()]))],
+        number(it.position),
         number(it.writes.into()),
         number(it.is_nested.into()),
     ];

@@ -5,7 +5,7 @@ mod described;
 mod extension;
 mod stub;
 
-pub use declaration::declaration;
-pub use described::{Described, description};
+pub use declaration::{declaration, default_source};
+pub use described::{Described, description, dtype_source};
 pub use extension::Extension;
 pub use stub::stub;

@@ -128,12 +128,13 @@ fn functions(export: &Export, names: &mut Names) -> Vec<Value> {
         Some(Role::Constructor | Role::Method) | None => None,
     });
     let function = |overload: &Overload| {
-        let types = Vec::from_iter(
+        let mut types = Vec::from_iter(
             overload
                 .params
                 .iter()
                 .map(|it| names.of(it, Use::Parameter)),
         );
+        types[..usize::from(export.has_receiver())].fill(String::new());
         let parameters = declaration(&export.params[..types.len()], &types);
         if role == Some(Role::Constructor) {
             let parameters = format!("self, {parameters}");
@@ -210,6 +211,13 @@ impl Names<'_> {
                 format!("{}[{items}]", self.import("builtins", "tuple"))
             }
             Type::Str | Type::Bytes => self.import("builtins", &ty.to_string()),
+            Type::Records(..) => {
+                let record = self.numpy_name("void");
+                match ty.rank() {
+                    0 => record,
+                    _ => format!("{}[{record}]", self.import("numpy.typing", "NDArray")),
+                }
+            }
             Type::Optional(inner) => format!("{} | None", self.of(inner, usage)),
             Type::Container(container, items) => {
                 let usage = if usage == Use::Result {
@@ -251,10 +259,14 @@ impl Names<'_> {
     }
 
     fn numpy(&mut self, dtype: Dtype) -> String {
+        let suffix = if dtype == Dtype::Bool { "_" } else { "" };
+        self.numpy_name(&(dtype.name() + suffix))
+    }
+
+    fn numpy_name(&mut self, name: &str) -> String {
         let alias = self.free("np");
         self.imports.insert(format!("import numpy as {alias}"));
-        let suffix = if dtype == Dtype::Bool { "_" } else { "" };
-        format!("{alias}.{}{suffix}", dtype.name())
+        format!("{alias}.{name}")
     }
 
     fn import(&mut self, module: &str, name: &str) -> String {

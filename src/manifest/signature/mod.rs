@@ -10,7 +10,9 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::model::{Names, Signature};
 use crate::diagnostics::{Diagnostic, Span};
-use crate::types::{ArrayType, Class, ClassKind, Container, Dtype, Layout, MAX_RANK, Scalar, Type};
+use crate::types::{
+    ArrayType, Class, ClassKind, Container, Dtype, Layout, MAX_RANK, Scalar, Structure, Type,
+};
 
 /// Bounds the depth of the syntax tree, and so of the stack.
 const MAX_TEXT: usize = 16_384;
@@ -104,6 +106,14 @@ pub fn annotation(text: &str, span: Span) -> Result<(Type, Names), Diagnostic> {
     let names = RefCell::default();
     let parser = Parser::within(span, text, text, &names);
     Ok((parser.ty(&parser.expression(text)?)?, names.take()))
+}
+
+/// Whether an annotation has what a type checker would reject, as `"f8[:]"` does.
+pub fn is_signature(annotation: &str) -> bool {
+    let is_pythons = |word: &str| ["int", "float", "complex", "bool", "str"].contains(&word);
+    let is_ours = |word: &str| !is_pythons(word) && (dtype(word).is_some() || STR.contains(&word));
+    let mut words = annotation.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it));
+    !annotation.contains("Annotated[") && words.any(is_ours)
 }
 
 /// The error for a name that is neither a signature's own nor one of `others`.
@@ -203,14 +213,23 @@ impl<'n> Parser<'n> {
                 .error(expr, format!("`{name}` needs the types of its items"))
                 .help("write `list[int]`, `dict[str, float]`, `set[int]` or `tuple[int, float]`")),
             Some("ndarray") => Err(self.rankless(expr)),
-            Some(name) if expr.is_name_expr() && dtype(name).is_none() && !is_half(name) => {
-                let span = self.span(expr.range());
-                self.names.borrow_mut().push((name.to_owned(), span));
+            _ if let Some(name) = self.users_name(expr) => {
                 let class = Class::new(name, ClassKind::Opaque);
                 Ok(Type::Class(Arc::new(class), Vec::new()))
             }
             _ => Ok(Type::Scalar(Scalar::parameter(self.dtype(expr)?))),
         }
+    }
+
+    /// A name that only the source can define, which is noted.
+    fn users_name<'e>(&self, expr: &'e Expr) -> Option<&'e str> {
+        let name = name(expr).filter(|it| {
+            expr.is_name_expr() && dtype(it).is_none() && !is_half(it) && !is_code(it)
+        })?;
+        self.names
+            .borrow_mut()
+            .push((name.to_owned(), self.span(expr.range())));
+        Some(name)
     }
 
     fn rankless(&self, at: impl Ranged) -> Diagnostic {
@@ -276,7 +295,6 @@ impl<'n> Parser<'n> {
             return Err(self.rankless(subscript));
         }
         let items = items(&subscript.slice);
-        let dtype = self.dtype(&subscript.value)?;
         let mut contiguous = Vec::new();
         for (axis, item) in items.iter().enumerate() {
             if self.is_contiguous(item)? {
@@ -289,7 +307,7 @@ impl<'n> Parser<'n> {
             [0] => Layout::Fortran,
             _ => return Err(self.error(subscript, "only the first or the last axis can be `::1`")),
         };
-        self.array(subscript, dtype, items.len(), layout)
+        self.array(subscript, &subscript.value, items.len(), layout)
     }
 
     fn is_contiguous(&self, axis: &Expr) -> Result<bool, Diagnostic> {
@@ -338,13 +356,13 @@ impl<'n> Parser<'n> {
             Some("A") => Layout::Strided,
             _ => return Err(self.error(layout, "the layout must be 'C', 'F' or 'A'")),
         };
-        self.array(call, self.dtype(dtype)?, self.count(rank)?, layout)
+        self.array(call, dtype, self.count(rank)?, layout)
     }
 
     fn array(
         &self,
         at: impl Ranged,
-        dtype: Dtype,
+        element: &Expr,
         rank: usize,
         layout: Layout,
     ) -> Result<Type, Diagnostic> {
@@ -355,8 +373,26 @@ impl<'n> Parser<'n> {
             (0, _) | (1, Layout::Fortran) => Layout::C,
             _ => layout,
         };
+        let is_known = name(element).is_some_and(|name| known_names().any(|it| it == name));
+        if let Some(name) = (!is_known).then(|| self.users_name(element)).flatten() {
+            if layout == Layout::Fortran || rank == MAX_RANK {
+                return Err(self.error(
+                    at,
+                    "an array of records cannot be in Fortran order, or have so many axes",
+                ));
+            }
+            let name = Some(name.to_owned());
+            return Ok(Type::records(
+                Structure {
+                    name,
+                    ..Structure::default()
+                },
+                rank,
+                layout,
+            ));
+        }
         Ok(Type::Array(ArrayType {
-            dtype,
+            dtype: self.dtype(element)?,
             rank,
             layout,
         }))
@@ -450,6 +486,12 @@ fn generic(expr: &Expr) -> Option<Generic> {
 
 fn dtype(name: &str) -> Option<Dtype> {
     Dtype::named(name).or(find(&ALIASES, name))
+}
+
+/// Whether a name is spelt as `f8` is.
+fn is_code(name: &str) -> bool {
+    name.strip_prefix(['b', 'i', 'u', 'f', 'c'])
+        .is_some_and(|size| size.parse::<u8>().is_ok())
 }
 
 fn is_half(name: &str) -> bool {

@@ -87,11 +87,7 @@ fn spellings() {
 #[test]
 fn errors_point_into_the_string() {
     for (text, message, culprit) in [
-        (
-            "f8(Array(flaot64, 1, 'C'))",
-            "unknown type `flaot64`",
-            "flaot64",
-        ),
+        ("f8(Arary(f8, 1, 'C'))", "unknown type `Arary`", "Arary"),
         (
             "f8(f8[:, ::1, :])",
             "only the first or the last",

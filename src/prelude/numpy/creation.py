@@ -9,6 +9,7 @@ from ..intrinsics import (
     assign,
     cast,
     category,
+    class_of,
     describe,
     dtype_of,
     layout_of,
@@ -27,6 +28,7 @@ from ..intrinsics import (
 )
 from .broadcasting import shape_text
 from .listed import array_of_list, holds_list_object
+from .records import Record, RecordArray, new_records, records_of
 from .shapes import Shape, checked_shape, integer, is_scalar, is_sequence, rank_of
 from .views import (
     contiguous,
@@ -64,6 +66,14 @@ def dtype_or(dtype: Any, default: Any) -> Any:
     return dtype_of(default if dtype is None else dtype)
 
 
+def _is_structured(dtype: Any) -> bool:
+    return category(dtype) in ("list", "other")
+
+
+def _has_records(a: Any) -> bool:
+    return category(a) == "other" and class_of(a) in (Record, RecordArray)
+
+
 def is_fortran(order: str) -> bool:
     """Whether an `order` that must be "C" or "F" is the latter."""
     if category(order) != "str" or order not in ("C", "F"):
@@ -89,11 +99,15 @@ def _copied(a: Any, order: str) -> Any:
 
 
 def empty(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+    if _is_structured(dtype):
+        return new_records(shape, dtype, order)
     dtype = dtype_or(dtype, float)
     return _allocated(checked_shape(shape, dtype), dtype, order, False)
 
 
 def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+    if _is_structured(dtype):
+        return new_records(shape, dtype, order)
     dtype = dtype_or(dtype, float)
     return _allocated(checked_shape(shape, dtype), dtype, order, True)
 
@@ -108,6 +122,8 @@ def full(shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> An
 
 
 def _like(a: Any, dtype: Any, order: str, shape: Any, zeroed: bool) -> Any:
+    if _has_records(a) or _is_structured(dtype):
+        return zeros(a.shape if shape is None else shape, a.dtype if dtype is None else dtype)
     a = asarray(a)
     dtype = dtype_or(dtype, a)
     return _allocated(_shape_like(a, dtype, shape), dtype, _order_like(a, order), zeroed)
@@ -171,6 +187,8 @@ def copy(a: Any, order: str = "K") -> Any:
 def array(
     object: Any, dtype: Any = None, *, copy: bool | None = True, order: str = "K", ndmin: int = 0
 ) -> Any:
+    if (_has_records(object) or _is_structured(dtype)) and copy is True and ndmin == 0:
+        return records_of(object, dtype)
     if copy is None:
         return with_rank(asarray(object, dtype, order), ndmin)
     if not copy:

@@ -96,7 +96,11 @@ def greatest(x: Any) -> Any:
     return (1 << (bits - 1 if kind(x) == "i" else bits)) - 1
 
 
-def dtype(dtype: Any) -> Any:
+def dtype(dtype: Any, align: Any = False) -> Any:
+    if category(dtype) in ("list", "other"):
+        from .records import structured
+
+        return structured(dtype, align)
     if category(dtype) not in ("type", "dtype", "str"):
         static_error(f"cannot interpret {describe(dtype)} as a data type")
     return dtype_of(dtype)

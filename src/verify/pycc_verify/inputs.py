@@ -7,7 +7,8 @@ from enum import Enum, auto
 from typing import Any
 
 import numpy as np
-from pycc_bytecode.signatures import COPIED, Type
+from pycc_bytecode.classes import dtypes_of
+from pycc_bytecode.signatures import COPIED, Type, all_parts
 
 from .arguments import Leaves, as_declared
 from .instances import Catalogue, Instance
@@ -41,10 +42,6 @@ class Kind(Enum):
     NEGATIVE = auto()
     LARGE = auto()
     EXTREME = auto()
-
-
-def all_parts(types: Iterable[Type]) -> list[Type]:
-    return [part for ty in types for part in (ty, *all_parts(ty.items))]
 
 
 def kinds_for(types: list[Type]) -> list[Kind]:
@@ -182,6 +179,13 @@ class Maker:
                 return COPIED[ty.form](make(ty.items * length))
             case "dict":
                 return dict(make(ty.items) for _ in range(length))
+            case "records":
+                records = np.zeros(
+                    self.lengths[: ty.items[0].rank - 1], dtypes_of(ty.description)[0]
+                )
+                for field in map(records.__getitem__, records.dtype.names or ()):
+                    field.flat[:] = self.numbers(field.dtype, field.size, self.kind)
+                return records[()]
             case "tuple":
                 return make(ty.items)
             case "namedtuple" | "dataclass":

@@ -68,6 +68,9 @@ class Observer(NamedTuple):
             yield from self.facts(name, value, ty.items[0], depth)
         elif ty.form == "handle" and value is not None:
             yield from self.members(name, value, ty, depth) if depth < DEEPEST else ()
+        elif ty.form == "records" and isinstance(value, np.ndarray | np.void):
+            for field in value.dtype.names or ():
+                yield f"field {field!r} of {name}", np.asarray(value[field])
         elif ty.form == "enum" and is_instance(value, ty):
             yield name, f"{type(value).__name__}.{value.name}"
         elif ty.form == "set" and is_instance(value, ty):

@@ -97,7 +97,7 @@ def simplified(leaves: Leaves) -> Iterator[Leaves]:
                     view.flags.writeable = True
                     view[place] = option
                     yield copies
-        elif isinstance(leaf, int | float | complex | np.generic):
+        elif isinstance(leaf, int | float | complex | np.number | np.bool_):
             for option in plainer(leaf):
                 yield with_changes(leaves, {position: type(leaf)(option)})
         else:
@@ -109,7 +109,7 @@ def with_fewer_items(value: Any) -> Iterator[Any]:
         yield from (replace(value, history=tuple(it)) for it in with_fewer_items([*value.history]))
     elif isinstance(value, str | bytes | list | set | dict):
         items = list(value.items() if isinstance(value, dict) else value)
-        make = "".join if isinstance(value, str) else type(value)
+        make: Any = "".join if isinstance(value, str) else type(value)
         for size in dict.fromkeys([(len(items) + 1) // 2, 1]) if items else ():
             for start in range(0, len(items), size):
                 yield make(items[:start] + items[start + size :])

@@ -31,8 +31,8 @@ def described(outcome: Outcome, name: str) -> str:
 
 
 def literal(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        return array_literal(value)
+    if isinstance(value, np.ndarray | np.void):
+        return array_literal(np.asarray(value)) + "[()]" * isinstance(value, np.void)
     if isinstance(value, Instance):
         return instance_literal(value)
     if isinstance(value, dict):
@@ -64,6 +64,8 @@ def instance_literal(value: Instance) -> str:
 
 
 def array_literal(array: np.ndarray) -> str:
+    if array.dtype.names:
+        return f"np.ndarray({array.shape}, {array.dtype}, {bytearray(array.tobytes())})"
     dtype = "" if array.dtype == float else f", np.{array.dtype.name}"
     if not array.size:
         return f"np.zeros({array.shape}{dtype})"

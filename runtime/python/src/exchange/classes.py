@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
+# For the source of each structured dtype: it, and a dtype of as many bytes.
+dtypes: "dict[str, tuple[Any, Any]]" = {}
+
 
 class Description:
     """`parts` has each field's default or Ellipsis, or the value of each member of an enum."""
@@ -58,21 +61,16 @@ def made_like(wanted: Description, module: str) -> "Any":
     import dataclasses
     import enum
 
-    defaults = {name: value for name, value in wanted.parts.items() if value is not ...}
-    made: Any
     if wanted.kind.endswith("Enum"):
-        members = {name: defaults.get(name, object()) for name in wanted.parts}
+        members = {name: object() if it is ... else it for name, it in wanted.parts.items()}
         made = getattr(enum, wanted.kind)(wanted.name, members)
-    elif wanted.kind == "NamedTuple":
-        made = collections.namedtuple(wanted.name, wanted.parts)  # type: ignore[misc]
     else:
-        frozen = wanted.kind == "frozen dataclass"
-        made = dataclasses.make_dataclass(wanted.name, list(wanted.parts), frozen=frozen)
-    if not wanted.kind.endswith("Enum"):
+        is_tuple, frozen = wanted.kind == "NamedTuple", wanted.kind == "frozen dataclass"
+        make: Any = collections.namedtuple if is_tuple else dataclasses.make_dataclass
+        made = make(wanted.name, list(wanted.parts), **({"frozen": True} if frozen else {}))
         values = list(wanted.parts.values())
         required = max((at + 1 for at, value in enumerate(values) if value is ...), default=0)
-        maker = made.__new__ if wanted.kind == "NamedTuple" else made.__init__
-        maker.__defaults__ = tuple(values[required:])
+        (made.__new__ if is_tuple else made.__init__).__defaults__ = tuple(values[required:])
     made.__module__, made.__doc__ = module, wanted.doc
     return made
 
@@ -99,6 +97,30 @@ def expose(description: str, module: "ModuleType") -> None:
         return class_of(exposed[name], module)
 
     vars(module)["__getattr__"] = attribute
+
+
+def dtypes_of(source: str) -> "tuple[Any, Any]":
+    if source not in dtypes:
+        import numpy as np
+
+        dtype = np.dtype(eval(source, {}))
+        dtypes[source] = dtype, np.dtype(("u1", (dtype.itemsize,)))
+    return dtypes[source]
+
+
+def as_bytes(source: str, value: "Any") -> "Any":
+    """A view with one more axis, or None unless the value has these records."""
+    (dtype, row), np = dtypes_of(source), sys.modules["numpy"]
+    is_plain = type(value) in (np.ndarray, np.recarray, np.void, np.record)
+    return np.asarray(value).view(row) if is_plain and value.dtype == dtype else None
+
+
+def as_records(source: str, data: "Any") -> "Any":
+    records, base = data.view(dtypes_of(source)[0])[..., 0], data.base
+    if getattr(base, "dtype", None) == records.dtype and records.ndim:
+        is_same = base.__array_interface__ == records.__array_interface__
+        return base if is_same else records
+    return records[()]
 
 
 def furnish(module: "ModuleType", made: type, members: "Iterable[tuple[str, Any]]") -> None:

@@ -19,7 +19,6 @@ use crate::{errors, ffi, results};
 struct Node {
     /// The container as compiled code has it, which gives it its identity. It may be null.
     value: heap::Object,
-    /// The entry point replaces those of an argument that is to be written back.
     rows: heap::Object,
 }
 
@@ -27,7 +26,9 @@ struct Node {
 #[repr(C)]
 struct Argument {
     node: Node,
-    first_rows: heap::Object,
+    length: usize,
+    position: usize,
+    // The entry point knows nothing of the rest.
     /// The argument before it.
     next: heap::Object,
     original: Option<Object>,
@@ -35,11 +36,11 @@ struct Argument {
 }
 
 /// The `Layout` of an `Argument`.
-static ARGUMENT: [usize; 6] = [size_of::<Argument>(), 4, 0, 8, 16, 24];
+static ARGUMENT: [usize; 4] = [size_of::<Argument>(), 2, 0, 8];
 
 #[derive(Default)]
 pub struct Copies {
-    /// The last argument.
+    /// The last argument. This has a reference to each.
     last: heap::Object,
     /// The address of the node of each Python object.
     nodes: ByAddress,
@@ -51,7 +52,7 @@ impl Copies {
     fn arguments(&self) -> impl Iterator<Item = *mut Argument> + use<> {
         let argument =
             |node: heap::Object| (!node.is_null()).then(|| heap::rows(node).cast::<Argument>());
-        // SAFETY: each holds the next, and they last until `self` is dropped.
+        // SAFETY: they last until `self` is dropped.
         core::iter::successors(argument(self.last), move |&it| {
             argument(unsafe { (*it).next })
         })
@@ -60,13 +61,19 @@ impl Copies {
 
 impl Drop for Copies {
     fn drop(&mut self) {
-        if !self.last.is_null() {
-            // SAFETY: the arguments are alive, and this has a reference to the last.
+        for argument in self.arguments() {
+            // SAFETY: it is alive, and the iterator has already read what follows it.
             unsafe {
-                self.arguments().for_each(|it| (*it).original = None);
-                pycc_release_object(self.last);
+                (*argument).original = None;
+                pycc_release_object(Argument::object(argument));
             }
         }
+    }
+}
+
+impl Argument {
+    fn object(row: *mut Self) -> heap::Object {
+        row.cast::<heap::Header>().wrapping_sub(1)
     }
 }
 
@@ -127,9 +134,8 @@ impl Copied {
             (CopiedKind::Dict, _) => ("the value for", ffi::PyList_GetItem(first, row)),
         };
         let shown = ffi::PyObject_Repr(shown.ok_or(Raised)?).ok_or(Raised)?;
-        // SAFETY: the bytes are UTF-8, and the text outlives them.
-        let shown = unsafe { str::from_utf8_unchecked(&*object::utf8(shown.borrow())?) };
-        Ok(Message::of(format_args!("{words} {shown:.80}")))
+        let shown = object::message(shown)?;
+        Ok(Message::of(format_args!("{words} {:.80}", shown.as_str())))
     }
 
     fn row(&self, rows: heap::Object, row: isize) -> *mut u64 {
@@ -173,10 +179,9 @@ pub unsafe fn pass(
         copies
             .nodes
             .set(value.cast::<u8>(), addresses::number(node)?.borrow())?;
-        let rows = new_object(copied.layout, length as usize)?;
-        heap::retain(rows);
-        ((*argument).node.rows, (*argument).first_rows) = (rows, rows);
-        rows
+        ((*argument).length, (*argument).position) = (length as usize, copied.position);
+        (*argument).node.rows = new_object(copied.layout, length as usize)?;
+        (*argument).node.rows
     };
     // The costliest row speaks for all.
     let (before, mut most) = (arguments.cost, arguments.cost);
@@ -204,23 +209,21 @@ pub unsafe fn pass(
 }
 
 impl Exchange {
-    /// Gives each argument that the function may have changed its new contents.
-    pub(super) fn write_back(&mut self) -> Outcome<()> {
+    /// Gives each argument that the function may have changed its new contents. `renew` has the
+    /// entry point replace the rows of a node.
+    pub(super) fn write_back(
+        &mut self,
+        renew: impl Fn(heap::Object) -> Outcome<()>,
+    ) -> Outcome<()> {
         // SAFETY: the arguments are alive, and the entry point leaves rows of their types in them.
         self.copies.arguments().try_for_each(|argument| unsafe {
-            let Argument {
-                node,
-                first_rows,
-                original,
-                copied,
-                ..
-            } = &*argument;
-            match original {
-                Some(original) if node.rows != *first_rows => self
-                    .contents(copied, node.rows, Some(original.borrow()))
-                    .map(drop),
-                _ => Ok(()),
+            if (*argument).copied.changes == 0 || (*argument).node.value.is_null() {
+                return Ok(());
             }
+            renew(Argument::object(argument))?;
+            let original = (*argument).original.as_ref().map(Object::borrow);
+            self.contents((*argument).copied, (*argument).node.rows, original)
+                .map(drop)
         })
     }
 

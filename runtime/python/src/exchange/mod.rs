@@ -7,11 +7,13 @@ mod classes;
 mod copies;
 mod handles;
 mod loans;
+mod records;
 pub mod text;
 
 use core::slice;
 
 use pycc_core::memory::Owner;
+use pycc_core::object as heap;
 
 use crate::arguments::{Arguments, Reason};
 use crate::arrays::Known;
@@ -24,7 +26,7 @@ use copies::Copies;
 use handles::Turn;
 
 /// # Safety
-/// As for `pycc_python_call`, but `scratch` needs no room for arrays.
+/// As for `pycc_python_call`, but `scratch` ends with room for a second result instead of arrays.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pycc_python_exchange(
     _: Ref,
@@ -66,14 +68,20 @@ unsafe fn exchange(call: &Call, export: &'static Export, scratch: *mut u64) -> O
         let Ok((overload, contiguous)) = call::prepare(&mut exchange, export, call, scratch) else {
             return declined(export);
         };
-        let turn = exchange.turn.map(Turn::take).transpose()?;
-        let outcome = call::run(export, overload, contiguous, scratch);
-        drop(turn);
-        let Ok(slots) = outcome else {
-            despite_error(|| exchange.write_back());
+        let _running = exchange.turn.map(Turn::take).transpose()?;
+        let run = |results| call::run(export, overload, contiguous, scratch, results);
+        let renew = |node| {
+            scratch
+                .add(overload.argument_slots())
+                .cast::<heap::Object>()
+                .write(node);
+            run(call::rest_of(export, scratch)).map(drop)
+        };
+        let Ok(slots) = run(scratch.add(export.argument_slots)) else {
+            despite_error(|| exchange.write_back(renew));
             return Err(Raised);
         };
-        match exchange.write_back() {
+        match exchange.write_back(renew) {
             Ok(()) => call::finish(&mut exchange, overload, slots),
             Err(Raised) => {
                 results::release(slice::from_ref(&overload.result), slots);
@@ -118,10 +126,9 @@ impl Holder for Exchange {
         if self.arguments.is_some() {
             *self = Self::default();
         }
-        let types = &*overload.parameters;
         // SAFETY: the caller vouches for the room.
-        unsafe { slots.write_bytes(0, types.iter().map(|it| it.slots).sum()) };
-        self.arguments = Some((types, slots));
+        unsafe { slots.write_bytes(0, overload.argument_slots() + 1) };
+        self.arguments = Some((&overload.parameters, slots));
     }
 
     fn hold(&mut self, array: Known) -> Outcome<Owner> {
@@ -140,6 +147,9 @@ impl Holder for Exchange {
             match form {
                 ObjectForm::Str => text::pass_str(value, slots)?,
                 ObjectForm::Bytes => text::pass_bytes(value, slots)?,
+                ObjectForm::Records(dtype, bytes) => {
+                    return records::pass(arguments, dtype, bytes, value, slots);
+                }
                 ObjectForm::Enum(class) => slots.write(class.position_of(value)?),
                 ObjectForm::Handle(class) => {
                     arguments.holder.turn = Some(handles::pass(value, class, slots)?);
@@ -165,6 +175,9 @@ impl Holder for Exchange {
             match form {
                 ObjectForm::Str => text::str(slots),
                 ObjectForm::Bytes => text::bytes(slots),
+                ObjectForm::Records(dtype, bytes) => {
+                    records::object(dtype, results::make(self, bytes, slots)?)
+                }
                 ObjectForm::Enum(class) => class.member(slots.read()),
                 ObjectForm::Handle(class) => handles::object(class, slots),
                 ObjectForm::NamedTuple(class, items) => {

@@ -20,11 +20,19 @@ pub fn emit(emitter: &mut Emitter, library: &Library) -> Built<()> {
     emitter.export(&library.api.last_error, pointer.fn_type(&[], false));
     emitter.forward("pycc_c_last_error", &[])?;
 
-    let release = emitter.export(&library.api.release, void.fn_type(&[pointer.into()], false));
-    emitter.call("pycc_release", &release.get_params(), |types| {
-        void.fn_type(types, false)
-    })?;
-    emitter.builder.build_return(None).map(drop)
+    let frees = library
+        .api
+        .handles
+        .iter()
+        .map(|it| (&it.free, "pycc_release_object"));
+    for (symbol, runtime) in frees.chain([(&library.api.release, "pycc_release")]) {
+        let function = emitter.export(symbol, void.fn_type(&[pointer.into()], false));
+        emitter.call(runtime, &function.get_params(), |types| {
+            void.fn_type(types, false)
+        })?;
+        emitter.builder.build_return(None)?;
+    }
+    Ok(())
 }
 
 /// Which inputs are passed on the stack although LLVM would give half of them a register.
@@ -36,7 +44,7 @@ fn in_memory(inputs: &[Leaf]) -> Vec<bool> {
         let needed = match leaf.ty {
             LeafType::Scalar(Dtype::C128) => 2,
             LeafType::Scalar(Dtype::F32 | Dtype::F64 | Dtype::C64) => 1,
-            LeafType::Scalar(_) | LeafType::Array(_) => 0,
+            _ => 0,
         };
         let left = free.checked_sub(needed);
         free = left.unwrap_or(free);
@@ -106,7 +114,7 @@ impl<'c> Emitter<'c> {
             let attribute = self.context.create_type_attribute(id("byval"), pair);
             value.add_attribute(AttributeLoc::Param(index), attribute);
         }
-        if let Some(LeafType::Scalar(dtype)) = returned.map(|leaf| leaf.ty)
+        if let Some(LeafType::Scalar(dtype)) = returned.map(|leaf| &leaf.ty)
             && dtype.size() < 4
         {
             let extend = if dtype.kind() == Kind::Signed {
@@ -124,7 +132,7 @@ impl<'c> Emitter<'c> {
     fn by_value(&self, leaf: &Leaf) -> BasicTypeEnum<'c> {
         let (single, double) = (self.context.f32_type(), self.context.f64_type());
         match leaf.ty {
-            LeafType::Array(_) => self.pointer().into(),
+            LeafType::Array(_) | LeafType::Str | LeafType::Handle(_) => self.pointer().into(),
             LeafType::Scalar(Dtype::F32) => single.into(),
             LeafType::Scalar(Dtype::F64) => double.into(),
             // x86-64 packs both halves into one register, like a double.
@@ -154,7 +162,7 @@ impl<'c> Emitter<'c> {
         spare: PointerValue<'c>,
     ) -> Built<()> {
         let slot = self.at(arguments, 8 * leaf.slot)?;
-        match (leaf.ty, input) {
+        match (&leaf.ty, input) {
             (LeafType::Scalar(dtype), _) if dtype.kind() == Kind::Complex => {
                 let source = match input {
                     BasicValueEnum::PointerValue(in_memory) => in_memory,
@@ -216,7 +224,7 @@ impl<'c> Emitter<'c> {
             }
             LeafType::Scalar(Dtype::C64) => single.get_type().const_array(&[single; 2]).into(),
             LeafType::Scalar(Dtype::C128) => double.get_type().const_array(&[double; 2]).into(),
-            LeafType::Scalar(_) | LeafType::Array(_) => self.by_value(leaf).const_zero(),
+            _ => self.by_value(leaf).const_zero(),
         })
     }
 
@@ -226,6 +234,8 @@ impl<'c> Emitter<'c> {
             LeafType::Scalar(dtype) => (dtype.part().size(), (0..dtype.parts()).collect()),
             // The struct has its owner last.
             LeafType::Array(array) => (8, (1..2 + 2 * array.rank).chain([0]).collect()),
+            LeafType::Str => (8, vec![1, 2, 0]),
+            LeafType::Handle(_) => (8, vec![0]),
         };
         order.iter().enumerate().try_for_each(|(field, slot)| {
             self.copy(size, (results, 8 * (leaf.slot + slot)), (to, size * field))

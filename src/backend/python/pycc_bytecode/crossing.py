@@ -1,6 +1,6 @@
 """From Python's objects to the values of the IR, and back, as an extension's runtime does it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import ModuleType
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
@@ -13,7 +13,7 @@ from .objects import NO_OBJECT, Object
 from .signatures import COPIED, Type, cells, converted, exposed
 
 # The slots of the node that a container or a dataclass crosses as.
-VALUE, ROWS = 0, 1
+VALUE, ROWS, LENGTH, POSITION = range(4)
 
 CHARACTERS = {"str": "u4", "bytes": "u1"}
 
@@ -32,7 +32,6 @@ class Copy(NamedTuple):
     declared: Type
     original: Any
     node: Object
-    rows: Object
 
 
 class Handle:
@@ -65,7 +64,7 @@ def slot_types(types: Iterable[Type]) -> Iterator[str | Type]:
     for declared in types:
         if declared.form == "scalar":
             yield from {"c8": ["f4"] * 2, "c16": ["f8"] * 2}.get(declared.dtype, [declared.dtype])
-        elif declared.form in ("none", "tuple", "namedtuple", "optional"):
+        elif declared.form in ("none", "tuple", "namedtuple", "optional", "records"):
             yield from ["b1"] * (declared.form == "optional")
             yield from slot_types(declared.items)
         else:
@@ -122,8 +121,11 @@ class Crossing:
             case "optional":
                 yield True
                 yield from self.inward(declared.items[0], given)
+            case "records":
+                view = classes.as_bytes(declared.description, given)
+                yield from self.inward(declared.items[0], view)
             case "enum":
-                yield list(type(given)).index(given)
+                yield declared.names.index(given._name_)
             case "handle":
                 self.shared.append(given._pycc_object)
                 given._pycc_object.retain()
@@ -147,20 +149,23 @@ class Crossing:
             return known.node
         values = [it for _, ty, value in cells(declared, given) for it in self.inward(ty, value)]
         slots = list(slot_types(declared.items))
-        node, rows = Object(1, 1), Object(1 if declared.form == "dataclass" else len(given), 1)
+        node, rows = Object(1, 2), Object(1 if declared.form == "dataclass" else len(given), 1)
         for position, value in enumerate(values):
             row, slot = divmod(position, len(slots))
             rows.set(row, slot, widened(slots[slot], value))
-        node.set(0, ROWS, rows)
-        self.copies[id(given), declared] = Copy(declared, given, node, rows)
+        for slot, value in (ROWS, rows), (LENGTH, rows.length), (POSITION, declared.position):
+            node.set(0, slot, value)
+        self.copies[id(given), declared] = Copy(declared, given, node)
         return node
 
-    def write_back(self) -> None:
+    def write_back(self, renew: Callable[[Object], object]) -> None:
+        """`renew` has the entry point replace the rows of a node."""
         for copy in self.copies.values():
             self.containers[copy.node.get(0, VALUE, NO_OBJECT)] = copy.original
-        for declared, original, node, first_rows in self.copies.values():
-            if (rows := node.get(0, ROWS, NO_OBJECT)) is not first_rows:
-                self.contents(declared, rows, original)
+        for declared, original, node in self.copies.values():
+            if declared.writes and node.get(0, VALUE, NO_OBJECT) is not NO_OBJECT:
+                renew(node)
+                self.contents(declared, node.get(0, ROWS, NO_OBJECT), original)
 
     def outward(self, declared: Type, values: Iterator[Any]) -> Any:
         match declared.form:
@@ -177,6 +182,9 @@ class Crossing:
             case "optional":
                 is_some, *slots = (next(values) for _ in slot_types([declared]))
                 return self.outward(declared.items[0], iter(slots)) if is_some else None
+            case "records":
+                view = self.outward(declared.items[0], values)
+                return classes.as_records(declared.description, view)
             case "enum":
                 return list(self.class_of(declared))[next(values)]
             case "handle":

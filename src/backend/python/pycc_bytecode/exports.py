@@ -10,7 +10,7 @@ from .arrays import Array
 from .calls import Call
 from .crossing import Crossing, Guest, Handle
 from .objects import NO_OBJECT, Object
-from .signatures import Signatures, Type
+from .signatures import COPIED, Signatures, Type, all_parts
 from .tracebacks import INTERNAL, relocated, tidy_traceback
 
 
@@ -31,14 +31,18 @@ class Code:
 
     def run(self, entry: str, values: list[Any], result: Type, crossing: Crossing) -> object:
         call = Call(self.module)
+
+        def renew(node: Object) -> object:
+            return self.names[entry](call, *values[:-1], node)
+
         try:
             results = self.names[entry](call, *values)
         except BaseException as error:
-            crossing.write_back()
+            crossing.write_back(renew)
             if error is call.raised:
                 self.settle(call, crossing, values)
             raise
-        crossing.write_back()
+        crossing.write_back(renew)
         outcome = crossing.outward(result, iter(results))
         self.settle(call, crossing, [*values, *results])
         return outcome
@@ -63,7 +67,7 @@ class Code:
         }
         self.guest.kept |= {memory: it for memory, it in lent.items() if memory in kept}
         if self.counts_references and not call.is_disturbed:
-            for value in held:
+            for value in [*held, *(it.node for it in crossing.copies.values())]:
                 if isinstance(value, Array | Object):
                     value.release()
             call.settle(lent, kept)
@@ -74,7 +78,11 @@ class Export:
         self.signatures, self.code = Signatures(description, front), code
         self.is_operator: bool = description["is_operator"]
 
-    def __call__(self, *objects: object) -> object:
+    def __call__(self, *given: object) -> object:
+        objects = [
+            eval(default, {"module": self.code.module}) if default and value is ... else value
+            for value, default in zip(given, self.signatures.defaults, strict=True)
+        ]
         try:
             match = self.signatures.choose(objects)
         except TypeError:
@@ -84,6 +92,7 @@ class Export:
         overload, crossing = match.overload, Crossing(self.code.guest, match.contiguous)
         arguments = zip(overload.params, objects, strict=False)
         values = [value for argument in arguments for value in crossing.inward(*argument)]
+        values += [NO_OBJECT] * any(it.form in COPIED for it in all_parts(overload.params))
         entry = overload.contiguous if match.contiguous else overload.strided
 
         def run() -> object:

@@ -2,7 +2,7 @@
 
 import inspect
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -31,6 +31,8 @@ class Type(NamedTuple):
     rank: int = 0
     layout: str = "Strided"
     writes: bool = False
+    # Among the types that are copied in.
+    position: int = 0
     read_only: bool = False
     is_nested: bool = False
     items: tuple["Type", ...] = ()
@@ -45,6 +47,10 @@ class Type(NamedTuple):
     def read(cls, description: dict[str, Any]) -> Self:
         items = tuple(map(cls.read, description.get("items", ())))
         return cls(**description)._replace(items=items)
+
+
+def all_parts(types: Iterable[Type]) -> list[Type]:
+    return [part for ty in types for part in (ty, *all_parts(ty.items))]
 
 
 class Overload(NamedTuple):
@@ -155,6 +161,10 @@ def is_instance(value: Any, expected: Type) -> bool:
     return parts is not None and (expected.form != "enum" or value in parts)
 
 
+def is_member(value: object, source: str | None) -> bool:
+    return source == f"module.{type(value).__name__}.{getattr(value, '_name_', None)}"
+
+
 def cells(expected: Type, value: Any) -> Iterator[tuple[str, Type, Any]]:
     """The place, type and value of each part of an instance of the type."""
     types = expected.items
@@ -195,7 +205,10 @@ class Match:
             if expected.form == "scalar":
                 self.take_scalar(np.dtype(expected.dtype), value)
             elif expected.form == "array":
-                self.take_array(expected, value)
+                self.take_array(expected, exposed(value), value)
+            elif expected.form == "records":
+                expected, view = expected.items[0], classes.as_bytes(expected.description, value)
+                self.take_array(expected, view, value)
             elif expected.form != "optional":
                 self.take_parts(expected, value, place)
             elif value is not None:
@@ -228,8 +241,7 @@ class Match:
         self.cost += (own != dtype) + (part_size(dtype) < part_size(own))
         converted(value, dtype)
 
-    def take_array(self, expected: Type, value: object) -> None:
-        array = exposed(value)
+    def take_array(self, expected: Type, array: np.ndarray | None, value: object) -> None:
         if array is None or (array.dtype, array.ndim) != (np.dtype(expected.dtype), expected.rank):
             raise Refusal.of_type(value)
         if found := flaw(array, expected):
@@ -244,15 +256,18 @@ class Signatures:
 
     def __init__(self, description: dict[str, Any], function: Callable[..., object]) -> None:
         self.symbol: str = description["symbol"]
+        # Python source, in which `module` names the module.
+        self.defaults: list[str | None] = description["defaults"]
         self.declaration = inspect.signature(function)
         self.overloads = [Overload.read(overload) for overload in description["overloads"]]
 
     def fit(self, overload: Overload, values: Sequence[object]) -> Match:
         match, types = Match(overload), iter(overload.params)
-        for (name, param), value in zip(self.declaration.parameters.items(), values, strict=True):
+        params = self.declaration.parameters.items()
+        for (name, param), source, value in zip(params, self.defaults, values, strict=True):
             if expected := next(types, None):
                 match.take(expected, value, f"argument '{name}'")
-            elif not support.is_same(value, param.default):
+            elif not support.is_same(value, param.default) and not is_member(value, source):
                 text = f"argument '{name}' must keep its default, since the signature leaves it out"
                 match.refuse(Refusal(TypeError, text, is_final=True))
         return match
