@@ -68,6 +68,10 @@ pub enum Object {
     Dtype(#[serde(deserialize_with = "dtype")] Dtype),
     Tuple(Vec<Object>),
     List(Vec<Object>),
+    /// Pairs of a key and a value.
+    Dict(Vec<Object>),
+    Set(Vec<Object>),
+    Frozenset(Vec<Object>),
     /// Start, stop and step.
     Range(Vec<Object>),
     Slice(Vec<Object>),

@@ -261,13 +261,10 @@ impl<'s> Specializer<'s> {
         let mut compound = |tag, items| Ok(Value::compound(tag, self.values_of(items)?));
         Ok(match object {
             Object::Tuple(items) => return compound(Tag::Tuple, items),
-            Object::List(items) => {
-                let stored = self.made_at_load_time(|this| {
-                    let items = this.values_of(items)?;
-                    this.list(items)
-                })?;
-                self.load_global(&stored)
-            }
+            Object::List(items) => self.container("list", items)?,
+            Object::Dict(pairs) => self.container("dict", pairs)?,
+            Object::Set(items) => self.container("set", items)?,
+            Object::Frozenset(items) => self.container("frozenset", items)?,
             Object::Range(bounds) => return compound(Tag::Range, bounds),
             Object::Slice(bounds) => return compound(Tag::Slice, bounds),
             Object::None => Value::NONE,
@@ -303,6 +300,17 @@ impl<'s> Specializer<'s> {
             } => (self.library_member(module, name)?).unwrap_or_else(|| foreign(itself)),
             Object::Foreign(object) => foreign(object),
         })
+    }
+
+    fn container(&mut self, class: &str, items: &[Object]) -> Eval {
+        let stored = self.made_at_load_time(|this| {
+            let items = this.values_of(items)?;
+            match this.builtin(class)?.filter(|_| class != "list") {
+                Some(class) => this.call(&class, &[Value::tuple(items)], &[]),
+                None => this.list(items),
+            }
+        })?;
+        Ok(self.load_global(&stored))
     }
 
     fn library_member(&mut self, module: &str, name: &str) -> Eval<Option<Value>> {

@@ -30,6 +30,7 @@ SCALARS = tuple(np.frombuffer(bytes(range(1, 17)), name)[0] for name in ["u1", "
 DTYPE, CLASS, BUILTIN = np.dtype(json.loads('"int16"')), getattr(np, "float32"), eval("float")
 WINDOW, STEPS = eval("slice(1, None, 2), range(2, 11, 3)")
 MAGIC = bytes.fromhex("89504e47")
+MASSES, SEEN = json.loads('{"H": 1.008, "He": 4.0026}'), set(json.loads("[3, 5]"))
 
 rng = np.random.default_rng(7)
 NOISE = rng.normal(size=(12, 9))
@@ -94,6 +95,7 @@ test_values = table(
     Row("from scipy.constants import g\nimport string\nreturn g, string.digits == '0123456789'"),
     Row("OPTIONS.inner.weights[: OPTIONS.n] * a, PAIR.high, PAIR[0], RECORDS['x'] + 1", 2.0),
     Row("xs = TAPS if a else [7]\nreturn len(xs), xs[-1], sorted(TAPS + [a])[0]", 0, 2),
+    Row("MASSES[a], sum(MASSES.values()), len(a) + 1 in SEEN", "He", "H", "Li"),
     Row("HIDDEN, LATE + a, stepped(a)", 1),
     Row("fitted(a), shifted(a), total(TAPS)", 1.5),
     Row("CHOICES[0](a), CHOICES[1](a), CHOICES[2](a), CHOICES[3](a)", -5),

@@ -2,7 +2,7 @@
 
 import struct
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
@@ -12,6 +12,19 @@ Description = dict[str, Any] | str
 LONGEST_SEQUENCE = 1 << 16
 DEEPEST = 32
 DTYPES = {"b1", "u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8", "c8", "c16"}
+
+
+def is_table(items: Collection[Any]) -> bool:
+    """Whether all are plain data of one type. Other containers are read item by item."""
+
+    def outline(item: Any) -> object:
+        if type(item) is tuple:
+            parts = tuple(map(outline, item))
+            return None if None in parts else parts
+        return type(item) if type(item) in (bool, int, float, str) else None
+
+    outlines = set(map(outline, items)) if len(items) <= LONGEST_SEQUENCE else set()
+    return len(outlines) == 1 and None not in outlines
 
 
 class Objects:
@@ -49,6 +62,10 @@ class Objects:
         kind = type(value)
         if kind in (tuple, list) and len(value) <= LONGEST_SEQUENCE:
             items = value
+        elif kind is dict and is_table(value) and is_table(value.values()):
+            items = value.items()
+        elif kind in (set, frozenset) and is_table(value):
+            items = sorted(value)
         elif kind in (range, slice):
             items = value.start, value.stop, value.step
         elif kind is bytes:
