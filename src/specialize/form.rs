@@ -131,6 +131,10 @@ impl Form {
             _ if let (Some(a), Some(b)) = (self.object(), other.object()) => a.sort == b.sort,
             (Self::Array(a), Self::Array(b)) => (a.dtype, a.rank) == (b.dtype, b.rank),
             (Self::Compound(Tag::Text, _), _) => self.reads_like(other),
+            // Each method stays with the instance that it belongs to.
+            (Self::Compound(Tag::Method, x), Self::Compound(Tag::Method, y)) => {
+                x.iter().zip(y).all(|(a, b)| a == b || a.is_like(b))
+            }
             (Self::Compound(a, x), Self::Compound(b, y)) => a == b && x.len() == y.len(),
             (Self::Static(a), Self::Static(b)) => a == b,
             _ => self.scalar().is_some() && self.scalar() == other.scalar(),
