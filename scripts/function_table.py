@@ -61,6 +61,10 @@ NAMESPACES = [
     Namespace("`math`", "math", "math."),
     Namespace("`cmath`", "cmath", "cmath."),
     Namespace("`operator`", "operator", "operator."),
+    *(
+        Namespace(f"`{name}`", name, f"{name}.")
+        for name in ("bisect", "collections", "copy", "functools", "heapq", "itertools")
+    ),
     Namespace("`random`, and members of `random.Random`", "random", "random.", "sampling/python"),
     Namespace("`scipy.special`", "scipy/special", "special."),
     Namespace("`string`", "string", "string."),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import operator
+from . import operations
 from .arithmetic import integers, rounding
 from .containers.dicts import dict
 from .containers.iterators import enumerate, filter, is_counted, iter, map, next, reversed, zip
@@ -35,7 +35,7 @@ from .intrinsics import (
 )
 from .numpy.dtypes import complex128, float64, kind
 from .numpy.elementwise import functions, table
-from .protocols import classmethod, method, property, staticmethod, unary
+from .protocols import builtin_name, classmethod, method, property, staticmethod, unary
 from .strings.characters import chr, ord
 from .strings.display import ascii, repr
 from .strings.formats import bin, format, hex, oct
@@ -52,7 +52,7 @@ _NO_ARRAYS = "the sum() of no arrays is not an array: give a start, or use np.su
 
 
 def abs(x: Any, /) -> Any:
-    return unary(x, "__abs__", "abs()") if category(x) == "other" else operator.abs(x)
+    return unary(x, "__abs__", "abs()") if category(x) == "other" else operations.abs(x)
 
 
 def divmod(x: Any, y: Any, /) -> tuple[Any, Any]:
@@ -273,7 +273,9 @@ def super(cls: Any, instance: Any, /) -> Any:
 
 def callable(obj: Any, /) -> bool:
     what = category(obj)
-    return what in ("function", "type", "class") or (what == "other" and hasattr(obj, "__call__"))
+    if what != "other":
+        return what in ("function", "type", "class", "exception type")
+    return builtin_name(obj) is not None or hasattr(obj, "__call__")
 
 
 def getattr(obj: Any, name: str, default: Any = ..., /) -> Any:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from .containers.iterators import is_sized, transformed
 from .containers.lists import List, collected
 from .conversion import index
 from .intrinsics import (
     cast,
     category,
+    changing,
     class_of,
     copy_row,
     describe,
@@ -35,7 +37,9 @@ def _less(a: Any, b: Any) -> Any:
 def _changed(heap: Any) -> List:
     if class_of(heap) is not list:
         static_error(f"a heap must be a list, not {describe(heap)}")
-    return heap._changed()
+    heap = heap._itself()
+    changing(heap)
+    return heap
 
 
 def _is_plain(item: Any) -> bool:
@@ -161,7 +165,7 @@ def _ranked(item: Any, key: Any, number: int) -> tuple[Any, Any]:
 
 def _extremes(n: int, iterable: Any, key: Any, largest: bool) -> List:
     """A heap holds the best so far, with the worst of them on top."""
-    if class_of(iterable) is list and n != 1 and n >= len(iterable):
+    if is_sized(iterable) and n != 1 and n >= len(iterable):
         return sorted(iterable, key=key, reverse=largest)
     best, order = collected(()), _by_rank if largest else _by_rank_reversed
     if n <= 0:
@@ -174,7 +178,8 @@ def _extremes(n: int, iterable: Any, key: Any, largest: bool) -> List:
                 _arrange(best, order)
         elif order(best._at(0)[0], entry[0]):
             _replace(best, entry, order)
-    return collected(item for _, item in sorted(best, key=lambda it: it[0], reverse=largest))
+    best.sort(key=lambda it: it[0], reverse=largest)
+    return collected(transformed(best, lambda it: it[1]))
 
 
 def merge(*iterables: Any, key: Any = None, reverse: Any = False) -> Iterator[Any]:

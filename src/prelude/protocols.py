@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import operator
+from . import operations
 from .intrinsics import (
     ancestors,
     bound,
@@ -22,6 +22,15 @@ Operator = Callable[[Any, Any], Any]
 
 def nothing(*_: Any) -> None:
     """The methods of `object` that a class may call through `super()`."""
+
+
+def builtin_name(x: Any) -> str | None:
+    """The name of a class that is the compiler's own, other than one of numbers or exceptions."""
+    names = "list", "tuple", "str", "bytes", "range", "slice"
+    for name, cls in zip(names, (list, tuple, str, bytes, range, slice), strict=True):
+        if x is cls:
+            return name
+    return None
 
 
 def method(x: Any, name: str) -> Any:
@@ -71,23 +80,23 @@ def _as_array(x: Any) -> Any:
     return x if method(x, "__array__") is None else x.__array__()
 
 
-add = _binary("__add__", "__radd__", operator.add)
-sub = _binary("__sub__", "__rsub__", operator.sub)
-mul = _binary("__mul__", "__rmul__", operator.mul)
-matmul = _binary("__matmul__", "__rmatmul__", operator.matmul)
-truediv = _binary("__truediv__", "__rtruediv__", operator.truediv)
-floordiv = _binary("__floordiv__", "__rfloordiv__", operator.floordiv)
-mod = _binary("__mod__", "__rmod__", operator.mod)
-pow = _binary("__pow__", "__rpow__", operator.pow)
-lshift = _binary("__lshift__", "__rlshift__", operator.lshift)
-rshift = _binary("__rshift__", "__rrshift__", operator.rshift)
-and_ = _binary("__and__", "__rand__", operator.and_)
-or_ = _binary("__or__", "__ror__", operator.or_)
-xor = _binary("__xor__", "__rxor__", operator.xor)
-lt = _binary("__lt__", "__gt__", operator.lt)
-le = _binary("__le__", "__ge__", operator.le)
-gt = _binary("__gt__", "__lt__", operator.gt)
-ge = _binary("__ge__", "__le__", operator.ge)
+add = _binary("__add__", "__radd__", operations.add)
+sub = _binary("__sub__", "__rsub__", operations.sub)
+mul = _binary("__mul__", "__rmul__", operations.mul)
+matmul = _binary("__matmul__", "__rmatmul__", operations.matmul)
+truediv = _binary("__truediv__", "__rtruediv__", operations.truediv)
+floordiv = _binary("__floordiv__", "__rfloordiv__", operations.floordiv)
+mod = _binary("__mod__", "__rmod__", operations.mod)
+pow = _binary("__pow__", "__rpow__", operations.pow)
+lshift = _binary("__lshift__", "__rlshift__", operations.lshift)
+rshift = _binary("__rshift__", "__rrshift__", operations.rshift)
+and_ = _binary("__and__", "__rand__", operations.and_)
+or_ = _binary("__or__", "__ror__", operations.or_)
+xor = _binary("__xor__", "__rxor__", operations.xor)
+lt = _binary("__lt__", "__gt__", operations.lt)
+le = _binary("__le__", "__ge__", operations.le)
+gt = _binary("__gt__", "__lt__", operations.gt)
+ge = _binary("__ge__", "__le__", operations.ge)
 eq = _binary("__eq__", "__eq__", lambda a, b: a == b if category(a) == "array" else _is(a, b))
 ne = _binary("__ne__", "__ne__", lambda a, b: a != b if category(a) == "array" else not a == b)  # noqa: SIM201
 
@@ -123,7 +132,7 @@ def truth(a: Any) -> Any:
 
 def contains(container: Any, item: Any) -> Any:
     if class_of(container) is None:
-        return operator.contains(container, item)
+        return operations.contains(container, item)
     if method(container, "__contains__") is not None:
         return container.__contains__(item)
     for candidate in container:

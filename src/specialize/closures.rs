@@ -9,6 +9,7 @@ use std::rc::Rc;
 use super::form::Form;
 use super::generators::ITERATORS;
 use super::heap::Sort;
+use super::iteration::LONGEST_LISTING;
 use super::objects::RowOf;
 use super::value::{Binding, Callee, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
@@ -195,7 +196,7 @@ impl Specializer<'_> {
             self.closure(code, Mark::Clause, Vec::new()),
         ];
         if self.in_prelude() && !parts[0].is_instance() {
-            let items = self.generated(&parts[0], &parts[1])?;
+            let items = self.generated(&parts[0], &parts[1], LONGEST_LISTING)?;
             return match collection {
                 Collection::List => self.list(items),
                 Collection::Generator => Ok(Value::tuple(items)),
@@ -214,8 +215,19 @@ impl Specializer<'_> {
         }
     }
 
+    /// Like `unrolled`, but it gives up as soon as there may be more items than this.
+    pub(super) fn unrolled_within(&mut self, iterable: &Value, most: i128) -> Eval<Vec<Value>> {
+        if self.known_length(iterable).is_some_and(|it| it > most) {
+            return self.refuse("this would have too many items");
+        }
+        match iterable {
+            Value::Compound(Tag::Generator, parts) => self.generated(&parts[0], &parts[1], most),
+            _ => self.unrolled(iterable),
+        }
+    }
+
     /// All that a comprehension's clause gives, where the number of items is a constant.
-    pub(super) fn generated(&mut self, iterable: &Value, clause: &Value) -> Eval<Vec<Value>> {
+    fn generated(&mut self, iterable: &Value, clause: &Value, most: i128) -> Eval<Vec<Value>> {
         let mut items = Vec::new();
         for (position, item) in self.unrolled(iterable)?.into_iter().enumerate() {
             match self.at_position(position, |this| this.call(clause, &[item], &[]))? {
@@ -224,7 +236,7 @@ impl Specializer<'_> {
                     let error = self.fault("the length of this would depend on run-time values");
                     return self.stop(error.help("use a list"));
                 }
-                more => items.extend(self.unrolled(&more)?),
+                more => items.extend(self.unrolled_within(&more, most - items.len() as i128)?),
             }
         }
         Ok(items)

@@ -222,8 +222,8 @@ impl Specializer<'_> {
         if let Some(items) = iterable.as_sequence() {
             return Ok(items.to_vec());
         }
-        if let Value::Compound(Tag::Generator, parts) = iterable {
-            return self.generated(&parts[0], &parts[1]);
+        if let Value::Compound(Tag::Generator, _) = iterable {
+            return self.unrolled_within(iterable, LONGEST_LISTING);
         }
         if let Value::Object(
             Object {

@@ -5,6 +5,7 @@
 //! type *real*. From the next [round](super::heap) on it is an object of the prelude's class.
 
 use super::heap::{Object, Sort, TypeId};
+use super::iteration::LONGEST_LISTING;
 use super::value::{Tag, Value};
 use super::{Eval, Specializer};
 use crate::hir::{Expr, ExprKind, ParamKind};
@@ -79,8 +80,12 @@ impl Specializer<'_> {
     pub(super) fn collected(&mut self, iterable: &Value) -> Eval {
         let length = self.known_length(iterable);
         let ty = self.type_here(Sort::List).ty;
+        let most = match self.heap.is_unrolled(ty) {
+            true => LONGEST_LISTING,
+            false => LONGEST_COMPOUND,
+        };
         let listed = &mut |this: &mut Self| {
-            let items = this.unrolled(iterable)?;
+            let items = this.unrolled_within(iterable, most)?;
             this.list(items)
         };
         (self

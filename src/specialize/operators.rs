@@ -14,7 +14,11 @@ impl Specializer<'_> {
     pub(super) fn operator(&mut self, name: &str, operands: &[Value]) -> Eval {
         let has_methods = operands.iter().any(Value::is_instance);
         self.call_prelude(
-            if has_methods { "protocols" } else { "operator" },
+            if has_methods {
+                "protocols"
+            } else {
+                "operations"
+            },
             name,
             operands,
         )
@@ -80,7 +84,7 @@ impl Specializer<'_> {
         let name = format!("i{}", op.function().trim_end_matches('_'));
         self.cases(&[left], &mut |this, left| match &left[0] {
             Value::Array(_) => {
-                this.call_prelude("operator", &name, &[left[0].clone(), right.clone()])
+                this.call_prelude("operations", &name, &[left[0].clone(), right.clone()])
             }
             Value::Object(..) | Value::Compound(Tag::List(_) | Tag::Instance(..), _)
                 if let Some(method) = this.special_method(&left[0], &format!("__{name}__"))? =>

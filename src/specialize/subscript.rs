@@ -36,7 +36,7 @@ impl Specializer<'_> {
             let container = self.realised(container.clone())?;
             match self.special_method(&container, "__getitem__")? {
                 Some(method) => self.call(&method, std::slice::from_ref(index), &[]),
-                None => self.call_prelude("operator", "getitem", &[container, index.clone()]),
+                None => self.call_prelude("operations", "getitem", &[container, index.clone()]),
             }
         })
     }
@@ -67,7 +67,7 @@ impl Specializer<'_> {
                 _ => {}
             }
             this.call_prelude(
-                "operator",
+                "operations",
                 "setitem",
                 &[operands, std::slice::from_ref(&value)].concat(),
             )

@@ -63,6 +63,16 @@ def fibonacci(n, known):
 
 test_sets = table(
     Row("show(sorted(set(a)))\nreturn len({k % 5 for k in a})", KEYS),
+    Row(
+        """
+        s, found = set(), 0
+        for k in a:
+            s ^= {k}
+            found += sum(j in s for j in range(-30, 30))
+        return found
+        """,
+        KEYS,
+    ),
     Row("len({a, b})", (0.0, -0.0), (1.0, 2.0), (1, True)),
     Row(SETS + "for r in (s | t, s & t, s - t, s ^ t): show(sorted(r))", *PAIRS),
     Row(SETS + "return s == t, s <= t, s < t, s >= t, s > t, s.isdisjoint(t)", *PAIRS),

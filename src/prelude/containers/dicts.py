@@ -129,9 +129,9 @@ class dict(Table):
     def copy(self) -> "dict":
         return dict(self)
 
-    @staticmethod
-    def fromkeys(keys: Any, value: Any = None, /) -> "dict":
-        new = dict()
+    @classmethod
+    def fromkeys(cls, keys: Any, value: Any = None, /) -> Self:
+        new = cls()
         for key in keys:
             new._store(key, value)
         return new

@@ -102,6 +102,13 @@ def is_counted(iterator: Any) -> bool:
     return category(iterator) not in ("stepped", "generator")
 
 
+def is_sized(x: Any) -> bool:
+    """Whether it has a `len`."""
+    if category(x) == "other":
+        return hasattr(x, "__len__")
+    return category(x) in ("array", "tuple", "list", "range", "str", "bytes")
+
+
 def steps(iterator: Any) -> tuple[Any, Any, Any]:
     """The arguments of `stepped` for any result of `iterator_of`."""
     if category(iterator) == "generator":

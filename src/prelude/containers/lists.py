@@ -51,9 +51,8 @@ class List:
     def _at(self, position: int) -> Any:
         return get_field(self._items, position, ".item")
 
-    def _changed(self) -> Self:
+    def _itself(self) -> Self:
         """For code outside the class, which may hold a list that is no object yet."""
-        changing(self)
         return self
 
     def _reserve(self, more: int) -> None:

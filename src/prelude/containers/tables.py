@@ -124,9 +124,11 @@ class Table:
                 return entry, slot
             slot = self._after(slot)
 
+    def _wrapped(self, slot: int) -> int:
+        return primitive("and", slot, primitive("shr", (1 << 63) - 1, self._shift))
+
     def _after(self, slot: int) -> int:
-        last = primitive("shr", (1 << 63) - 1, self._shift)
-        return primitive("and", primitive("add", slot, 1), last)
+        return self._wrapped(primitive("add", slot, 1))
 
     def _holds(self, entry: int, key: Any) -> bool:
         before = self._slots, self._length, self._room
@@ -147,7 +149,7 @@ class Table:
         if entry >= 0:
             return entry, False
         if self._room == 0:
-            _rebuild(self)
+            rebuild(self, 0)
             slot = self._vacancy(code)
         entry = self._used
         set_field(self._entries, entry, ".key", key)
@@ -170,7 +172,7 @@ class Table:
         )
 
     def _remove(self, entry: int) -> None:
-        """Its slot stays taken, since searches for other keys may pass there."""
+        _unlink(self, entry)
         clear_row(self._entries, entry)
         set_field(self._entries, entry, "code", _REMOVED)
         self._length -= 1
@@ -214,17 +216,43 @@ class Table:
 
 
 @outlined
-def _rebuild(table: Table) -> None:
-    """Drops the removed entries, and leaves room for as many again. Half of the slots stay free."""
+def _unlink(table: Table, entry: int) -> None:
+    """Frees the slot of an entry, and moves back those that a search would no longer reach."""
+    slots = table._slots
+
+    def first_slot(entry: int) -> int:
+        return primitive("shr", get_field(table._entries, entry, "code"), table._shift)
+
+    hole = first_slot(entry)
+    while cast(get_field(slots, hole, "entry"), int) - 1 != entry:
+        hole = table._after(hole)
+    slot = table._after(hole)
+    while (other := cast(get_field(slots, slot, "entry"), int) - 1) >= 0:
+        if table._wrapped(slot - first_slot(other)) >= table._wrapped(slot - hole):
+            copy_row(slots, hole, slots, slot)
+            hole = slot
+        slot = table._after(slot)
+    set_field(slots, hole, "entry", cast(0, uint32))
+
+
+@outlined
+def rebuild(table: Table, gap: int) -> None:
+    """Drops the removed entries, but for a gap in front, and leaves room for as many again.
+
+    Half of the slots stay free.
+    """
     bits = _FEWEST_BITS
-    while 1 << bits < 4 * table._length:
+    while 1 << bits < 4 * (table._length + gap):
         bits += 1
     if bits > _MOST_BITS:
         raise MemoryError
     old, used = table._entries, table._used
     entries, slots = new_rows(1 << (bits - 1), old), new_rows(1 << bits, table._slots)
     table._reset(entries, slots)
-    table._shift, table._room = 63 - bits, 1 << (bits - 1)
+    table._shift, table._room = 63 - bits, (1 << (bits - 1)) - gap
+    table._used = gap
+    for k in range(gap):
+        set_field(entries, k, "code", _REMOVED)
     for k in range(used):
         code = get_field(old, k, "code")
         if code != _REMOVED:

@@ -18,7 +18,7 @@ from ..intrinsics import (
     string_of,
 )
 from ..numpy.dtypes import kind
-from ..protocols import method
+from ..protocols import builtin_name, method
 from .characters import within
 from .codes import positions
 from .encodings import decode
@@ -76,6 +76,8 @@ def repr(obj: Any, /) -> str:
         return "Ellipsis" if obj is ... else f"dtype('{obj.name}')"
     if method(obj, "__repr__") is not None:
         return returned(obj.__repr__(), "__repr__")
+    if builtin_name(obj) is not None:
+        return f"<class '{builtin_name(obj)}'>"
     if class_of(obj) is not None and is_object(obj):
         return f"<{class_of(obj).__name__} object at {address_of(obj):#x}>"
     static_error(f"turning `{describe(obj)}` into text is not supported")

@@ -1,4 +1,4 @@
-"""The `operator` module, and the meaning of every operator that the compiler does not do itself.
+"""The meaning of every operator that the compiler does not do itself.
 
 The compiler covers the plain arithmetic of real scalars, so using it here does not recur.
 """
@@ -6,7 +6,7 @@ The compiler covers the plain arithmetic of real scalars, so using it here does 
 from collections.abc import Callable
 from typing import Any
 
-from . import conversion, sequences
+from . import sequences
 from .arithmetic import complexes, integers, python
 from .arithmetic.floats import INF
 from .conversion import NUMBERS, construct
@@ -34,12 +34,6 @@ from .numpy.elementwise.ufunc import definition
 from .strings import operators as strings
 from .strings import templates
 from .strings.codes import STRINGS
-
-__all__ = [
-    "abs", "add", "and_", "contains", "eq", "floordiv", "ge", "getitem", "gt", "index", "inv",
-    "invert", "le", "lshift", "lt", "matmul", "mod", "mul", "ne", "neg", "not_", "or_", "pos",
-    "pow", "rshift", "setitem", "sub", "truediv", "truth", "xor",
-]  # fmt: skip
 
 Rule = Callable[[Any, Any], Any] | None
 
@@ -210,9 +204,6 @@ def invert(a: Any, /) -> Any:
     return apply(table.invert.core, (a,)) if _is_numpy_operand("~", a, "bi") else pos(a) ^ -1
 
 
-inv = invert
-
-
 def abs(a: Any, /) -> Any:
     if _is_numpy_operand("abs()", a, "bifc"):
         return table.absolute(a) if category(a) == "array" else kernels.scalar_absolute(a)
@@ -221,10 +212,6 @@ def abs(a: Any, /) -> Any:
     if kind(a) in "fc":
         return primitive("abs", a) if kind(a) == "f" else complexes.python_absolute(a)
     return integers.absolute(cast(a, int))
-
-
-def index(a: Any, /) -> int:
-    return conversion.index(a)
 
 
 def truth(a: Any, /) -> bool:
@@ -250,10 +237,6 @@ def truth(a: Any, /) -> bool:
             "Use a.any() or a.all()"
         )
     return cast(load(a, (0,) * length_of(shape_of(a))), bool)
-
-
-def not_(a: Any, /) -> bool:
-    return not truth(a)
 
 
 # Comparisons.
