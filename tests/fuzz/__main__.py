@@ -21,11 +21,12 @@ def main():
     parser.add_argument("--shrink", action="store_true", help="make each failing program small")
     parser.add_argument("--refusals", action="store_true", help="print refused programs too")
     parser.add_argument("--bytecode", action="store_true", help="run the bytecode back end")
+    parser.add_argument("--objects", action="store_true", help="use containers, classes and try")
     options = parser.parse_args()
 
     seeds = itertools.islice(itertools.count(options.first), options.count)
     start, tally = time.monotonic(), Counter(agreed=0, refused=0, failed=0)
-    while programs := [Program(seed) for seed in itertools.islice(seeds, BATCH)]:
+    while programs := [Program(seed, options.objects) for seed in itertools.islice(seeds, BATCH)]:
         cases = [(program, program.function()) for program in programs]
         for (program, function), fault in zip(cases, faults(cases, options.bytecode), strict=True):
             verdict = REFUSED if fault.startswith(REFUSED) else "failed" if fault else "agreed"

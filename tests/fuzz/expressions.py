@@ -4,9 +4,8 @@ import contextlib
 import itertools
 import string
 
-from . import grammar
+from .objects import CONTAINERS
 
-LEAVES, EXPRESSIONS = grammar.rules(grammar.LEAVES), grammar.rules(grammar.EXPRESSIONS)
 BARE = ("slice", "compare")
 
 
@@ -17,8 +16,8 @@ class Stuck(Exception):
 class Expressions:
     """`scope` has the symbol of each variable that is surely bound, and `calls` further rules."""
 
-    def __init__(self, random, dtypes, parameters, calls):
-        self.random, self.dtypes, self.calls = random, dtypes, calls
+    def __init__(self, grammar, random, dtypes, parameters, calls):
+        self.grammar, self.random, self.dtypes, self.calls = grammar, random, dtypes, calls
         self.numbers, self.body = itertools.count(), []
         self.parameters = [self.new_name(symbol) for symbol in parameters]
         self.scope = dict(zip(self.parameters, parameters, strict=True))
@@ -64,15 +63,17 @@ class Expressions:
         return self.random.choices(names, weights)[0]
 
     def expression(self, symbol, depth):
+        leaves, expressions = self.grammar.leaves, self.grammar.expressions
         while True:
             with contextlib.suppress(Stuck):
                 is_leaf = depth <= 0 or self.random.random() < 0.2
-                if symbol not in EXPRESSIONS or (is_leaf and symbol in LEAVES):
+                if symbol not in expressions or (is_leaf and symbol in leaves):
                     is_named = symbol in self.scope.values()
-                    if is_named and self.random.random() < (0.97 if symbol[-1] in "12" else 0.6):
+                    is_shared = symbol[-1] in "12" or symbol in CONTAINERS.split()
+                    if is_named and self.random.random() < (0.97 if is_shared else 0.6):
                         return self.variable(symbol)
-                    rules = LEAVES[symbol]
+                    rules = leaves[symbol]
                 else:
-                    rules = EXPRESSIONS[symbol] | self.calls.get(symbol, {})
+                    rules = expressions[symbol] | self.calls.get(symbol, {})
                 text = self.fill(self.choose(rules), symbol, depth - 1, {})
                 return text if symbol in BARE else f"({text})"

@@ -8,6 +8,7 @@ from harness import difference
 from harness.agreement import show
 from harness.tables import build_all
 
+from .objects import PREAMBLE
 from .reference import Exhausted, Reference
 
 CALLS, ORDINARY_CALLS, MOST_TOLERATED = 40, 2, 8
@@ -50,7 +51,7 @@ def first_difference(program, function, module, bytecode):
 def faults(cases, bytecode=False):
     """For each program and its function: what is wrong, if anything. They share one module."""
     options = {"emit": ["extension", "bytecode"]} if bytecode else {}
-    built = build_all("", [function for _, function in cases], options)
+    built = build_all(PREAMBLE, [function for _, function in cases], options)
     found = []
     for program, function in cases:
         module = built[function.symbol]

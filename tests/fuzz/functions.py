@@ -10,12 +10,10 @@ import copy
 import io
 import warnings
 
-from . import grammar
 from .expressions import Expressions, Stuck
+from .objects import CONTAINERS
 from .reference import Exhausted, Reference
 
-STATEMENTS, HEADERS = grammar.rules(grammar.STATEMENTS), grammar.rules(grammar.HEADERS)
-SINKS = grammar.rules(grammar.SINKS)
 PROBES, ATTEMPTS, DEEPEST_BLOCK = 4, 12, 3
 DEPTHS = [0, 1, 1, 1, 2, 2, 3]
 
@@ -24,7 +22,9 @@ class Writer(Expressions):
     """`returned` is the template of what the function returns, for the symbol `result`."""
 
     def __init__(self, program, name, parameters, result):
-        super().__init__(program.random, program.dtypes, parameters, dict(program.calls))
+        super().__init__(
+            program.grammar, program.random, program.dtypes, parameters, dict(program.calls)
+        )
         self.program, self.name, self.depth = program, name, 1
         self.result, self.returned = result, "{T}"
         self.survivors = [program.inputs(parameters, n, odd=False) for n in range(PROBES)]
@@ -51,26 +51,36 @@ class Writer(Expressions):
                 self.attempt({"{T!n} = " + call: 1 for call in self.calls[symbol]}, symbol)
             else:
                 symbol = self.random.choice(self.program.theme)
-                self.attempt(STATEMENTS[symbol], symbol, daring=in_loop)
+                self.attempt(self.grammar.statements[symbol], symbol, daring=in_loop)
             length -= inner if is_compound else 1
 
     def use_all(self, outer):
-        """Lets each variable of the block that nothing reads reach the result."""
+        """Lets each variable of the block that nothing reads reach the result, and most containers."""
         for name, symbol in list(self.scope.items()):
-            if name not in outer and symbol in SINKS and self.is_unused(name):
+            is_shown = symbol in CONTAINERS.split() and self.random.random() < 0.7
+            sinks = self.grammar.sinks.get(symbol)
+            if name not in outer and sinks and (is_shown or self.is_unused(name)):
                 del self.scope[name]
-                sinks = {sink.replace("$", name): weight for sink, weight in SINKS[symbol].items()}
-                self.attempt(sinks, symbol)
+                self.attempt({sink.replace("$", name): sinks[sink] for sink in sinks}, symbol)
 
     def compound(self, length, in_loop):
         outside, first = (self.depth, dict(self.scope)), len(self.body)
         symbol = self.random.choice(self.program.theme)
-        if not self.attempt(HEADERS[symbol], symbol):
+        if not self.attempt(self.grammar.headers[symbol], symbol):
             return
         is_loop = any(line.split()[0] in ("for", "while") for line in self.body[first:])
         self.arm(length, in_loop or is_loop, *outside)
-        if self.random.random() < 0.2 and self.attempt({"else:": 1}, symbol):
+        if self.body[first].strip() == "try:":
+            self.handlers(in_loop, *outside)
+        elif self.random.random() < 0.2 and self.attempt({"else:": 1}, symbol):
             self.arm(1, in_loop, *outside)
+
+    def handlers(self, in_loop, depth, scope):
+        clauses = [f"except {self.expression('error', 0)}:", "else:", "finally:"]
+        for clause in clauses[:1] + [it for it in clauses[1:] if self.random.random() < 0.3]:
+            self.body.append("    " * depth + clause)
+            self.depth += 1
+            self.arm(1, in_loop, depth, scope)
 
     def arm(self, length, in_loop, depth, scope):
         """Writes a block, which may have a way out, and goes back to this depth and scope."""
@@ -104,8 +114,8 @@ class Writer(Expressions):
             except Stuck:
                 continue
             for line in text.split(";"):
-                body.append("    " * depth + line.strip())
-                depth += line.endswith(":")
+                body += ["    " * depth + line.strip()] if line else []
+                depth += line.endswith(":") - (not line)
             survivors, was_passed = self.probe(body, depth)
             chance = self.random.random()
             fewest = max(len(self.survivors) - (chance < 0.5), not was_passed)
@@ -118,12 +128,17 @@ class Writer(Expressions):
 
     def probe(self, body, depth):
         """The inputs that do not raise, and whether any gets past the last line."""
-        ending = ["    " * depth + "print('passed')", f"    return {self.parameters[0]}"]
+        ending = ["    " * depth + "print('passed')"]
+        for line in reversed(body):
+            if (level := (len(line) - len(line.lstrip())) // 4) < depth:
+                depth = level
+                ending += ["    " * depth + "except Exception: pass"] * (line.strip() == "try:")
+        ending.append(f"    return {self.parameters[0]}")
         reference = Reference(self.name, self.source(body + ending), *self.program.helpers)
         survivors, printed = [], io.StringIO()
         with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(printed):
             for arguments in self.survivors:
                 with contextlib.suppress(Exception, Exhausted):
-                    reference(*map(copy.copy, arguments))
+                    reference(*map(copy.deepcopy, arguments))
                     survivors.append(arguments)
         return survivors, "passed" in printed.getvalue()

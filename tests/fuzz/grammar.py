@@ -243,12 +243,22 @@ SINKS = {
 }
 
 
-def rules(table):
+def rules(*tables):
     """For each symbol, its templates and their weights."""
     found = {}
-    for symbols, text in table.items():
+    for symbols, text in (entry for table in tables for entry in table.items()):
         for rule in text.strip().replace("\n", "|").split("|"):
             weight, template = rule.split(maxsplit=1)
             for symbol in symbols.split():
                 found.setdefault(symbol, {})[template.strip()] = int(weight)
     return found
+
+
+class Grammar:
+    """The rules of some modules like this one."""
+
+    def __init__(self, *modules):
+        self.leaves, self.expressions, self.statements, self.headers, self.sinks = (
+            rules(*(getattr(module, name) for module in modules))
+            for name in ("LEAVES", "EXPRESSIONS", "STATEMENTS", "HEADERS", "SINKS")
+        )

@@ -1,8 +1,11 @@
 """Arguments for a list of symbols."""
 
 import math
+from collections import deque
 
 import numpy as np
+
+from .reference import Reference
 
 LENGTHS = [0, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 9, 17, 35]
 LONG_VECTORS = [70, 129, 300, 530]
@@ -42,6 +45,17 @@ class Inputs:
                 return self.random.random() < 0.5
             case "int" | "float":
                 return self.elements(np.dtype(symbol), 1, rarity=0.7).item()
+            case "ints" | "rows" | "vectors" | "nodes":
+                item = {"ints": "int", "rows": "ints", "vectors": "F1", "nodes": "node"}[symbol]
+                return [self.argument(item) for _ in range(self.axis())]
+            case "table":
+                return dict(enumerate(self.argument("ints")))
+            case "groups":
+                return {str(key): row for key, row in enumerate(self.argument("rows"))}
+            case "keys" | "queue":
+                return (set if symbol == "keys" else deque)(self.argument("ints"))
+            case "node":
+                return Reference("Node")(*map(self.argument, ("int", "ints", "F1")))
         dtype, rank = np.dtype(self.dtypes[symbol[0]]), int(symbol[1])
         return self.array(dtype, rank) if rank else self.elements(dtype, 1)[0]
 

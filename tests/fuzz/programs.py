@@ -4,6 +4,7 @@ from random import Random
 
 from harness.tables import Function
 
+from . import grammar, objects
 from .functions import Writer
 from .inputs import Inputs
 
@@ -22,27 +23,31 @@ THEMES = [
     "int whole whole real real F0 I0",
     "int float bool F0 I0 B0 C0 F1 I1 B1 C1 F2 I2 B2",
 ]
+NUMERIC = grammar.Grammar(grammar), THEMES
+WITH_OBJECTS = grammar.Grammar(grammar, objects), objects.THEMES
 
 
 class Program:
     """`calls` has the rules that call its helpers. The harness knows an export by `row`."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, with_objects=False):
+        self.grammar, themes = WITH_OBJECTS if with_objects else NUMERIC
         self.seed, self.random = seed, Random(seed)
         real, complex_ = self.random.choice(FLOAT_DTYPES)
         integer = self.random.choice(INTEGER_DTYPES)
         self.dtypes = {"F": real, "C": complex_, "I": integer, "B": "bool"}
         self.layout = self.random.choice("CCCAAAF")
-        self.theme = self.random.choice(THEMES).split()
+        self.theme = self.random.choice(themes).split()
         self.helpers, self.calls = [], {}
         for number in range(self.random.choice([0, 0, 0, 0, 1, 1, 2])):
             self.add_helper(f"helper{seed}_{number}")
         arrays = [symbol for symbol in self.theme if symbol[-1] in "12"] or ["F1", "I1", "F2"]
         self.parameters = ["size", "int", "float", "F1", "I1", *self.random.choices(arrays, k=2)]
-        result = self.random.choice([it for it in self.theme if it not in ("whole", "real")])
+        inner = ["whole", "real", *objects.CONTAINERS.split()]
+        result = self.random.choice([it for it in self.theme if it not in inner])
         writer = Writer(self, f"row{seed}_0", self.parameters, result)
         writer.returned = ", ".join([*writer.parameters[1:3], "{T}"])
-        export = writer.function(self.random.randint(1, 6))
+        export = writer.function(self.random.randint(*((3, 8) if with_objects else (1, 6))))
         self.source = "\n\n\n".join([export, *self.helpers]) + "\n"
 
     def add_helper(self, name):

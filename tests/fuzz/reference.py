@@ -1,11 +1,13 @@
 """A program in CPython, but with the documented deviations, and with a limit on its work."""
 
 import ast
-import copy
+from collections import deque
 from functools import lru_cache
 
 import numpy as np
 from harness.tables import IMPORTS
+
+from .objects import PREAMBLE
 
 MOST_STEPS = 20_000
 ELEMENTS_PER_STEP = 8
@@ -54,9 +56,13 @@ class Watcher(ast.NodeTransformer):
     visit_While = visit_For
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def watched(source):
     return compile(Watcher().visit(ast.parse(source)), "<fuzz>", "exec")
+
+
+def detached(value):
+    return value.copy(order="K") if type(value) is np.ndarray else value
 
 
 def counted_backwards(items):
@@ -73,8 +79,8 @@ class Reference:
     """
 
     def __init__(self, name, *sources):
-        names = {"watch": self.watch, "copy": copy.copy, "reversed": counted_backwards}
-        for source in (IMPORTS, *sources):
+        names = {"watch": self.watch, "copy": detached, "reversed": counted_backwards}
+        for source in (IMPORTS, PREAMBLE, *sources):
             exec(watched(source), names)  # noqa: S102
         self.function = names[name]
         self.tolerated = self.overflows = self.steps = 0
@@ -88,6 +94,7 @@ class Reference:
 
     def watch(self, value):
         self.steps += 1 + (value.size // ELEMENTS_PER_STEP if type(value) is np.ndarray else 0)
+        self.steps += len(value) if type(value) in (list, deque) else 0
         if type(value) is int and not -(2**63) <= value < 2**63:
             self.overflows += 1
             if self.overflows > self.tolerated:
