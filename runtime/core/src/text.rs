@@ -133,7 +133,15 @@ impl Builder {
 
 impl Write for Builder {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        text.chars().try_for_each(|it| self.write_char(it))
+        // It has no more characters than bytes.
+        let (end, mut count) = (self.extend(text.len())?.cast::<char>(), 0);
+        for character in text.chars() {
+            // SAFETY: a text's builder is 4 bytes wide, and has made room.
+            unsafe { end.add(count).write(character) };
+            count += 1;
+        }
+        self.codes.length -= text.len() - count;
+        Ok(())
     }
 
     #[inline]

@@ -127,7 +127,8 @@ def rebuilt(message: str, arguments: str, kind: "type[BaseException]") -> BaseEx
         vars(error).update((keyword.arg, literal(keyword.value)) for keyword in call.keywords)
     except SyntaxError:
         error.args = (message,)
-    if issubclass(kind, (UnicodeEncodeError, UnicodeDecodeError)):
+    if isinstance(error, (UnicodeEncodeError, UnicodeDecodeError)):
+        # Its text comes from attributes, which only this sets.
         kind.__init__(error, *error.args)
     if kind.__str__ is told and str(error) != message:
         vars(error)["_pycc_message"] = message

@@ -9,22 +9,22 @@ from .splitting import join
 
 
 def maketrans(x: Any, y: Any = ..., z: Any = ..., /) -> dict[int, Any]:
+    table: dict[int, Any] = {}
     if y is ...:
-        table = {}
         for key, value in x.items():
             if category(key) == "str" and len(key) != 1:
                 raise ValueError("string keys in translate table must be of length 1")
             table[ord(key) if category(key) == "str" else key] = value
         return table
-    old, new, codes = codes_like("", x), codes_like("", y), {}
+    old, new = codes_like("", x), codes_like("", y)
     if size(old) != size(new):
         raise ValueError("the first two maketrans arguments must have equal length")
     for k in range(size(old)):
-        codes[at(old, k)] = at(new, k)
+        table[at(old, k)] = at(new, k)
     if z is not ...:
         for c in string_of(codes_like("", z)):
-            codes[ord(c)] = None
-    return codes
+            table[ord(c)] = None
+    return table
 
 
 def _looked_up(table: Any, code: int) -> Any:
