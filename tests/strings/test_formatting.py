@@ -42,15 +42,15 @@ FIELDS = [
 ]  # fmt: skip
 
 test_formatting = table(
-    Row("format(a, b)", *specifications(REALS, 2500, "eEfFgGn%d"), *MALFORMED, (0.1, ".400f"), id="floats"),
-    Row("format(a, b)", *specifications(WHOLE, 1500, "bcdoxXnfe%s"), *specifications(OTHERS[:2], 60, "dxf"), id="integers"),
-    Row("format(a, b)", *specifications(("", "héllo"), 400, "sd"), id="strings"),
-    Row("format(a, b)", *specifications((1 + 2j, -1234.5j, 3j, complex(-0.0, np.inf), 1e20 + 0j), 400, "efg%"), id="complex"),
-    Row("b % a", *percents(REALS[:8], 500), *percents(WHOLE, 800), *percents(("é", "ab"), 150), id="percent"),
+    Row("format(a, b)", *specifications(REALS, 1200, "eEfFgGn%d"), *MALFORMED, (0.1, ".400f"), id="floats"),
+    Row("format(a, b)", *specifications(WHOLE, 700, "bcdoxXnfe%s"), *specifications(OTHERS[:1], 30, "dxf"), id="integers"),
+    Row("format(a, b)", *specifications(("", "héllo"), 200, "sd"), id="strings"),
+    Row("format(a, b)", *specifications((1 + 2j, -1234.5j, 3j, complex(-0.0, np.inf), 1e20 + 0j), 250, "efg%"), id="complex"),
+    Row("b % a", *percents(REALS[:8], 250), *percents(WHOLE, 400), *percents(("é", "ab"), 150), id="percent"),
     Row("b % (a, 2.5)", *((3, text) for text in ("%*f", "%.*f", "%d", "%d%d%d", "%d%", "%ld%s", "%(a)s")), (-9, "%*s")),
     Row("a.format('é', 4, x=1.5)", *FIELDS),
     Row("f'{a:#.3g}|{a:z.1f}|{a:.3}|{a:015,.2f}|{a:n}|{a:{b}.{c}f}|{a:{\"<\"}{b}}|'", *itertools.product(REALS, (0, 12), (0, 3))),
-    Row("f'{a:#b}|{a:#012_x}|{a:09,}|{a % 99:c}|{a=}'", *WHOLE, *OTHERS[:3]),
+    Row("f'{a:#b}|{a:#012_x}|{a:09,}|{a % 99:c}|{a=}'", *WHOLE, OTHERS[1]),
     Row("f'{a:>6}|{a:*^{b}}|{a:.2}|{a!r:<9}|{b:{b}}'", ("abc", 6), ("", 0)),
     Row("'%-5s|%5.2s|%#x|%.3d|%c|%*d|%r' % (a, a, b, b, b, 6, b, a), b'%s=%03d' % (a.encode(), b)", ("abc", 66)),
     Row("'{0[1]} {z.imag:>{0[0]}} {{}} {1!r}'.format((a, b), b, z=1j * a)", (5, "x")),

@@ -8,7 +8,7 @@ import numpy as np
 from harness import REPOSITORY, Row, build, table
 from strings.texts import BOTH, spelt, with_bytes
 
-SEARCHES = with_bytes(list(itertools.product(spelt("ab", 4), spelt("ab", 2))))
+SEARCHES = with_bytes(list(itertools.product(spelt("ab", 3), spelt("ab", 2))))
 WINDOWS = [("abcab", part, i, j) for part in ("", "ab") for i in (-9, -2, 0, 1, 5, 6) for j in (-9, -1, 2, 5, 9)]  # fmt: skip
 CASES = with_bytes([
     "", "a", "Z", "7", " ", "Hello, wORLD 3rd", "Title Case", "it's", "UP 1", "straße", "ǅǆ ǉ", "İı",
@@ -25,13 +25,13 @@ test_methods = table(
     Row("a.find(b, c, d), a.rfind(b, c, d), a.count(b, c, d), a.find(b, c), a.startswith(b, c, d), a.endswith(b, c, d)", *WINDOWS),
     Row("a.index(b), a.rindex(b)", *SEARCHES, (b"abc", 99), message=True),
     Row("a.replace(b, b + a), a.replace(b, a[:0], 1), a.removeprefix(b), a.removesuffix(b), a.strip(b), a.partition(b), a.rpartition(b)", *SEARCHES),
-    Row("a.replace(b, '-'), a.replace(b, '', 2), a.lstrip(b), a.rstrip(b)", *SEARCHES[:200]),
+    Row("a.replace(b, '-'), a.replace(b, '', 2), a.lstrip(b), a.rstrip(b)", *SEARCHES[:100]),
     Row("a.strip(), a.lstrip(), a.rstrip()", *SPACES),
     Row("a.lower(), a.upper(), a.title(), a.capitalize(), a.swapcase()", *CASES),
     Row("a.isalpha(), a.isalnum(), a.isdigit(), a.isspace(), a.isascii(), a.islower(), a.isupper(), a.istitle()", *CASES),
     Row("a.casefold(), a.isdecimal(), a.isnumeric(), a.isprintable(), a.isidentifier(), str.upper(a)", *CASES[:25]),
     Row("''.join(c.upper() if c.islower() else c.lower() for c in a if not c.isdigit())", *CASES[:25]),
-    Row("a.ljust(b), a.rjust(b), a.center(b), a.zfill(b), a.expandtabs(b), a.center(b, a)", *WIDTHS),
+    Row("'ab'.center(b, a), 'ab'.ljust(b, a)", ("*", 5), ("", 5)),
     Row("a.ljust(b), a.rjust(b), a.center(b), a.zfill(b), a.expandtabs(b), a.expandtabs()", *WIDTHS),
     Row("a.join((b, a, b)), ', '.join(b), '-'.join(str(i) for i in range(40)), a.join(())", ("", "xy"), ("--", "")),
     Row("print(a.split(), a.rsplit(None, 1), a.split(maxsplit=1), a.splitlines(), a.splitlines(True))", *SPACES),

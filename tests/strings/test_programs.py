@@ -62,7 +62,7 @@ def states(text):
 """
 
 test_programs = table(
-    Row("sum(value(t) for t in tokens(a) if t not in '+()')", "1.5k + (2m+ 3)", "", "2x", "k"),
+    Row("[value(t) for t in tokens(a) if t not in '+()']", "1.5k + (2m+ 3)", "", "2x", "k"),
     Row("' '.join(permutations(a)), GREETING", "", "abc"),
     Row("roman(a)", 0, 14, 89),
     Row("frequent(a)", "The cat, the Dog. THE end, dog", ""),

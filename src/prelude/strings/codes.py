@@ -93,6 +93,11 @@ def hex_digit(number: int, place: int) -> int:
     return at(codes_of("0123456789abcdef"), primitive("shr", number, 4 * place) & 15)
 
 
+def readable(x: Any) -> Any:
+    """The same value. An f-string is written out now, and not again for each character."""
+    return string_of(codes_of(x)) if category(x) == "str" and not is_constant(x) else x
+
+
 def positions(string: str, start: int) -> Any:
     """`range(start, len(string))`. Over a constant, a loop on it runs at build time."""
     is_known = is_constant(string) and is_constant(start)

@@ -21,7 +21,7 @@ from ..intrinsics import (
 from ..numpy.dtypes import kind, uint64
 from ..protocols import method
 from .characters import decimal
-from .codes import positions
+from .codes import positions, readable
 from .display import returned
 
 # A record of the arguments of `specification`.
@@ -125,9 +125,9 @@ _parse_later = outlined(_parse)
 
 
 def format(value: Any, format_spec: Any = "", /) -> str:
-    text, what = format_spec, category(value)
-    if category(text) != "str":
-        static_error(f"the format specification must be a string, not {describe(text)}")
+    if category(format_spec) != "str":
+        static_error(f"the format specification must be a string, not {describe(format_spec)}")
+    text, what = readable(format_spec), category(value)
     if method(value, "__format__") is not None:
         return returned(value.__format__(text), "__format__")
     if len(text) == 0:
@@ -136,6 +136,11 @@ def format(value: Any, format_spec: Any = "", /) -> str:
         return str(cast(value, python_type(value)) if is_inexact else value)
     if what not in NUMBERS and what != "str":
         reject(text, TypeError, f"unsupported format string passed to {describe(value)}.__format__")
+    return _under(value, text) if is_constant(text) else _under_later(readable(value), text)
+
+
+def _under(value: Any, text: str) -> str:
+    what = category(value)
     name = "str" if what == "str" else describe(cast(0, python_type(value)))
     spec = _parse(text, name) if is_constant(text) else _parse_later(text, name)
     if spec.letter != 0 and not is_among(spec.letter, _letters(name)):
@@ -153,6 +158,9 @@ def format(value: Any, format_spec: Any = "", /) -> str:
         if spec.letter == ord("c"):
             return padded(character(value), spec)
     return number(value, spec)
+
+
+_under_later = outlined(_under)
 
 
 def _letters(name: str) -> str:

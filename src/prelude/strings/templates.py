@@ -11,7 +11,7 @@ from ..intrinsics import category, describe, is_constant, length_of, static_rang
 from ..numpy.dtypes import kind
 from ..protocols import method
 from . import formats
-from .codes import positions
+from .codes import positions, readable
 from .formats import Specification, count_at, is_among, peek, reject, specification
 
 
@@ -43,7 +43,7 @@ def _converted(value: Any, letter: int) -> str:
 def interpolate(template: Any, values: Any) -> Any:
     if category(template) == "bytes":
         return _interpolated(template.decode("latin-1"), values, "bytes").encode("latin-1")
-    return _interpolated(template, values, "str")
+    return _interpolated(readable(template), values, "str")
 
 
 def _interpolated(template: str, values: Any, result: str) -> str:
@@ -204,11 +204,11 @@ def format(template: str, values: tuple[Any, ...], keywords: tuple[Any, ...]) ->
             reject(template, KeyError, f"there is no value for the field `{{{name}}}`")
         raise KeyError(name)
 
-    return _expanded(template, values, named, 0, False)[0]
+    return _expanded(readable(template), values, named, 0, False)[0]
 
 
 def format_map(template: str, mapping: Any, /) -> str:
-    return _expanded(template, (), lambda name, use: use(mapping[name]), 0, False)[0]
+    return _expanded(readable(template), (), lambda name, use: use(mapping[name]), 0, False)[0]
 
 
 def _expanded(
