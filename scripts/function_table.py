@@ -33,7 +33,7 @@ class Namespace(NamedTuple):
     title: str
     module: str
     prefix: str  # What a user writes before a name. Just "." for the members of a value.
-    methods: str = ""  # The module of the object whose bound methods its functions are.
+    cls: str = ""  # The class of those members, or of the object whose methods the functions are.
 
 
 NAMESPACES = [
@@ -53,11 +53,12 @@ NAMESPACES = [
         )
         for name in ("polynomial", "polyutils")
     ),
-    Namespace("`numpy.random`", "numpy/random", "np.random.", "numpy/random/legacy"),
-    Namespace("Members of `np.random.RandomState`", "numpy/random/legacy", "."),
-    Namespace("Members of `np.random.Generator`", "numpy/random/generator", "."),
-    Namespace("Members of `np.random.SeedSequence`", "numpy/random/sequence", "."),
-    Namespace("Members of `np.random.PCG64` and `MT19937`", "numpy/random/bits", "."),
+    Namespace("`numpy.random`", "numpy/random", "np.random.", "RandomState"),
+    *(
+        Namespace(f"Members of `np.random.{cls}`", "numpy/random", ".", cls)
+        for cls in ("RandomState", "Generator", "SeedSequence")
+    ),
+    Namespace("Members of `np.random.PCG64` and `MT19937`", "numpy/random", ".", "PCG64"),
     Namespace("`math`", "math", "math."),
     Namespace("`cmath`", "cmath", "cmath."),
     Namespace("`operator`", "operator", "operator."),
@@ -65,7 +66,7 @@ NAMESPACES = [
         Namespace(f"`{name}`", name, f"{name}.")
         for name in ("bisect", "collections", "copy", "functools", "heapq", "itertools")
     ),
-    Namespace("`random`, and members of `random.Random`", "random", "random.", "sampling/python"),
+    Namespace("`random`, and members of `random.Random`", "random", "random.", "Random"),
     Namespace("`scipy.special`", "scipy/special", "special."),
     Namespace("`string`", "string", "string."),
     Namespace("`sys`", "sys", "sys."),
@@ -73,9 +74,9 @@ NAMESPACES = [
 
 
 class Definition(NamedTuple):
-    """A function or an expression, and the file in which its own names are looked up."""
+    """A function, a class or an expression, and the file in which its own names are looked up."""
 
-    node: ast.FunctionDef | ast.expr
+    node: ast.FunctionDef | ast.ClassDef | ast.expr
     file: Path
 
 
@@ -112,7 +113,7 @@ def look_up(file: Path, name: str) -> Definition | Path | None:
     """What a name means at the top of a file: a definition, a module, or else an intrinsic."""
     for statement in statements(file):
         match statement:
-            case ast.FunctionDef() if statement.name == name:
+            case ast.FunctionDef() | ast.ClassDef() if statement.name == name:
                 return Definition(statement, file)
             case ast.Assign(value=value) if assigns(statement, name):
                 return meaning(file, value)
@@ -141,6 +142,26 @@ def meaning(file: Path, expression: ast.expr) -> Definition | Path | None:
             if isinstance(module := meaning(file, value), Path):
                 return member(module, name)
     return Definition(expression, file)
+
+
+def methods(cls: Definition | Path | None) -> dict[str, Definition]:
+    """Those that a class defines or inherits."""
+    if not isinstance(cls, Definition) or not isinstance(cls.node, ast.ClassDef):
+        return {}
+    found: dict[str, Definition] = {}
+    for base in cls.node.bases:
+        found |= methods(meaning(cls.file, base))
+    for statement in cls.node.body:
+        match statement:
+            case ast.FunctionDef(name=name):
+                found[name] = Definition(statement, cls.file)
+            case ast.Assign([ast.Name(alias)], ast.Name(name)) if name in found:
+                found[alias] = found[name]
+    return found
+
+
+def methods_in(namespace: Namespace) -> dict[str, Definition]:
+    return methods(member(module_file(PRELUDE / namespace.module), namespace.cls))
 
 
 def record_functions(
@@ -175,9 +196,11 @@ def usage(found: Definition | Path | None, is_member: bool) -> str:
         case Path():
             return "module"
         case Definition(ast.FunctionDef() as function, _):
-            if "attribute" in map(ast.unparse, function.decorator_list):
+            if {"attribute", "property"} & set(map(ast.unparse, function.decorator_list)):
                 return "attribute"
             return f"`{parameters(function, is_member)}`"
+        case Definition(ast.ClassDef(), _) if "__new__" in methods(found):
+            return usage(methods(found)["__new__"], True)
         case Definition(ast.Call(keywords=[ast.keyword(arg="__getitem__")]), _):
             return "`[index]`"
         case Definition() if functions := record_functions(found):
@@ -187,13 +210,18 @@ def usage(found: Definition | Path | None, is_member: bool) -> str:
 
 
 def names_in(namespace: Namespace) -> list[str]:
-    return sorted(public_names(module_file(PRELUDE / namespace.module)), key=str.lower)
+    names = public_names(module_file(PRELUDE / namespace.module))
+    if namespace.cls and namespace.prefix == ".":
+        names = [name for name in methods_in(namespace) if not name.startswith("_")]
+    return sorted(names, key=str.lower)
 
 
 def usage_of(namespace: Namespace, name: str) -> str:
+    if namespace.cls and namespace.prefix == ".":
+        return usage(methods_in(namespace)[name], True)
     match found := member(module_file(PRELUDE / namespace.module), name):
-        case Definition(ast.Attribute(attr=method), _) if namespace.methods:
-            return usage(member(module_file(PRELUDE / namespace.methods), method), True)
+        case Definition(ast.Attribute(attr=method), _) if namespace.cls:
+            return usage(methods_in(namespace)[method], True)
     return usage(found, namespace.prefix == ".")
 
 
@@ -223,7 +251,7 @@ def coverage() -> str:
     text = (
         f"There are {len(ours)} NumPy functions, not counting methods and classes. They include "
         f"{shared} of the {len(theirs)} that {numba} supports ({shared / len(theirs):.1%}). "
-        f"The rest of those are {', '.join(missing)}."
+        f"They lack {', '.join(missing)}."
     )
     return textwrap.fill(text, 100) + "\n"
 

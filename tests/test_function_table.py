@@ -15,6 +15,13 @@ def test_the_page_is_current():
     assert generator.PAGE.read_text() == generator.page(), "run scripts/function_table.py"
 
 
+def test_the_numpy_functions_cover_numbas():
+    _, *theirs = generator.NUMBA_FUNCTIONS.read_text().splitlines()
+    ours = generator.numpy_functions()
+    assert len(ours) >= 300
+    assert len(ours.intersection(theirs)) >= 0.9 * len(theirs)
+
+
 def programs_in(path):
     """The code that a test file compiles: its tables' rows, and its strings of whole programs."""
     for node in ast.walk(ast.parse(path.read_text())):

@@ -18,7 +18,7 @@ from .intrinsics import (
     static_error,
     type_of,
 )
-from .numpy import creation
+from .numpy import creation, shapes
 from .numpy.dtypes import greatest, int32, int64, kind, least, strong, uint64
 from .strings import numbers
 
@@ -147,7 +147,7 @@ def construct(cls: Any, *args: Any) -> Any:
         x = number(x)
         return x if cls is int and category(x) == "wide" else _checked(x, cls)
     x = unwrapped(x)
-    if category(x) in ("array", "tuple", "list", "range"):
+    if category(x) == "array" or shapes.is_collection(x):
         return creation.asarray(x, cls)
     return unchecked(x, cls) if category(x) == "numpy" else _checked(number(x), cls)
 

@@ -288,11 +288,7 @@ def write(text: str, /) -> None:
     """Send a string to standard output. An empty one flushes it."""
 
 def record(**fields: Any) -> Any:
-    """An object with these attributes. Calling it calls its `__call__`.
-
-    If `__members__` is the path of a module, such as "numpy/random/generator", its functions are the
-    methods, and the names of the fields start with an underscore.
-    """
+    """An object with these attributes. Calling it calls its `__call__`."""
 
 def attribute(getter: _F, /) -> _F:
     """Marks a function of `ndarray.py` or `scalar.py` as a property. The others are methods.

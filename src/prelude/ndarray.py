@@ -29,7 +29,7 @@ from .numpy.axes import squeeze, swapaxes
 from .numpy.bytewise import tobytes
 from .numpy.choosing import choose
 from .numpy.diagonals import diagonal
-from .numpy.elements import fill
+from .numpy.elements import fill, tolist
 from .numpy.masks import nonzero
 from .numpy.products import dot
 from .numpy.reductions import (
@@ -111,6 +111,7 @@ __all__ = [
     "swapaxes",
     "take",
     "tobytes",
+    "tolist",
     "trace",
     "transpose",
     "var",

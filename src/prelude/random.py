@@ -1,9 +1,7 @@
 """The `random` module. Its functions are the methods of a `Random` that each thread has."""
 
-from typing import Any
-
-from .intrinsics import category, record
-from .sampling import mersenne
+from .sampling.python import Random
+from .sampling.streams import with_words
 
 __all__ = [
     "Random", "betavariate", "choice", "choices", "expovariate", "gammavariate", "gauss",
@@ -12,24 +10,7 @@ __all__ = [
     "weibullvariate",
 ]  # fmt: skip
 
-_MEMBERS = "sampling/python"
-
-
-def _of_words(words: Any) -> Any:
-    return record(__members__=_MEMBERS, _engine=mersenne, _words=words, _era="legacy")
-
-
-def _random(x: Any = None) -> Any:
-    generator = _of_words(mersenne.unseeded())
-    generator.seed(x)
-    return generator
-
-
-Random = record(
-    __call__=_random, holds=lambda x: category(x) == "other" and x.__members__ == _MEMBERS
-)
-
-_own = _of_words("random")
+_own = with_words(Random, None)
 
 betavariate = _own.betavariate
 choice = _own.choice

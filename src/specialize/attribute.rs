@@ -62,12 +62,6 @@ impl Specializer<'_> {
             }
             Value::Compound(Tag::Bytes, _) => return self.method("bytes", object, name),
             _ if object.is_str() => return self.method("str", object, name),
-            Value::Compound(Tag::Record(_), _)
-                if let Some(Value::Static(Static::Str(module))) = object.field("__members__")
-                    && !name.starts_with('_') =>
-            {
-                return self.method(module, object, name);
-            }
             Value::Compound(Tag::Record(names), _) => {
                 let public = names.iter().filter(|name| !name.starts_with('_'));
                 (object.field(name).cloned(), public.cloned().collect())

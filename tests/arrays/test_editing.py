@@ -55,7 +55,7 @@ test_splitting = table(
     Row("tuple(np.dsplit(a, [1, b]))", (CUBE, 3)),
     Row("np.trim_zeros(a), np.trim_zeros(a, 'b')", ints(0, 0, 3, 0, 1, 0), ints(0, 0), ints()),
     Row("np.trim_zeros(a), np.trim_zeros(a, 'f', 1)", np.pad(MATRIX, 2), np.zeros((2, 2))),
-    Row("np.split(a, b)[0]", (VECTOR, 7), refused="known at build time"),
+    Row("np.split(a, b)[-1], len(np.split(a, b))", *crossed([VECTOR], [7, 2, 0, -1])),
 )
 
 PLACES = [ints(), ints(2), ints(3, 0, 3), ints(-1, 1, 2), ints(0, 1, 9)]

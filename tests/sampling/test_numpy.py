@@ -70,7 +70,7 @@ test_distributions = table(
 )
 
 VECTOR, MATRIX = np.arange(1.0, 4.0), noise((4, 3))
-WIDTHS = "bool_", "int8", "uint8", "int16", "uint32", "int64", "uint64"
+WIDTHS = "bool_", "int8", "uint16", "int32", "int64"
 BOUNDS = pairs([-129, -3, 0, 1], [0, 2, 100, 256, 30_000, 2**32, 2**32 + 5, 2**63 - 1])
 
 test_arguments = table(
@@ -84,6 +84,14 @@ test_arguments = table(
     *current("r.random(out=a)", MATRIX, MATRIX.T, MATRIX[::2]),
     *current("r.multinomial([[3], [70]], a)", np.full((3, 4), 0.25), np.full((3, 4), 0.5)),
     *current("r.random(3, np.int64)", refused="must be float32 or float64"),
+    *current(
+        "r.multivariate_normal(a, np.eye(3) + b, 4, method='cholesky')",
+        (VECTOR, 1),
+        (VECTOR, -1),
+        (VECTOR[1:], 1),
+        rtol=1e-14,
+    ),
+    *current("r.multivariate_normal(a, np.eye(3))", VECTOR, refused="cholesky"),
     *current("r.nope()", refused="nope"),
     *(row for t in WIDTHS for row in legacy(f"r.randint(a, b, 99, np.{t})", *BOUNDS)),
     *(row for t in WIDTHS for row in current(f"r.integers(a, b, 99, np.{t})", *BOUNDS)),
@@ -104,6 +112,7 @@ test_selection = table(
     *current("r.shuffle(a, 1), r.permutation(a, -1), r.permuted(a, axis=0)", MATRIX),
     *current("r.permuted(a), r.permuted(a, axis=1, out=a)", MATRIX, MATRIX.T),
     *drawing("r.choice(a), r.choice(a, (2, 3)), r.choice([2.5, 7])", 9, 0, VECTOR),
+    *drawing("x = list(range(a)); r.shuffle(x); np.array(x), r.choice(x), r.permutation(x)", 9),
     *drawing("r.choice(a, b, replace=False)", *SAMPLES),
     *current("r.choice(a, b, False, shuffle=False)", *SAMPLES),
     *drawing(
@@ -148,6 +157,7 @@ test_seeds = table(
         "r.spawn(2); x, y = r.spawn(2); x.random(), np.random.default_rng(y).spawn(1)[0].random()"
     ),
     *legacy("x = r.randn(); r.seed(3); x, r.randn(), isinstance(r, np.random.Generator)"),
+    *current("x = [g.random() for g in r.spawn(a)]; np.array(x), r.bit_generator.random_raw(1)", 3),
     Row("np.random.default_rng().random() != np.random.default_rng().random()"),
     Row("np.random.RandomState().random() != np.random.RandomState().random()"),
 )

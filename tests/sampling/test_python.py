@@ -34,7 +34,14 @@ test_sequences = table(
     ),
     Row("random.seed(1), random.shuffle(a)", ITEMS, ITEMS[:0]),
     Row("random.shuffle(a)", np.eye(2), refused="would duplicate rows"),
-    repeated("sample(range(a), 7)[6]", 6, 7, 85, 86, 10**12),
+    Row(
+        "random.seed(1)\nx = [1, 2, 3, a]\nrandom.shuffle(x)\nreturn np.array(x), random.choice('abc')",
+        7,
+    ),
+    Row("np.array(random.Random(2).choices(list(a), k=b))", (ITEMS, 20), (ITEMS[:0], 1)),
+    repeated(
+        "sample(range(a), b)[-1]", *((n, k) for n in (6, 21, 22, 85, 86, 10**12) for k in (3, 7))
+    ),
     repeated("choices(a, k=2)[1] + random.choices(a, b)[0]", (ITEMS, ITEMS), (ITEMS, ITEMS * 0)),
     repeated("choices((4, 5, 6), cum_weights=a)[0]", np.array([1, 1, 4]), np.array([1, 2])),
 )

@@ -19,13 +19,17 @@ def seed(n):
     np.random.seed(n)
     random.seed(n)
 
-def step(rng):
-    return rng.normal() + rng.integers(9)
+class Walker:
+    def __init__(self, rng):
+        self.rng = rng
+
+    def step(self):
+        return self.rng.normal() + self.rng.integers(9)
 
 def total(n):
-    rng, s = np.random.default_rng(n), 0.0
+    walker, s = Walker(np.random.default_rng(n)), 0.0
     for _ in range(n):
-        s += np.random.randn() + random.random() + step(rng)
+        s += np.random.randn() + random.random() + walker.step()
     return s
 
 def repeatable(n):

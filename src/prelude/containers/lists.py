@@ -26,7 +26,6 @@ from ..intrinsics import (
     stepped,
     whole,
 )
-from ..numpy.listed import array_of_list
 from ..numpy.slicing import resolved
 from ..protocols import is_match
 from ..strings.display import listed
@@ -90,9 +89,6 @@ class List:
             for k in range(length + shift, length):
                 clear_row(items, k)
         self._length = length + shift
-
-    def __array__(self) -> Any:
-        return array_of_list(self, None)
 
     def __repr__(self) -> str:
         return f"[{listed(self)}]"
@@ -295,6 +291,11 @@ def extended(items: List, iterable: Any) -> List:
 def collected(iterable: Any) -> List:
     """`list(iterable)`, as an object."""
     return filled(new_instance(list), iterable)
+
+
+def list_of(count: int, item: Callable[[int], Any]) -> Any:
+    """`[item(k) for k in range(count)]`, which the prelude may write only for a constant count."""
+    return list(counted(max(index(count), 0), item, False))
 
 
 def repeated(new: List, items: Any, count: Any) -> List:

@@ -25,7 +25,7 @@ from .reductions.axes import delivered
 from .repeating import resize
 from .reshaping import reshape
 from .searching import vector
-from .shapes import is_scalar, is_sequence, size_of
+from .shapes import is_open_list, is_scalar, is_sequence, size_of
 from .taking import put, take
 
 __all__ = ["choose", "compress", "extract", "piecewise", "place", "putmask", "select"]
@@ -54,7 +54,7 @@ def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
 
 def choose(a: Any, choices: Any, out: Any = None, mode: str = "raise") -> Any:
     numbers = positions_on(a, len(choices), mode)
-    if category(choices) == "array":
+    if not is_sequence(choices):
         rows = moveaxis(choices, 0, -1)
         shape = broadcast_shapes(shape_of(asarray(numbers)), shape_of(rows)[:-1])
         places, table = stretch(asarray(numbers), shape), stretch(rows, (*shape, len(choices)))
@@ -73,6 +73,8 @@ def choose(a: Any, choices: Any, out: Any = None, mode: str = "raise") -> Any:
 
 def piecewise(x: Any, condlist: Any, funclist: Any, *args: Any) -> Any:
     a = asarray(x)
+    if is_open_list(condlist):
+        static_error("the number of conditions must be known at build time")
     given = tuple(condlist) if is_sequence(condlist) else (condlist,)
     conditions = tuple(asarray(condition, bool) for condition in given)
     if len(funclist) == len(conditions) + 1:

@@ -26,10 +26,18 @@ from ..intrinsics import (
     table_of,
     tabulate,
 )
-from .broadcasting import shape_text
-from .listed import array_of_list, holds_list_object
+from .broadcasting import shape_of_any, shape_text
 from .records import Record, RecordArray, new_records, records_of
-from .shapes import Shape, checked_shape, integer, is_scalar, is_sequence, rank_of
+from .shapes import (
+    Shape,
+    checked_shape,
+    integer,
+    is_open_list,
+    is_scalar,
+    is_sequence,
+    item_types,
+    rank_of,
+)
 from .views import (
     contiguous,
     copied,
@@ -215,12 +223,10 @@ def asarray(a: Any, dtype: Any = None, order: str | None = None) -> Any:
     table = table_of(a)
     if table is not None:
         a = _from_table(table[0], table[1], dtype_or(dtype, table[0]))
-    elif holds_list_object(a):
-        a = array_of_list(a, dtype)
-    elif category(a) == "other":
+    elif category(a) == "other" and not is_open_list(a):
         a = asarray(a.__array__(), dtype)
     elif category(a) != "array":
-        a = _from_nested(a, _common_dtype(_leaves(a)) if dtype is None else dtype_of(dtype))
+        a = _from_nested(a, dtype_in(a) if dtype is None else dtype_of(dtype))
     elif dtype is not None and dtype_of(dtype) is not dtype_of(a):
         a = _converted(a, dtype_of(dtype))
     if order is None or order in ("K", "A"):
@@ -252,7 +258,12 @@ def _converted(a: Any, dtype: Any) -> Any:
 
 
 def _leaves(nested: Any) -> tuple[Any, ...]:
-    """The scalars, arrays and ranges in nested tuples and lists, in order."""
+    """The scalars, arrays and ranges in nested tuples and lists, in order.
+
+    For a list of unknown length, the dtypes that its items may have stand in.
+    """
+    if is_open_list(nested):
+        return tuple(_leaf_dtype(leaf) for leaf in _leaves(item_types(nested)))
     if is_scalar(nested) or category(nested) in ("array", "range"):
         return (nested,)
     leaves: tuple[Any, ...] = ()
@@ -270,8 +281,9 @@ def _items(nested: Any) -> tuple[Any, ...]:
     return tuple(nested)
 
 
-def _common_dtype(leaves: tuple[Any, ...]) -> Any:
+def dtype_in(nested: Any) -> Any:
     """Python's scalars are not weak here, and NumPy promotes one pair at a time."""
+    leaves = _leaves(nested)
     if len(leaves) == 0:
         return dtype_of(float)
     dtype = _leaf_dtype(leaves[0])
@@ -295,19 +307,41 @@ def _nested_shape(nested: Any) -> Shape:
         return shape_of(nested)
     if category(nested) == "range":
         return checked_shape(len(nested), int)
+    if is_open_list(nested):
+        return _list_shape(nested)
     shapes = tuple(_nested_shape(item) for item in _items(nested))
     if len(shapes) == 0:
         return (0,)
     for shape in shapes[1:]:
-        if len(shape) != len(shapes[0]):
-            static_error("the items of this sequence differ in their number of dimensions")
-        for k in static_range(len(shape)):
-            if shape[k] != shapes[0][k]:
-                raise ValueError(
-                    "setting an array element with a sequence. The requested array has an "
-                    f"inhomogeneous shape: its items have shapes {shapes[0]} and {shape}."
-                )
+        _check_alike(shapes[0], shape)
     return (length_of(nested), *shapes[0])
+
+
+def _depth(nested: Any) -> int:
+    """The rank of its array, which only types decide."""
+    if is_scalar(nested) or category(nested) in ("array", "range"):
+        return 1 if category(nested) == "range" else len(shape_of_any(nested))
+    items = item_types(nested) if is_open_list(nested) else _items(nested)
+    return 1 + (_depth(items[0]) if len(items) > 0 else 0)
+
+
+def _list_shape(items: Any) -> Shape:
+    if len(item_types(items)) == 0 or len(items) == 0:
+        return (0,) * _depth(items)
+    first = _nested_shape(items[0])
+    for item in items if _depth(items) > 1 else ():
+        _check_alike(first, _nested_shape(item))
+    return (len(items), *first)
+
+
+def _check_alike(first: Shape, other: Shape) -> None:
+    if len(other) != len(first):
+        static_error("the items of this sequence differ in their number of dimensions")
+    if other != first:
+        raise ValueError(
+            "setting an array element with a sequence. The requested array has an "
+            f"inhomogeneous shape: its items have shapes {first} and {other}."
+        )
 
 
 def _from_nested(nested: Any, dtype: Any) -> Any:
@@ -320,7 +354,7 @@ def _from_nested(nested: Any, dtype: Any) -> Any:
     if category(nested) == "range":
         return _from_range(nested, dtype)
     shape = _nested_shape(nested)
-    if all(is_scalar(leaf) for leaf in leaves):
+    if len(leaves) > 0 and all(is_scalar(leaf) for leaf in leaves):
         return array_of(tuple(conversion.element(leaf, dtype) for leaf in leaves), shape, dtype)
     result = allocate(shape, dtype, False)
     _fill_nested(result, nested)
@@ -337,6 +371,9 @@ def _fill_nested(target: Any, nested: Any) -> None:
     if is_sequence(nested):
         for k in static_range(length_of(nested)):
             _fill_nested(subarray(target, (k,)), nested[k])
+    elif is_open_list(nested):
+        for k, item in enumerate(nested):
+            _fill_nested(subarray(target, (k,)), item)
     elif is_scalar(nested):
         store(target, (), conversion.element(nested, dtype_of(target)))
     else:

@@ -12,6 +12,7 @@ from ..intrinsics import (
     record,
     static_error,
 )
+from . import creation
 
 __all__ = [
     "False_", "True_", "bool", "bool_", "byte", "can_cast", "cdouble", "complex64", "complex128",
@@ -147,9 +148,7 @@ def isscalar(element: Any) -> Any:
 
 
 def iscomplexobj(x: Any) -> Any:
-    if category(x) in ("tuple", "list"):
-        return True in tuple(iscomplexobj(item) for item in x)
-    return kind(x) == "c"
+    return kind(creation.asarray(x)) == "c"
 
 
 def isrealobj(x: Any) -> Any:

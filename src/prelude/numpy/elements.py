@@ -3,6 +3,7 @@
 from typing import Any
 
 from .. import conversion
+from ..containers.lists import list_of
 from ..intrinsics import (
     assign,
     category,
@@ -20,6 +21,7 @@ from .dtypes import can_cast
 from .indexing import getitem
 from .iteration import flat_index
 from .shapes import Shape, checked_axes, integers, pick, product, rank_of, size_of
+from .views import subarray
 
 __all__ = ["copyto", "ndim", "shape", "size"]
 
@@ -52,6 +54,12 @@ def item(a: Any, args: tuple[Any, ...]) -> Any:
     else:
         static_error(f"`item` takes 0, 1 or {rank_of(a)} indices here, not {len(index)}")
     return python_type(a)(value)
+
+
+def tolist(a: Any) -> Any:
+    if rank_of(a) == 0:
+        return item(a, ())
+    return list_of(len(a), lambda k: tolist(subarray(a, (k,))))
 
 
 def fill(a: Any, value: Any) -> None:

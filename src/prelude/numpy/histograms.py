@@ -182,7 +182,7 @@ def histogram2d(
     xs, ys = _real(vector(x, "x")), _real(vector(y, "y"))
     if len(xs) != len(ys):
         raise ValueError(f"x and y must have the same length, not {len(xs)} and {len(ys)}")
-    if category(bins) == "array" and len(bins) == 2:
+    if not is_scalar(bins) and not is_sequence(bins) and len(bins) == 2:
         raise ValueError("give the bins of the two axes as a tuple")
     pair = bins if is_sequence(bins) and len(bins) == 2 else (bins, bins)
     counts, edges = histogramdd((xs, ys), pair, range, density, weights)
@@ -192,7 +192,7 @@ def histogram2d(
 def histogramdd(
     sample: Any, bins: Any = 10, range: Any = None, density: Any = None, weights: Any = None
 ) -> tuple[Any, Any]:
-    points = _real(asarray(sample).T if is_sequence(sample) else asarray(sample))
+    points = _real(sample if category(sample) == "array" else asarray(sample).T)
     points = points[:, None] if rank_of(points) == 1 else points
     axes = static_range(_dimensions(points, bins, range))
     for given in (points.T, bins, range):

@@ -16,7 +16,7 @@ from ..intrinsics import (
 from . import gathering
 from .creation import asarray, overwrite
 from .masks import get_masked, set_masked
-from .shapes import Shape, axes_of, is_known, is_sequence, rank_of, subscript
+from .shapes import Shape, axes_of, is_collection, is_known, rank_of, subscript
 from .slicing import is_mask, sliced
 
 
@@ -51,7 +51,7 @@ def targets(a: Any, index: Any) -> Any:
 def index_array(indices: Any) -> Any:
     """The array for a sequence that is used as an index. An empty one holds integers."""
     converted = asarray(indices)
-    if is_sequence(indices) and any(is_known(length, 0) for length in shape_of(converted)):
+    if is_collection(indices) and any(is_known(length, 0) for length in shape_of(converted)):
         return asarray(indices, int)
     if dtype_of(converted).kind not in ("b", "i", "u"):
         static_error(
@@ -69,7 +69,7 @@ def _entries(index: Any) -> tuple[Any, ...]:
 def _entry(part: Any) -> Any:
     if category(part) in ("slice", "none", "ellipsis", "wide"):
         return part
-    if category(part) in ("array", "list", "tuple", "range"):
+    if category(part) == "array" or is_collection(part):
         return index_array(part)
     if category(part) not in ("python", "numpy") or dtype_of(part).kind in ("f", "c"):
         static_error(

@@ -14,11 +14,20 @@ from ..intrinsics import (
     static_error,
 )
 from .axes import atleast_1d, atleast_2d, atleast_3d, expand_dims
-from .creation import array, asarray
+from .creation import array, asarray, dtype_in
 from .dtypes import can_cast
 from .reductions.axes import delivered
 from .reshaping import reshape
-from .shapes import axes_of, checked_axis, checked_shape, is_sequence, pick, rank_of, replaced
+from .shapes import (
+    axes_of,
+    checked_axis,
+    checked_shape,
+    is_open_list,
+    is_sequence,
+    pick,
+    rank_of,
+    replaced,
+)
 from .views import transposed, window, with_rank
 
 __all__ = [
@@ -109,6 +118,8 @@ def _extent(nested: Any) -> tuple[int, int]:
     """How deep lists are nested, and the greatest rank in them."""
     if category(nested) == "tuple" or (category(nested) == "list" and len(nested) == 0):
         static_error("`block` arranges arrays in lists, none of them empty")
+    if is_open_list(nested):
+        static_error("`block` needs lists whose lengths are known at build time", "use `np.hstack`")
     if category(nested) != "list":
         return 0, rank_of(asarray(nested))
     extents = tuple(_extent(item) for item in tuple(nested))
@@ -128,9 +139,9 @@ def _as_column(a: Any) -> Any:
 
 
 def _pieces(arrays: Any) -> Any:
-    """A tuple of arrays, or one array whose rows are the pieces. It is not empty."""
-    if category(arrays) == "array" and rank_of(arrays) > 0:
-        if shape_of(arrays)[0] == 0:
+    """A tuple of arrays, a list, or one array whose rows are the pieces. It is not empty."""
+    if is_open_list(arrays) or (category(arrays) == "array" and rank_of(arrays) > 0):
+        if len(arrays) == 0:
             raise ValueError("need at least one array to concatenate")
         return arrays
     if not is_sequence(arrays):
@@ -149,7 +160,7 @@ def _check_ranks(first: Any, other: Any) -> None:
 
 
 def _result_dtype(pieces: Any, dtype: Any, casting: str) -> Any:
-    sources = pieces if is_sequence(pieces) else (pieces,)
+    sources = pieces if is_sequence(pieces) else (dtype_in(pieces),)
     dtype = dtype_of(promote(*sources) if dtype is None else dtype)
     for source in sources:
         if not can_cast(dtype_of(source), dtype, casting):

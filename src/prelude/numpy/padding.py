@@ -29,6 +29,7 @@ from .shapes import (
     checked_shape,
     integer,
     is_known,
+    is_open_list,
     is_scalar,
     rank_of,
     replaced,
@@ -140,7 +141,7 @@ def _pairs(values: Any, rank: int) -> tuple[tuple[Any, Any], ...]:
     """What goes before and after each axis."""
     if values is None or is_scalar(values):
         return ((values, values),) * rank
-    if category(values) == "array":
+    if category(values) == "array" or is_open_list(values):
         return tuple((row[0], row[1]) for row in tuple(broadcast_to(values, (rank, 2))))
     if all(is_scalar(row) for row in tuple(values)):
         return (_spread(values, 2),) * rank

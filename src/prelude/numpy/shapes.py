@@ -10,11 +10,13 @@ from .. import conversion
 from ..intrinsics import (
     cast,
     category,
+    class_of,
     describe,
     dtype_of,
     is_constant,
     load,
     primitive,
+    samples,
     shape_of,
     static_error,
     static_range,
@@ -58,6 +60,21 @@ def is_sequence(x: Any) -> bool:
     return category(x) in ("tuple", "list")
 
 
+def is_open_list(x: Any) -> bool:
+    """A list whose length is known only at run time."""
+    return category(x) == "other" and class_of(x) is list
+
+
+def item_types(items: Any) -> tuple[Any, ...]:
+    """Something of each type that the items of an open list may have. It has no value."""
+    return samples(items._items, ".item")
+
+
+def is_collection(x: Any) -> bool:
+    """Whether it is no array, but `asarray` makes one of its items."""
+    return is_sequence(x) or category(x) == "range" or is_open_list(x)
+
+
 def is_scalar(x: Any) -> bool:
     return category(x) in ("python", "numpy", "wide")
 
@@ -84,7 +101,7 @@ def integers(x: Any) -> Shape:
         return tuple(integer(item) for item in tuple(x))
     if category(x) == "array" and rank_of(x) == 1 and is_constant(shape_of(x)[0]):
         return tuple(integer(load(x, (k,))) for k in static_range(shape_of(x)[0]))
-    if category(x) == "range" or (category(x) == "array" and rank_of(x) > 0):
+    if is_collection(x) or (category(x) == "array" and rank_of(x) > 0):
         static_error(
             f"a shape or a list of axes cannot be given as {describe(x)}",
             "write a tuple: the number of dimensions must be known at build time",

@@ -2,17 +2,16 @@
 
 from typing import Any
 
+from ..containers.lists import list_of
 from ..intrinsics import (
     allocate,
     assign,
     category,
     describe,
     dtype_of,
-    is_constant,
     primitive,
     shape_of,
     static_error,
-    static_range,
 )
 from .axes import moveaxis
 from .creation import asarray, ones, overwrite
@@ -29,7 +28,6 @@ from .shapes import (
     integer,
     is_among,
     is_scalar,
-    is_sequence,
     pick,
     rank_of,
     replaced,
@@ -48,33 +46,34 @@ __all__ = [
 def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
     a = asarray(ary)
     length, along = shape_of(a)[axis], checked_axis(axis, rank_of(a))
-    bounds = (None, *_cuts(indices_or_sections, length), None)
-    spans = tuple(
-        resolved(slice(bounds[k], bounds[k + 1]), length) for k in static_range(len(bounds) - 1)
-    )
-    return [*(section(a, along, start, count) for start, count, _ in spans)]
 
+    def part(start: Any, stop: Any) -> Any:
+        first, count, _ = resolved(slice(start, stop), length)
+        return section(a, along, first, count)
 
-def _cuts(cuts: Any, length: int) -> tuple[Any, ...]:
-    if is_sequence(cuts) or (category(cuts) == "array" and is_constant(len(cuts))):
-        return tuple(cuts)
-    if not is_scalar(cuts) or not is_constant(cuts):
-        static_error(
-            "the number of parts must be known at build time",
-            "give a constant or a tuple of positions, or take slices in a loop",
+    if not _is_count(indices_or_sections):
+        cuts, count = indices_or_sections, len(indices_or_sections)
+        return list_of(
+            count + 1, lambda k: part(cuts[k - 1] if k else 0, cuts[k] if k < count else length)
         )
-    count = integer(cuts)
+    count = int(indices_or_sections)
     if count <= 0:
-        static_error("the number of parts must be larger than 0")
+        raise ValueError("number sections must be larger than 0.")
     size, longer = length // count, length % count
-    return tuple(k * size + primitive("min", k, longer) for k in static_range(count)[1:])
+    return list_of(
+        count,
+        lambda k: section(a, along, k * size + primitive("min", k, longer), size + (k < longer)),
+    )
+
+
+def _is_count(x: Any) -> bool:
+    return is_scalar(x) or (category(x) == "array" and rank_of(x) == 0)
 
 
 def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
-    parts = array_split(ary, indices_or_sections, axis)
-    if is_scalar(indices_or_sections) and shape_of(parts[0]) != shape_of(parts[-1]):
+    if _is_count(indices_or_sections) and asarray(ary).shape[axis] % indices_or_sections:
         raise ValueError("array split does not result in an equal division")
-    return parts
+    return array_split(ary, indices_or_sections, axis)
 
 
 def hsplit(ary: Any, indices_or_sections: Any) -> Any:

@@ -15,6 +15,8 @@ _LAG = 397
 # How many tempered words are unused; whether there is a key; a normal deviate that is left over.
 _LEFT, _IS_SEEDED, _HAS_SPARE, _SPARE = 2 * KEY, 2 * KEY + 1, 2 * KEY + 2, 2 * KEY + 3
 LENGTH = 2 * KEY + 5
+# The length and dtype of what `from_seed` takes.
+SEED = (KEY, uint32)
 
 
 def unseeded() -> Any:
@@ -61,7 +63,7 @@ def seed_with_words(words: Any, seed: Any) -> None:
     put(words, 0, 0x80000000)
 
 
-def from_key(key: Any) -> Any:
+def from_seed(key: Any) -> Any:
     """As NumPy's `MT19937` has it, the last word of the key is the first draw."""
     words = unseeded()
     words[:KEY] = key

@@ -9,6 +9,8 @@ from .words import get, put
 # Numbers of 128 bits take two words, the high one first. A half that is left over has a 1 above it.
 _STATE, _INCREMENT, _HALF = 0, 2, 4
 _FACTOR_HIGH, _FACTOR_LOW = 2549297995355413924, 4865540595714422341
+# The length and dtype of what `from_seed` takes.
+SEED = (4, uint64)
 
 
 def from_seed(seed: Any) -> Any:

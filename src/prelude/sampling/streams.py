@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..intrinsics import cast, category, primitive, record, thread_local
+from ..intrinsics import cast, immutable, primitive, record, thread_local
 from ..numpy.dtypes import float32, float64, uint32, uint64
 from . import mersenne
 
@@ -10,12 +10,17 @@ from . import mersenne
 NO_BITS = cast(1, uint64)
 
 
+def with_words(cls: Any, words: Any) -> Any:
+    """A generator. With None for its words, it uses those that the running thread has."""
+    return immutable(cls, ("_words",), (words,))
+
+
 def stream_of(generator: Any) -> Any:
-    """A generator whose words are a name uses those that the running thread has of that name."""
     words = generator._words
-    if category(words) == "str":
-        words = thread_local(words, mersenne.LENGTH, uint32)
-    return record(engine=generator._engine, words=words, era=generator._era)
+    if words is None:
+        words = thread_local(generator._name, mersenne.LENGTH, uint32)
+    era = "legacy" if generator._is_legacy else "current"  # A string stays constant in any call.
+    return record(engine=generator._engine, words=words, era=era)
 
 
 def is_legacy(stream: Any) -> bool:

@@ -27,6 +27,7 @@ from ...intrinsics import (
 from .. import creation
 from ..broadcasting import Shape, broadcast_shapes, shape_of_any, shape_text, stretch
 from ..dtypes import can_cast, kind, strong
+from ..shapes import is_collection
 
 Operands = tuple[Any, ...]
 Kernel = Callable[..., Any]
@@ -38,7 +39,7 @@ def operand(x: Any) -> Any:
         return x if length_of(shape_of(x)) else load(x, ())
     if category(x) in NUMBERS:
         return x
-    if category(x) not in ("tuple", "list", "range"):
+    if not is_collection(x):
         static_error(f"expected a number or an array, not {describe(x)}")
     return creation.asarray(x)
 

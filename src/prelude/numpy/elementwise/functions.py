@@ -29,6 +29,7 @@ from ...intrinsics import (
 from .. import creation, masks
 from ..broadcasting import shape_of_any
 from ..dtypes import bool_, finfo, greatest, int32, kind, least, real_class, result_class, strong
+from ..shapes import is_collection
 from . import kernels, loops, table
 from .driver import call, deliver, map_elements, operand, strong_operand
 from .ufunc import definition
@@ -121,7 +122,7 @@ def fix(x: Any, out: Any = None) -> Any:
 
 
 def real(val: Any) -> Any:
-    if category(val) in ("tuple", "list", "range"):
+    if is_collection(val):
         return real(operand(val))
     if kind(val) != "c":
         return cast(val, int) if type_of(val) is bool else val
@@ -129,7 +130,7 @@ def real(val: Any) -> Any:
 
 
 def imag(val: Any) -> Any:
-    if category(val) in ("tuple", "list", "range"):
+    if is_collection(val):
         return imag(operand(val))
     if kind(val) == "c":
         return (

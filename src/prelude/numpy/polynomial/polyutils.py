@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...containers.lists import list_of
 from ...intrinsics import category
 from ..axes import atleast_1d
 from ..creation import array
@@ -22,7 +23,7 @@ def as_series(alist: Any, trim: bool = True) -> Any:
     given = alist if category(alist) == "array" else tuple(atleast_1d(c) for c in tuple(alist))
     sources = (given,) if category(given) == "array" else given
     cls = result_class(*(strong(c) if kind(c) in "fc" else float64 for c in sources))
-    return [_series(c, cls, trim) for c in given]
+    return list_of(len(given), lambda k: _series(given[k], cls, trim))
 
 
 def _series(coefficients: Any, cls: Any, trim: bool) -> Any:

@@ -1,6 +1,9 @@
 """`numpy.random`. Its functions are the methods of a `RandomState` that each thread has."""
 
-from .seeds import MT19937, PCG64, Generator, RandomState, SeedSequence, default_rng, state_of
+from ...sampling.streams import with_words
+from .generator import Generator, default_rng
+from .legacy import RandomState
+from .seeds import MT19937, PCG64, SeedSequence
 
 __all__ = [
     "MT19937", "PCG64", "Generator", "RandomState", "SeedSequence", "beta", "binomial", "chisquare",
@@ -12,7 +15,7 @@ __all__ = [
     "standard_normal", "standard_t", "triangular", "uniform", "vonmises", "wald", "weibull", "zipf",
 ]  # fmt: skip
 
-_own = state_of("numpy_random")
+_own = with_words(RandomState, None)
 
 beta = _own.beta
 binomial = _own.binomial
