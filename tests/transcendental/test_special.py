@@ -1,7 +1,9 @@
 """`scipy.special`, beside SciPy."""
 
+import sys
+
 import numpy as np
-from harness import Row, table
+from harness import Row, project, pycc, table
 from harness.operands import noise
 
 PREAMBLE = "import scipy.special\nfrom scipy import special\nfrom scipy.special import expit"
@@ -62,3 +64,11 @@ test_sums = table(
     Row("special.softmax(a), special.log_softmax(a, 1)", MATRIX, HOLED, rtol=1e-14),
     preamble=PREAMBLE,
 )
+
+
+def test_verify_allows_the_listed_errors():
+    source = f"{PREAMBLE}\ndef f(x): return special.ndtr(x), special.betaln(x, 3.5), special.i0e(x)"
+    folder = project(source, {"f": "(f8[::1])"})
+    done = pycc("verify", "--python", sys.executable, "--count", 10, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    assert "Verified" in done.stderr

@@ -26,6 +26,7 @@ from ..intrinsics import (
     stepped,
     whole,
 )
+from ..numpy.creation import asarray
 from ..numpy.slicing import resolved
 from ..protocols import is_match
 from ..strings.display import listed
@@ -89,6 +90,9 @@ class List:
             for k in range(length + shift, length):
                 clear_row(items, k)
         self._length = length + shift
+
+    def __array__(self) -> Any:
+        return asarray(self)
 
     def __repr__(self) -> str:
         return f"[{listed(self)}]"

@@ -36,10 +36,19 @@ TRANSCENDENTAL = words("""
     exp exp2 expm1 log log2 log10 log1p logaddexp logaddexp2 logspace geomspace cbrt hypot dist
     pow ipow power float_power sin cos tan sinh cosh tanh sinc asin acos atan atan2 asinh acosh atanh
     arcsin arccos arctan arctan2 arcsinh arccosh arctanh angle phase polar rect erf erfc gamma lgamma
-    gammaln expit logit ndtr hanning hamming blackman kaiser i0 i0e i1 i1e j0 j1 y0 y1 erfcx erfinv
-    erfcinv ndtri log_ndtr log_expit exprel xlogy xlog1py entr rel_entr psi beta betaln gammainc
-    gammaincc logsumexp softmax log_softmax
+    expit hanning hamming blackman
 """)
+# The special functions, with how many times as far as the others the manual lets them be off.
+SPECIAL = {
+    name: ulps / (2 * ULPS)
+    for ulps, names in [
+        (32, "logit log_expit xlogy xlog1py entr rel_entr exprel factorial erfinv erfcinv ndtri"),
+        (32, "logsumexp softmax log_softmax kaiser i0 i0e i1 i1e"),
+        (2000, "ndtr log_ndtr erfcx gammaln psi"),
+        (20_000, "beta betaln comb gammainc gammaincc j0 j1 y0 y1"),
+    ]
+    for name in names.split()
+}
 # NumPy uses fused multiplications for these where the CPU has them.
 INEXACT_IF_COMPLEX = words("""
     mul imul multiply truediv itruediv divide reciprocal square sqrt abs absolute sign
@@ -219,6 +228,8 @@ class Watcher:
             self.with_any_zero(args[0])
         if name in EXTREMES and is_inexact(result):
             return self.with_any_zero(result)
+        if name in SPECIAL:
+            return self.nudged(result, SPECIAL[name])
         is_rounded = name in INEXACT_IF_COMPLEX and any(map(is_complex, (result, *args)))
         return self.nudged(result) if name in TRANSCENDENTAL or is_rounded else result
 
