@@ -13,10 +13,18 @@ use crate::diagnostics::Span;
 impl Converter {
     pub fn class(&mut self, def: &ast::StmtClassDef) -> ExprKind {
         let arguments = def.arguments.as_deref();
-        if arguments.is_some_and(|arguments| !arguments.keywords.is_empty()) {
-            return ExprKind::Unsupported("a metaclass, or another keyword of a class", "");
+        let mut bases = self.exprs(arguments.map_or(&[], |arguments| &arguments.args));
+        for keyword in arguments.iter().flat_map(|arguments| &*arguments.keywords) {
+            let name = match &keyword.value {
+                ast::Expr::Attribute(access) => access.attr.as_str(),
+                other => other.as_name_expr().map_or("", |name| &name.id),
+            };
+            if name != "ABCMeta" {
+                return ExprKind::Unsupported("a metaclass, or another keyword of a class", "");
+            }
+            let (kind, span) = (ExprKind::Prelude("abc", "ABC"), self.span(keyword));
+            bases.push(Expr { kind, span });
         }
-        let bases = self.exprs(arguments.map_or(&[], |arguments| &arguments.args));
         let (span, usage) = (self.span(&def.name), Usage::of_statements(&def.body));
         self.classes.push(def.name.as_str().into());
         let body = self.function(ScopeKind::Class, &def.name, span, &usage, |this| {

@@ -6,7 +6,8 @@ use ruff_python_ast::{self as ast, ExprContext};
 
 use super::scope::{Converter, ScopeKind};
 use super::{
-    Collection, Constant, Expr, ExprKind, Operator, ParamKind, Relation, StmtKind, Unary, Usage,
+    Collection, Constant, Expr, ExprKind, Name, Operator, ParamKind, Relation, StmtKind, UNPACKED,
+    Unary, Usage,
 };
 use crate::diagnostics::Span;
 use crate::types::Comparison;
@@ -217,13 +218,33 @@ impl Converter {
             (ExprKind::Global(name), []) if &**name == "super" => self.implicit_super(callee.span),
             (_, args) => self.exprs(args),
         };
-        let keywords: Option<Vec<_>> = (call.arguments.keywords.iter())
-            .map(|keyword| Some((keyword.arg.as_deref()?.into(), self.expr(&keyword.value))))
-            .collect();
-        match keywords {
-            Some(keywords) => ExprKind::Call(callee, positional, keywords),
-            None => ExprKind::Unsupported("a `**` argument", "name each keyword"),
+        let keywords = call
+            .arguments
+            .keywords
+            .iter()
+            .flat_map(|it| self.keywords(it));
+        ExprKind::Call(callee, positional, keywords.collect())
+    }
+
+    /// `**{"a": x}` is `a=x`.
+    fn keywords(&mut self, keyword: &ast::Keyword) -> Vec<(Name, Expr)> {
+        fn named(item: &ast::DictItem) -> Option<(&str, &ast::Expr)> {
+            let name = item.key.as_ref()?.as_string_literal_expr()?;
+            Some((name.value.to_str(), &item.value))
         }
+        let display = keyword
+            .value
+            .as_dict_expr()
+            .filter(|_| keyword.arg.is_none());
+        let pairs = display.and_then(|dict| dict.items.iter().map(named).collect());
+        let pairs = pairs.unwrap_or(vec![(
+            keyword.arg.as_deref().unwrap_or(UNPACKED),
+            &keyword.value,
+        )]);
+        (pairs
+            .into_iter()
+            .map(|(name, value)| (name.into(), self.expr(value))))
+        .collect()
     }
 
     fn short_circuit(&mut self, chain: &ast::ExprBoolOp, span: Span) -> ExprKind {

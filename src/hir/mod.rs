@@ -29,6 +29,9 @@ pub use usage::Usage;
 
 pub type Name = Rc<str>;
 
+/// The keyword of a `**` argument.
+pub const UNPACKED: &str = "**";
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Local(u32);
 entity_impl!(Local, "local");
@@ -98,6 +101,22 @@ pub struct Class {
 }
 
 impl Function {
+    pub fn empty(name: Name, span: Span) -> Self {
+        Self {
+            name,
+            span,
+            doc: None,
+            is_generator: false,
+            params: Vec::new(),
+            locals: PrimaryMap::new(),
+            captures: Vec::new(),
+            reread: BTreeSet::new(),
+            rebinds: Vec::new(),
+            initializes: Vec::new(),
+            body: Vec::new(),
+        }
+    }
+
     /// Whether this is a comprehension's clause that gives exactly one result for each item.
     pub fn gives_one(&self) -> bool {
         let last = self.body.last().map(|stmt| &stmt.kind);
@@ -153,6 +172,8 @@ pub enum ParamKind {
     /// `*args`.
     Rest,
     Keyword,
+    /// `**kwargs`.
+    Keywords,
 }
 
 pub struct Stmt {

@@ -1,10 +1,8 @@
 //! From the text of a file to a module.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::slice;
 
-use cranelift_entity::PrimaryMap;
 use ruff_python_ast as ast;
 use rustc_hash::FxHashMap;
 
@@ -84,19 +82,7 @@ fn deferred(name: &str, span: Span) -> TopLevel {
     let mut usage = Usage::default();
     usage.binds.insert(name.into());
     TopLevel {
-        code: Rc::new(Function {
-            name: name.into(),
-            span,
-            doc: None,
-            is_generator: false,
-            params: Vec::new(),
-            locals: PrimaryMap::new(),
-            captures: Vec::new(),
-            reread: BTreeSet::new(),
-            rebinds: Vec::new(),
-            initializes: Vec::new(),
-            body: Vec::new(),
-        }),
+        code: Rc::new(Function::empty(name.into(), span)),
         is_deferred: true,
         usage,
         functions: GlobalUse::default(),

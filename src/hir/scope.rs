@@ -230,9 +230,6 @@ impl Converter {
         usage: &Usage,
         body: impl FnOnce(&mut Self) -> Vec<Stmt>,
     ) -> ExprKind {
-        if parameters.kwarg.is_some() {
-            return ExprKind::Unsupported("a `**` parameter", "name each keyword");
-        }
         let defaults: Vec<Expr> = (parameters.iter_non_variadic_params())
             .filter_map(|param| param.default().map(|default| self.expr(default)))
             .collect();
@@ -253,7 +250,8 @@ impl Converter {
         let declared = (of_kind(&all.posonlyargs, ParamKind::Positional).into_iter())
             .chain(of_kind(&all.args, ParamKind::Either))
             .chain(rest)
-            .chain(of_kind(&all.kwonlyargs, ParamKind::Keyword));
+            .chain(of_kind(&all.kwonlyargs, ParamKind::Keyword))
+            .chain((all.kwarg.iter()).map(|rest| (rest.name.clone(), ParamKind::Keywords, false)));
         let mut params: Vec<Param> = Vec::new();
         for (name, kind, has_default) in declared {
             let param = self.param(&name, kind, has_default);

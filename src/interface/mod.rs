@@ -12,7 +12,7 @@ mod text;
 pub use c::{CApi, CFunction, Leaf, LeafType, Library, Package, check_c};
 pub use model::{Export, Frame, Member, Module, Overload, Param, Role, Site, Variable};
 pub use python::{
-    Described, Extension, declaration, default_source, description, dtype_source, stub,
+    Described, Extension, declaration, default_source, description, dtype_source, errors, stub,
 };
 pub use tables::{Block, BlockId, Image, Word};
 pub use text::render;

@@ -14,6 +14,8 @@ pub struct Module {
     pub doc: Option<String>,
     /// Those of the manifest, and the members of classes and generators. A setter follows its getter.
     pub exports: Vec<Export>,
+    /// The user's exception classes, each after its bases.
+    pub errors: Vec<ErrorClass>,
     /// The runtime knows a site by its position here.
     pub sites: Vec<Site>,
     /// For each unit, a symbol, and the positions of its sites, which its code finds there.

@@ -152,7 +152,7 @@ impl Image {
             }
             Piece::Str => [number(3), number(0), number(0)].concat(),
             Piece::Quoted => [number(4), number(0), number(0)].concat(),
-            Piece::Arguments => [number(5), number(0), number(0)].concat(),
+            Piece::Arguments(_) => [number(5), number(0), number(0)].concat(),
         });
         [exception, text, self.list(&site.frames, Self::frame)].concat()
     }

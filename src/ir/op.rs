@@ -188,6 +188,10 @@ pub enum Op {
     Catch,
     /// `(record, cause?)`: raises a recorded exception again, which is one of these.
     Resume(Arc<[Thrown]>),
+    /// `(number, object)`: the payload of the exception that is about to be raised.
+    Attach,
+    /// The operands of the last `Attach` in this call of the export, or zeros.
+    Payload,
     Retain,
     Release,
 
@@ -274,6 +278,7 @@ impl Op {
                     | Self::Poll
                     | Self::CheckStack
                     | Self::Resume(_)
+                    | Self::Attach
                     | Self::Retain
                     | Self::Release
                     | Self::Loop

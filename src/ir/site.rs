@@ -31,10 +31,13 @@ impl Site {
     }
 
     pub fn thrown(&self) -> Option<Thrown> {
-        let arguments = match &self.text[..] {
-            [] => Arguments::None,
-            text if text.contains(&Piece::Arguments) => Arguments::Listed,
-            _ => Arguments::Message,
+        let listed = self.text.iter().find_map(|piece| match *piece {
+            Piece::Arguments(payload) => Some(Arguments::Listed(payload)),
+            _ => None,
+        });
+        let arguments = match self.text.is_empty() {
+            true => Arguments::None,
+            false => listed.unwrap_or(Arguments::Message),
         };
         (self.exception.clone()).map(|class| Thrown { class, arguments })
     }

@@ -212,6 +212,8 @@ impl Verifier<'_> {
                 | (Op::Freeze, [Ty::Object], [])
                 | (Op::SetGlobal(_) | Op::Poll | Op::Retain | Op::Release, [_], [])
                 | (Op::Print | Op::CheckStack, _, [])
+                | (Op::Attach, [Ty::INT, Ty::Object], [])
+                | (Op::Payload, [], [Ty::INT, Ty::Object])
                 | (Op::Catch, [], [Ty::Array(_)])
                 | (Op::Resume(_), [Ty::Array(_), ..], [])
                 | (Op::If, [Ty::BOOL], _)

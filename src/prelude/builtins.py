@@ -16,6 +16,7 @@ from .intrinsics import (
     after,
     ancestors,
     category,
+    changing,
     class_of,
     counted,
     describe,
@@ -35,7 +36,7 @@ from .intrinsics import (
 )
 from .numpy.dtypes import complex128, float64, kind
 from .numpy.elementwise import functions, table
-from .protocols import builtin_name, classmethod, method, property, staticmethod, unary
+from .protocols import builtin_name, classmethod, method, plain, property, staticmethod, unary
 from .strings.characters import chr, ord
 from .strings.display import ascii, repr
 from .strings.formats import bin, format, hex, oct
@@ -203,6 +204,8 @@ def len(obj: Any, /) -> int:
         return length_of(obj)
     if what == "range":
         return parts_of(obj)[0]
+    if what == "class" and plain(obj) is not obj:
+        return length_of(plain(obj))
     if what != "other":
         static_error(f"{describe(obj)} has no len()")
     return obj.__len__()
@@ -231,6 +234,8 @@ def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
         return True in tuple(isinstance(obj, option) for option in cls)
     if cls is list or category(cls) == "class":
         return issubclass(class_of(obj), cls)
+    if method(obj, "_plain_") is not None:
+        return isinstance(plain(obj), cls)
     if class_of(obj) is LongTuple:
         return cls is tuple
     for name, known in (
@@ -243,7 +248,7 @@ def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
         if cls is known:
             return category(obj) == name
     if category(cls) == "exception type":
-        return category(obj) == "exception" and is_error_subclass(error_type(obj), cls)
+        return issubclass(error_type(obj) if category(obj) == "exception" else class_of(obj), cls)
     if category(cls) != "type":
         return cls.holds(obj)
     if category(obj) not in NUMBERS:
@@ -258,13 +263,22 @@ def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
 def issubclass(cls: Any, class_or_tuple: Any, /) -> bool:
     if category(class_or_tuple) == "tuple":
         return True in tuple(issubclass(cls, option) for option in class_or_tuple)
+    if category(class_or_tuple) == "exception type":
+        return is_error_subclass(cls, class_or_tuple)
     if category(class_or_tuple) != "class" and class_or_tuple is not list:
-        static_error("issubclass() takes only classes that a class statement defines")
+        static_error(
+            "issubclass() takes only exceptions and the classes that a class statement defines"
+        )
     return class_or_tuple is object or class_or_tuple in ancestors(cls)
 
 
 class object:
     """What every class derives from, whether it says so or not."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Compiled code calls this only by name, as the `__post_init__` of a frozen class does."""
+        changing(self)
+        set_attribute(self, name, value, True)
 
 
 def super(cls: Any, instance: Any, /) -> Any:

@@ -45,7 +45,9 @@ def hash(obj: Any, /) -> int:
     if class_of(obj) is frozenset:
         return _of_set(obj)
     if method(obj, "__hash__") is not None:
-        return _valid(index(obj.__hash__()))
+        # A class of the prelude may give the tuple or the string that stands for its instance.
+        given = obj.__hash__()
+        return hash(given) if category(given) in ("tuple", "str") else _valid(index(given))
     if class_of(obj) is not None and is_object(obj) and method(obj, "__eq__") is None:
         return address_of(obj) >> 4
     static_error(f"unhashable type: `{describe(obj)}`")

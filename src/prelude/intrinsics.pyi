@@ -217,12 +217,14 @@ def call_runtime(name: str, target: Any, /, *operands: Any) -> None:
 
 def error_type(error: Any, /) -> Any: ...
 def error_arguments(error: Any, /) -> tuple[Any, ...]: ...
-def is_error_subclass(cls: Any, class_or_tuple: Any, /) -> bool: ...
+def is_error_subclass(cls: Any, base: Any, /) -> bool:
+    """False if `cls` is not an exception class."""
+
 def error_record(error: Any, /) -> Any:
     """The runtime's record of an exception that has been caught, a uint32 array. Otherwise None."""
 
-def error_message(error: Any, /) -> str:
-    """The `str` of an exception that has no record."""
+def error_message(cls: Any, arguments: tuple[Any, ...], /) -> str:
+    """What the built-in classes give as the `str` of an exception."""
 
 # Iteration, text and namespaces.
 
@@ -343,7 +345,32 @@ def class_of(x: Any, /) -> Any:
 def ancestors(cls: Any, /) -> tuple[Any, ...]:
     """A class, and those that it inherits from, in their order. For anything else, that alone."""
 
-def annotated_names(cls: Any, /) -> tuple[str, ...]: ...
+def annotations_of(cls: Any, /) -> tuple[tuple[str, str], ...]:
+    """Each name that the class's body annotates, and the outermost name in its annotation."""
+
+def class_item(cls: Any, name: str, default: Any = ..., /) -> Any:
+    """An attribute of a class or its ancestors, as it is stored there."""
+
+def forget_attribute(cls: Any, name: str, /) -> None: ...
+def fields_of(instance: Any, /) -> tuple[str, ...]:
+    """The attributes that have been assigned to objects of its type."""
+
+def words_of(text: str, /) -> tuple[str, ...]:
+    """The parts of a constant between its spaces and commas."""
+
+def new_class(name: str, base: Any, parts: tuple[str, ...], /) -> Any:
+    """A class without attributes. There is one for each place that gives this name and `parts`."""
+
+def new_function(
+    owner: Any, name: str, parameters: Any, run: Any, initializes: tuple[str, ...] = ..., /
+) -> Any:
+    """A function that gives the tuple of its arguments to `run`.
+
+    Each parameter is a name, whether it is keyword-only, and perhaps a default. If `owner` is a
+    class and not None, the function is compiled as its methods are. An `__init__` promises to assign
+    the attributes in `initializes`.
+    """
+
 def own_names(cls: Any, /) -> tuple[str, ...]:
     """The attributes that a class does not inherit, in the order in which it got them."""
 

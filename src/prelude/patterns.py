@@ -2,12 +2,15 @@
 
 from typing import Any
 
-from .intrinsics import category, describe, static_error
+from .containers.dicts import dict, is_dict
+from .intrinsics import category, class_of, describe, get_attribute, static_error
+from .keywords import Keywords
+from .protocols import plain
 
 
 def is_sequence(subject: Any, least: int, has_star: bool) -> bool:
     """Strings and arrays are not sequences to `match`."""
-    if category(subject) not in ("tuple", "list", "range"):
+    if not isinstance(subject, (tuple, list, range)) and describe(subject) != "deque":
         return False
     return len(subject) >= least if has_star else len(subject) == least
 
@@ -17,18 +20,39 @@ def item(subject: Any, index: Any) -> Any:
 
 
 def starred(subject: Any, before: int, after: int) -> Any:
-    return list(subject[before : len(subject) - after])
+    items = subject if category(plain(subject)) in ("tuple", "list") else list(subject)
+    return list(items[before : len(subject) - after])
 
 
 def is_mapping(subject: Any, keys: tuple[Any, ...]) -> bool:
-    return False
+    if not is_dict(subject) and class_of(subject) is not Keywords:
+        return False
+    for key in keys:
+        if key not in subject:
+            return False
+    return True
 
 
-def is_instance(subject: Any, cls: Any) -> bool:
-    return isinstance(subject, cls)
+def without(subject: Any, keys: tuple[Any, ...]) -> Any:
+    rest = dict(subject)
+    for key in keys:
+        del rest[key]
+    return rest
+
+
+def is_instance(subject: Any, cls: Any, names: tuple[str, ...]) -> bool:
+    """`names` are the attributes that the pattern asks for by keyword."""
+    if not isinstance(subject, cls):
+        return False
+    for name in names:
+        if not hasattr(subject, name):
+            return False
+    return True
 
 
 def positional(subject: Any, cls: Any, position: int) -> Any:
-    if position == 0 and cls in (bool, int, float, str, bytes, tuple, list):
+    if position == 0 and cls in (bool, int, float, str, bytes, tuple, list, dict, set, frozenset):
         return subject
-    static_error(f"`{describe(subject)}` does not take {position + 1} patterns by position")
+    if category(cls) != "class" or position >= len(getattr(cls, "__match_args__", ())):
+        static_error(f"`{describe(subject)}` does not take {position + 1} patterns by position")
+    return get_attribute(subject, cls.__match_args__[position])

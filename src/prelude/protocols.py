@@ -12,9 +12,11 @@ from .intrinsics import (
     describe,
     get_attribute,
     is_object,
+    primitive,
     record,
     special,
     static_error,
+    stepped,
 )
 
 Operator = Callable[[Any, Any], Any]
@@ -36,6 +38,13 @@ def builtin_name(x: Any) -> str | None:
 def method(x: Any, name: str) -> Any:
     """A special method of `x`, or None. A list that is no object has none: it is left as it is."""
     return special(x, name) if category(x) == "other" else None
+
+
+def plain(x: Any) -> Any:
+    """The built-in value in a wrapper, the members of an enum, or else `x` itself."""
+    if category(x) == "class" and hasattr(x, "_listed_"):
+        return x._listed_()
+    return x if method(x, "_plain_") is None else x._plain_()
 
 
 def _tried(a: Any, name: str, b: Any) -> Any:
@@ -71,13 +80,13 @@ def _binary(name: str, reflected: str, otherwise: Operator) -> Operator:
             return result
         if "array" in (category(a), category(b)):
             return otherwise(_as_array(a), _as_array(b))
-        return otherwise(a, b)
+        return otherwise(plain(a), plain(b))
 
     return apply
 
 
 def _as_array(x: Any) -> Any:
-    return x if method(x, "__array__") is None else x.__array__()
+    return plain(x) if method(x, "__array__") is None else x.__array__()
 
 
 add = _binary("__add__", "__radd__", operations.add)
@@ -97,8 +106,12 @@ lt = _binary("__lt__", "__gt__", operations.lt)
 le = _binary("__le__", "__ge__", operations.le)
 gt = _binary("__gt__", "__lt__", operations.gt)
 ge = _binary("__ge__", "__le__", operations.ge)
-eq = _binary("__eq__", "__eq__", lambda a, b: a == b if category(a) == "array" else _is(a, b))
-ne = _binary("__ne__", "__ne__", lambda a, b: a != b if category(a) == "array" else not a == b)  # noqa: SIM201
+eq = _binary("__eq__", "__eq__", lambda a, b: a == b if _are_plain(a, b) else _is(a, b))
+ne = _binary("__ne__", "__ne__", lambda a, b: a != b if _are_plain(a, b) else not a == b)  # noqa: SIM201
+
+
+def _are_plain(a: Any, b: Any) -> bool:
+    return category(a) == "array" or "other" not in (category(a), category(b))
 
 
 def _is(a: Any, b: Any) -> bool:
@@ -157,12 +170,26 @@ def delitem(container: Any, key: Any) -> None:
 
 def iterator(iterable: Any) -> Any:
     """What a `for` loop goes through."""
+    if method(iterable, "__iter__") is None and method(iterable, "__getitem__") is not None:
+        return _until(IndexError, iterable.__getitem__)
     result = unary(iterable, "__iter__", "iteration")
     if category(result) != "other":
         return result
     if class_of(result) is not None and method(result, "_is_builtin_iterator") is None:
-        static_error(f"iterating over `{describe(result)}` is not supported", "write a generator")
+        return _until(StopIteration, lambda _: unary(result, "__next__", "next()"))
     return result.__iter__()
+
+
+def _until(ending: Any, item: Callable[[int], Any]) -> Any:
+    """An iterator over `item(0)`, `item(1)` and so on, until one raises `ending`."""
+
+    def seek(position: int) -> tuple[bool, Any]:
+        try:
+            return True, (item(position), primitive("add", position, 1))
+        except ending:
+            return False, None
+
+    return stepped(0, seek, lambda found: (found[0], found[1]))
 
 
 # Descriptors.

@@ -47,10 +47,7 @@ impl Specializer<'_> {
             Some(args) => args,
             None => self.spread_exprs(args, arity(&callee).filter(|_| keywords.is_empty()))?,
         };
-        let keywords = keywords
-            .iter()
-            .map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
-        let keywords: Vec<_> = keywords.collect::<Eval<_>>()?;
+        let keywords = self.keyword_arguments(keywords)?;
         let result = self.call_as(written, &callee, &args, &keywords)?;
         if !self.in_prelude() {
             let given = args
@@ -87,6 +84,8 @@ impl Specializer<'_> {
         args: &[Value],
         keywords: &Keywords,
     ) -> Eval {
+        let plain = self.plain_arguments(callee, args, keywords)?;
+        let (args, keywords) = plain.as_ref().map_or((args, keywords), |it| (&it.0, &it.1));
         let with_first = |first: &Value| [std::slice::from_ref(first), args].concat();
         match callee {
             Value::Compound(Tag::Function(function), held) => {
@@ -175,7 +174,9 @@ impl Specializer<'_> {
                 let position = this.int_operand(&args[0])?;
                 this.item(&iterable[0], position)
             }),
-            Value::Static(Static::Intrinsic(name)) if name.starts_with("set_") => {
+            Value::Static(Static::Intrinsic(name))
+                if name.starts_with("set_") || &**name == "immutable" =>
+            {
                 self.intrinsic(name, args)
             }
             Value::Static(Static::Intrinsic(name)) => {
@@ -216,7 +217,7 @@ impl Specializer<'_> {
 
     /// One value for each parameter. `held` starts with the defaults.
     pub(super) fn bind(
-        &self,
+        &mut self,
         function: &str,
         code: &hir::Function,
         held: &[Value],
@@ -231,7 +232,7 @@ impl Specializer<'_> {
                     [Value::Compound(Tag::Rest, whole)] => whole[0].clone(),
                     rest => Value::tuple(rest.to_vec()),
                 }),
-                ParamKind::Keyword => None,
+                ParamKind::Keyword | ParamKind::Keywords => None,
             })
             .collect();
         if !rest.is_empty() {
@@ -251,8 +252,14 @@ impl Specializer<'_> {
                 .filter(|(_, param)| matches!(param.kind, ParamKind::Either | ParamKind::Keyword));
             named.map(|(position, param)| (position, &*code.locals[param.local]))
         };
+        let collects = (code.params.last()).is_some_and(|last| last.kind == ParamKind::Keywords);
+        let mut others = Vec::new();
         for (keyword, value) in keywords {
             let Some((position, _)) = named().find(|(_, name)| *name == &**keyword) else {
+                if collects || &**keyword == hir::UNPACKED {
+                    others.push((keyword.clone(), value.clone()));
+                    continue;
+                }
                 let open = named().filter(|(position, _)| {
                     *position >= args.len() || code.params[*position].kind == ParamKind::Keyword
                 });
@@ -268,6 +275,11 @@ impl Specializer<'_> {
             if bound[position].replace(value.clone()).is_some() {
                 return self.refuse(format!("`{function}` got two values for `{keyword}`"));
             }
+        }
+        match bound.last_mut() {
+            Some(last) if collects => *last = Some(self.collected_keywords(function, others)?),
+            _ if others.is_empty() => {}
+            _ => self.bind_from_mapping((function, code), held, &others, &mut bound)?,
         }
         let mut defaults = held.iter();
         let complete = code.params.iter().zip(bound).map(|(param, value)| {

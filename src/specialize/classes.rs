@@ -19,6 +19,7 @@ use super::modules::ModuleId;
 use super::value::{Callee, Class, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
 use crate::hir::{self, Expr, Name};
+use crate::types::{ErrorClass, OwnError, Scalar};
 
 /// Special methods that would have to run where compiled code calls nothing.
 const UNSUPPORTED: [&str; 5] = [
@@ -29,9 +30,12 @@ const UNSUPPORTED: [&str; 5] = [
     "__setattr__",
 ];
 
+/// The attribute of an exception that holds the arguments with which its class was called.
+const GIVEN: &str = "_error_given_";
+
 /// A class that a `class` statement defines.
 #[derive(Clone)]
-pub struct Defined(Rc<hir::Class>);
+pub struct Defined(pub Rc<hir::Class>);
 
 impl Deref for Defined {
     type Target = hir::Class;
@@ -60,6 +64,8 @@ pub struct Definition {
     /// The class and its ancestors, in the order in which attributes are looked for.
     pub order: Vec<Defined>,
     pub attributes: IndexMap<Name, Rc<Stored>>,
+    /// What it is to handlers, if it is an exception.
+    pub error: Option<ErrorClass>,
 }
 
 pub type Classes = FxHashMap<Defined, Definition>;
@@ -86,31 +92,25 @@ fn merged(mut orders: Vec<&[Defined]>) -> Option<Vec<Defined>> {
 impl Specializer<'_> {
     pub(super) fn define_class(&mut self, code: &Rc<hir::Class>, bases: &[Expr]) -> Eval {
         let (class, body) = (Defined(code.clone()), &code.body);
+        let values: Vec<_> = bases.iter().map(|it| self.expr(it)).collect::<Eval<_>>()?;
         let mut parents = Vec::new();
-        for base in bases {
-            match self.expr(base)? {
-                Value::Static(Static::Defined(parent)) => parents.push(parent),
-                _ => {
-                    let name = self.sources.snippet(base.span);
-                    return self.refuse(format!("a class cannot derive from `{name}`"));
-                }
-            }
+        for (base, value) in bases.iter().zip(&values) {
+            parents.extend(self.parent(base, value, &values)?);
         }
-        let orders = parents.iter().map(|parent| &self.classes[parent].order[..]);
-        let Some(ancestors) = merged(orders.chain([&parents[..]]).collect()) else {
-            return self.refuse("these base classes have no consistent order");
-        };
         let is_special = |name: &&Name| UNSUPPORTED.contains(&&***name) && !self.in_prelude();
         if let Some(name) = body.locals.values().find(is_special) {
             return self.refuse(format!("a class with `{name}` is not supported"));
         }
-        let definition = Definition {
-            is_users: !self.in_prelude(),
-            module: self.frame().module,
-            order: [vec![class.clone()], ancestors].concat(),
-            attributes: IndexMap::new(),
-        };
-        self.classes.insert(class.clone(), definition);
+        let module = self.frame().module;
+        self.register_class(&class, &parents, module)?;
+        let errors = Vec::from_iter(values.iter().filter_map(|it| self.error_class(it)));
+        let error = (!errors.is_empty()).then(|| OwnError {
+            module: self.modules.import_name(module),
+            name: body.name.to_string(),
+            bases: errors,
+        });
+        self.classes.get_mut(&class).expect("it is declared").error =
+            error.map(|it| ErrorClass::Own(it.into()));
         for (name, value) in self.class_body(&class)? {
             self.set_class_attribute(&class, name, &value)?;
         }
@@ -119,6 +119,55 @@ impl Specializer<'_> {
             self.call(&hook, std::slice::from_ref(&value), &[])?;
         }
         Ok(value)
+    }
+
+    /// The class that stands for a base, unless another of the bases brings that along.
+    fn parent(&mut self, written: &Expr, base: &Value, bases: &[Value]) -> Eval<Option<Defined>> {
+        let parent = match base {
+            Value::Static(Static::Class(Class::Exception(_))) => {
+                let errors = bases.iter().filter(|it| self.error_class(it).is_some());
+                if errors.max_by_key(|it| matches!(it, Value::Static(Static::Defined(_))))
+                    != Some(base)
+                {
+                    return Ok(None);
+                }
+                self.prelude_value("exceptions", "Error")?
+            }
+            Value::Static(Static::Class(
+                Class::Str | Class::Scalar(Scalar::INT | Scalar::FLOAT),
+            )) => self.call_prelude(
+                "enum",
+                "mixin",
+                &[base.clone(), Value::tuple(bases.to_vec())],
+            )?,
+            _ => base.clone(),
+        };
+        let Value::Static(Static::Defined(parent)) = parent else {
+            let name = self.sources.snippet(written.span);
+            return self.refuse(format!("a class cannot derive from `{name}`"));
+        };
+        Ok(Some(parent))
+    }
+
+    pub(super) fn register_class(
+        &mut self,
+        class: &Defined,
+        parents: &[Defined],
+        module: ModuleId,
+    ) -> Eval<()> {
+        let orders = parents.iter().map(|parent| &self.classes[parent].order[..]);
+        let Some(ancestors) = merged(orders.chain([parents]).collect()) else {
+            return self.refuse("these base classes have no consistent order");
+        };
+        let definition = Definition {
+            is_users: !self.modules[module].is_prelude(),
+            module,
+            order: [vec![class.clone()], ancestors].concat(),
+            attributes: IndexMap::new(),
+            error: None,
+        };
+        self.classes.insert(class.clone(), definition);
+        Ok(())
     }
 
     /// The names that the body binds, and their values.
@@ -211,6 +260,15 @@ impl Specializer<'_> {
             self.inherited(class, 0, "__new__"),
             self.inherited(class, 0, "__init__"),
         );
+        let missing = self
+            .inherited(class, 0, "__abstractmethods__")
+            .unwrap_or(Value::NONE);
+        if let Some(method) = missing.parts().find_map(Value::as_str) {
+            return self.refuse(format!(
+                "`{}` is abstract: it lacks `{method}`",
+                class.body.name
+            ));
+        }
         let name = Some(class.body.name.clone());
         let instance = match (&new, &init) {
             (Some(new), _) => {
@@ -229,6 +287,9 @@ impl Specializer<'_> {
                 self.new_instance(class, assigned, &Vec::from_iter(all.cloned()))?
             }
         };
+        if self.classes[class].error.is_some() {
+            self.set_member(&instance, &GIVEN.into(), Value::tuple(args.to_vec()), true)?;
+        }
         if let Some(init) = init {
             self.call_as(name, &init, &with_first(&instance), keywords)?;
         }
@@ -267,7 +328,7 @@ impl Specializer<'_> {
             .flat_map(|it| self.classes[it].attributes.values());
         let has_setter = attributes.any(|stored| stored.has_setter());
         for name in self.heap.names(ty) {
-            if has_setter || !assigned.contains(&name) {
+            if (has_setter || !assigned.contains(&name)) && &*name != GIVEN {
                 self.write_field(row, &name, Value::Static(Static::Unbound))?;
             }
         }

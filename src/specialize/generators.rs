@@ -98,6 +98,7 @@ impl Specializer<'_> {
         let Some(row) = self.cx.generator.filter(|_| self.cx.frames.len() == 1) else {
             return self.refuse("`yield` cannot be used here");
         };
+        self.require_no_cleanup()?;
         self.share_later_assigned(&item)?;
         self.write_field(row, &".item".into(), item)?;
         self.b().emit(Op::Suspend, &[], &[], None);

@@ -11,6 +11,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 
 use super::control::{Edge, Target, forget};
+use super::heap::{Object, Place, Sort};
 use super::value::{Binding, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Span};
@@ -18,7 +19,7 @@ use crate::hir::{Expr, Local, Stmt};
 use crate::ir::{self, Cause, Diverged, End, Inst, Op, Site, Structured, Ty};
 use crate::types::{Dtype, ErrorClass, Exception};
 
-/// A place that exceptions go to. A jump there carries the locals, then the exception's record.
+/// A place that exceptions go to. A jump there carries the locals, then the parts of the exception.
 pub struct Handler {
     pub target: Target,
     pub dead: Vec<Local>,
@@ -32,8 +33,8 @@ pub struct Rescues {
     pub guards: Vec<(ErrorClass, Rc<Handler>)>,
     /// Where `return` goes, with the locals and then its value, to run a `finally` block first.
     pub returns: Vec<Target>,
-    /// The exceptions that are being handled.
-    pub handling: Vec<Value>,
+    /// The exceptions that are being handled: each as it was caught, and as the program sees it.
+    pub handling: Vec<[Value; 2]>,
     /// What `:=` has assigned, and the first instruction after it.
     named: Vec<(Local, Span, Inst)>,
 }
@@ -100,9 +101,8 @@ impl Specializer<'_> {
             )
         });
         let site = Site {
-            frames: [].into(),
             exception: Some(class.clone()),
-            text: [].into(),
+            ..self.nowhere()
         };
         let slots = self
             .b()
@@ -114,10 +114,7 @@ impl Specializer<'_> {
     }
 
     fn rescue(&mut self, handler: &Handler, mut locals: Vec<Binding>) -> ir::Region {
-        let site = Site {
-            frames: [].into(),
-            ..self.failure(Exception::MemoryError, "")
-        };
+        let site = self.nowhere().raising(Exception::MemoryError, "");
         self.b().open();
         let record = (self.b()).emit(
             Op::Catch,
@@ -126,7 +123,16 @@ impl Specializer<'_> {
             Some(&site),
         );
         forget(&mut locals, &handler.dead);
-        locals.push(self.bound_here(Value::Array(record[0])));
+        let payload = self
+            .b()
+            .emit(Op::Payload, &[], &[Ty::INT, Ty::Object], None);
+        let (sort, ty) = (Sort::Rows, self.heap.at(Place::Payload));
+        let object = Value::Object(Object { sort, ty }, payload[1]);
+        locals.push(self.bound_here(Value::tuple([
+            Value::Array(record[0]),
+            Value::int(payload[0]),
+            object,
+        ])));
         self.jump(handler.target, locals);
         self.b().close()
     }
@@ -178,6 +184,23 @@ impl Specializer<'_> {
         );
         let help = format!("assign `{name}` in a statement of its own");
         (self.diagnostics).push(Diagnostic::error(message).at(span).help(help));
+    }
+
+    /// No code of a generator runs when it is closed or dropped.
+    pub(super) fn require_no_cleanup(&mut self) -> Eval<()> {
+        let closing = ErrorClass::from(Exception::GeneratorExit);
+        if !self
+            .frame()
+            .rescues
+            .guards
+            .iter()
+            .any(|(class, _)| closing.is_a(class))
+        {
+            return Ok(());
+        }
+        let error =
+            self.fault("`yield` is not supported under `finally`, `with` or a bare `except`");
+        self.stop(error.help("use `except Exception`, or move that statement to the caller"))
     }
 
     /// Goes where a `return` does.

@@ -82,14 +82,17 @@ impl<'s> Specializer<'s> {
             (clauses.len(), dead),
             &mut attempt,
             &mut |this, position, mut locals| {
-                let record = locals.pop().expect("a rescue adds it").value;
+                let parts = locals.pop().expect("a rescue adds it").value;
                 this.set_locals(locals);
                 let causes = handlers.get().expect("the body came first")[position]
                     .causes
                     .take();
-                let thrown = this.thrown_by(causes, &clauses[position].0);
-                let exception = Value::compound(Tag::Caught(thrown), [record]);
-                this.frame().rescues.handling.push(exception.clone());
+                let caught = this.caught(causes, &clauses[position].0, &parts);
+                let exception = this.shown(&caught)?;
+                this.frame()
+                    .rescues
+                    .handling
+                    .push([caught, exception.clone()]);
                 let outcome = handle(this, position, exception);
                 this.frame().rescues.handling.pop();
                 outcome
@@ -241,7 +244,8 @@ impl<'s> Specializer<'s> {
                 return call(this, "__exit__", &[Value::NONE; 3]).map(drop);
             };
             let traceback = Value::compound(Tag::Record([].into()), []);
-            let args = [this.class_of_error(&exception), exception, traceback];
+            let class = this.call_prelude("builtins", "type", std::slice::from_ref(&exception))?;
+            let args = [class, exception, traceback];
             let swallows = call(this, "__exit__", &args).and_then(|it| this.truth(it))?;
             let arm = |this: &mut Self, swallows| match swallows {
                 true => Ok(Value::NONE),

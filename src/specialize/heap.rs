@@ -28,7 +28,7 @@ use super::value::{Callee, Static, Tag};
 use crate::diagnostics::Span;
 use crate::hir::{self, Local, Name};
 use crate::ir::{Field, FieldId, Row, Ty};
-use crate::types;
+use crate::types::{self, ErrorClass};
 
 /// A field with more parts than this is growing without end.
 const LARGEST_FIELD: usize = 4096;
@@ -54,6 +54,8 @@ pub struct Object {
 
 #[derive(PartialEq, Eq, Hash)]
 pub enum Place {
+    /// What a handler has of an exception's payload, before it knows the type.
+    Payload,
     /// An expression, by the calls that lead to it and its positions in unrolled loops.
     Code {
         instance: Option<Rc<Key>>,
@@ -96,6 +98,8 @@ pub struct Heap {
     fields: IndexSet<(TypeId, Name)>,
     /// The variables that closures share with their function.
     shared: FxHashSet<(*const hir::Function, Local)>,
+    /// The built-in exceptions whose `args` some handler reads.
+    with_payloads: FxHashSet<ErrorClass>,
     /// Whether this round has learnt something.
     has_grown: bool,
     /// Whether that changes how lists or closures are held, which no widening can follow.
@@ -182,6 +186,14 @@ impl Heap {
 
     pub fn share(&mut self, code: &Rc<hir::Function>, local: Local) {
         self.is_reshaped |= self.shared.insert((Rc::as_ptr(code), local));
+    }
+
+    pub fn has_payloads(&self, class: &ErrorClass) -> bool {
+        self.with_payloads.contains(class)
+    }
+
+    pub fn give_payloads(&mut self, class: &ErrorClass) {
+        self.has_grown |= self.with_payloads.insert(class.clone());
     }
 
     pub fn names(&self, ty: TypeId) -> Vec<Name> {

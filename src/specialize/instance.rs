@@ -310,7 +310,8 @@ impl Specializer<'_> {
             instance.returns = Rc::new(returns.unwrap_or_default());
             instance.result = result.or(failed.then_some(Form::Poison));
             let was_guessed = self.instances.0[position].state == State::Guessed;
-            if !was_guessed || instance.result == guess || instance.result == Some(Form::Poison) {
+            let is_settled = !self.raises_more(id, &built) && instance.result == guess;
+            if !was_guessed || is_settled || instance.result == Some(Form::Poison) {
                 let settled = guess.filter(|_| was_guessed && !failed);
                 self.guesses.0.extend(settled.map(|it| (key.clone(), it)));
                 built.outlined = function.mark == Mark::Outlined;

@@ -4,7 +4,7 @@ use super::arithmetic::OVERFLOW;
 use super::generators::ITERATORS;
 use super::heap::{Object, Sort};
 use super::lists::LISTS;
-use super::value::{Tag, Value};
+use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::hir::Name;
 use crate::ir::{self, Binary, Op, Structured, Ty};
@@ -74,6 +74,9 @@ impl Specializer<'_> {
     pub(super) fn iterator(&mut self, iterable: &Value) -> Eval {
         match iterable.field("__iter__") {
             Some(method) => self.call(method, &[], &[]),
+            None if matches!(iterable, Value::Static(Static::Defined(_))) => {
+                self.call_prelude("protocols", "plain", std::slice::from_ref(iterable))
+            }
             None if iterable.is_instance() => {
                 self.operator("iterator", std::slice::from_ref(iterable))
             }

@@ -73,6 +73,9 @@ impl Specializer<'_> {
             ));
         };
         match (self.inherited(&class, skipped, name), name) {
+            (Some(found), "__init_subclass__") => {
+                Ok(Some(Value::compound(Tag::Method, [found, of.clone()])))
+            }
             (Some(found), _) => self.bound(found, instance, &class).map(Some),
             (None, "__init__" | "__init_subclass__") => {
                 self.prelude_value("protocols", "nothing").map(Some)
@@ -122,7 +125,7 @@ impl Specializer<'_> {
                     Some(get) if !name.starts_with('_') => {
                         self.call(&get, &[Value::str(name)], &[]).map(Some)
                     }
-                    _ => Ok(None),
+                    _ => self.wrapped_attribute(instance, name),
                 },
                 _ => fallback(self).map(Some),
             };
@@ -179,6 +182,11 @@ impl Specializer<'_> {
         let Some(class) = self.class_with_methods(target)? else {
             return Ok(false);
         };
+        if let Some(refuse) = self.inherited(&class, 0, "_frozen_").filter(|_| !directly) {
+            return self
+                .call(&refuse, &[target.clone(), Value::str(name)], &[])
+                .map(|_| true);
+        }
         let shared = self.inherited(&class, 0, name).filter(|_| !directly);
         if let Some(set) = shared.as_ref().and_then(|shared| shared.field("__set__")) {
             return self.call(set, &[target.clone(), value], &[]).map(|_| true);
@@ -192,7 +200,8 @@ impl Specializer<'_> {
             return Ok(false);
         };
         let is_initializing = self.cx.frames.first().is_some_and(|frame| {
-            &*frame.code.name == "__init__" && self.f().params().contains(&row.object)
+            ["__init__", "__post_init__"].contains(&&*frame.code.name)
+                && self.f().params().contains(&row.object)
         });
         if self.classes[&class].is_users && !is_initializing && !directly {
             self.note_change(row);

@@ -41,6 +41,7 @@ mod imported;
 mod instance;
 mod intrinsics;
 mod iteration;
+mod keywords;
 mod lists;
 mod lookup;
 mod loops;
@@ -52,14 +53,17 @@ mod object_intrinsics;
 mod objects;
 mod operators;
 mod patterns;
+mod raising;
 mod records;
 mod statement;
 mod strings;
 mod subscript;
+mod synthesis;
 mod tables;
 mod targets;
 mod text;
 mod value;
+mod wrappers;
 mod writes;
 
 use std::rc::Rc;
@@ -156,6 +160,7 @@ struct Specializer<'s> {
     instances: instance::Instances,
     answers: instance::Answers,
     guesses: instance::Guesses,
+    raised: exceptions::Raised,
     /// A function is absent while it is being built.
     functions: PrimaryMap<FunctionId, Option<ir::Function>>,
     variables: PrimaryMap<Global, Ty>,

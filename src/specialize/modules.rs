@@ -19,12 +19,16 @@ use crate::hir::{self, ModulePath, Name};
 struct Prelude;
 
 /// The modules of the prelude that programs can import.
-pub const LIBRARIES: [&str; 15] = [
+pub const LIBRARIES: [&str; 20] = [
+    "abc",
     "bisect",
     "builtins",
     "cmath",
     "collections",
+    "contextlib",
     "copy",
+    "dataclasses",
+    "enum",
     "functools",
     "heapq",
     "itertools",
@@ -35,6 +39,7 @@ pub const LIBRARIES: [&str; 15] = [
     "scipy",
     "string",
     "sys",
+    "typing",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -73,6 +78,20 @@ impl Module {
     pub fn statements_binding(&self, name: &str) -> impl Iterator<Item = &hir::TopLevel> {
         let positions = self.binders.get(name).into_iter().flatten();
         positions.map(|&position| &self.hir.statements[position])
+    }
+
+    /// Its functions know numbers, arrays and tuples, and nothing of classes.
+    pub fn is_numeric(&self) -> bool {
+        let numeric = [
+            "cmath",
+            "conversion",
+            "math",
+            "ndarray",
+            "numpy",
+            "scalar",
+            "scipy",
+        ];
+        self.is_prelude() && numeric.iter().any(|it| self.location.stem.starts_with(it))
     }
 
     /// Its functions are the compiler's.
@@ -134,6 +153,7 @@ pub struct Modules {
     found: FxHashMap<Location, Option<Result<ModuleId, Vec<Diagnostic>>>>,
     /// The deferred statements that have been parsed.
     parsed: FxHashMap<(ModuleId, usize), Rc<hir::Function>>,
+    pub synthetic: super::synthesis::Synthetic,
     roots: Vec<PathBuf>,
     rewrite: fn(&mut hir::Module),
 }
@@ -225,6 +245,7 @@ impl Modules {
             loaded: PrimaryMap::new(),
             found: FxHashMap::default(),
             parsed: FxHashMap::default(),
+            synthetic: Default::default(),
             roots: import_roots(source, sources),
             rewrite,
         }

@@ -8,14 +8,6 @@ use super::{Eval, Specializer, Stop};
 use crate::hir::Name;
 use crate::ir::{Op, Structured, Ty};
 
-fn texts(names: impl IntoIterator<Item = Name>) -> Value {
-    Value::tuple(
-        names
-            .into_iter()
-            .map(|name| Value::Static(Static::Str(name))),
-    )
-}
-
 impl Specializer<'_> {
     pub(super) fn object_intrinsic(&mut self, name: &str, args: &[Value]) -> Eval {
         use Static::{Defined, Str};
@@ -98,11 +90,8 @@ impl Specializer<'_> {
                 Value::tuple(order.map(|class| Value::Static(Defined(class))))
             }
             ("ancestors", [other]) => Value::tuple([other.clone()]),
-            ("annotated_names", [Value::Static(Defined(class))]) => {
-                texts(class.annotations.iter().map(|(name, _)| name.clone()))
-            }
             ("own_names", [Value::Static(Defined(class))]) => {
-                texts(self.classes[class].attributes.keys().cloned())
+                Value::texts(self.classes[class].attributes.keys().cloned())
             }
             ("after", [Value::Static(Defined(class)), instance]) => {
                 Value::compound(Tag::Super(class.clone()), [instance.clone()])
@@ -134,7 +123,7 @@ impl Specializer<'_> {
             ("steps_of", [Value::Compound(Tag::Stepped, parts)]) => {
                 Value::Compound(Tag::Tuple, parts.clone())
             }
-            _ => return self.array_intrinsic(name, args),
+            _ => return self.class_intrinsic(name, args),
         })
     }
 
@@ -157,7 +146,7 @@ impl Specializer<'_> {
         })
     }
 
-    fn names_operand(&self, names: &Value) -> Eval<Vec<Name>> {
+    pub(super) fn names_operand(&self, names: &Value) -> Eval<Vec<Name>> {
         (names.parts().map(|name| Ok(self.str_operand(name)?.into()))).collect()
     }
 }

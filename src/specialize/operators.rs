@@ -181,6 +181,10 @@ impl Specializer<'_> {
     }
 
     fn contains(&mut self, container: Value, item: Value) -> Eval<ir::Value> {
+        if let Value::Static(Static::Defined(_)) = container {
+            let found = self.call_prelude("enum", "has", &[container, item])?;
+            return self.truth(found);
+        }
         let answers: Option<Vec<bool>> = (container.as_sequence()).and_then(|items| {
             items
                 .iter()
@@ -222,6 +226,12 @@ impl Specializer<'_> {
                 return self.stop(error.help("compare them with `==`"));
             }
             _ if is_object(left) || is_object(right) => left == right,
+            (Value::Compound(Tag::Instance(..), _), _)
+            | (_, Value::Compound(Tag::Instance(..), _))
+                if let Some(same) = self.same_member(left, right) =>
+            {
+                return Ok(same);
+            }
             (Value::Object(..) | Value::Compound(Tag::List(_), _), _)
             | (_, Value::Object(..) | Value::Compound(Tag::List(_), _)) => {
                 return self.same_object(left, right);

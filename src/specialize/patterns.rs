@@ -154,7 +154,11 @@ impl Specializer<'_> {
             }
             PatternKind::Class(class, parts, keywords) => {
                 let class = self.expr(class)?;
-                self.test("is_instance", &with(std::slice::from_ref(&class)), mismatch)?;
+                self.test(
+                    "is_instance",
+                    &with(&[class.clone(), Value::texts(keywords.iter().cloned())]),
+                    mismatch,
+                )?;
                 let (unnamed, named) = parts.split_at(parts.len() - keywords.len());
                 for (part, position) in unnamed.iter().zip(0..) {
                     let args = with(&[class.clone(), self.integer(position)]);

@@ -22,7 +22,15 @@ impl Specializer<'_> {
     }
 
     pub(super) fn subscript(&mut self, container: &Value, index: &Value) -> Eval {
+        let index = &match container.is_instance() {
+            true => index.clone(),
+            false => self.plain(index)?,
+        };
         let direct = match container {
+            Value::Static(Static::Defined(class)) => {
+                let method = self.class_attribute(class, "__class_getitem__")?;
+                method.map(|method| self.call(&method, std::slice::from_ref(index), &[]))
+            }
             Value::Array(array) => (self.leading_index(*array, index, false))
                 .map(|index| Ok(self.element(*array, &index))),
             Value::Compound(tag @ (Tag::Tuple | Tag::List(_)), items) => {
@@ -42,6 +50,10 @@ impl Specializer<'_> {
     }
 
     pub(super) fn set_item(&mut self, container: Value, index: Value, value: Value) -> Eval<()> {
+        let (index, value) = match container {
+            Value::Array(_) => (self.plain(&index)?, self.plain(&value)?),
+            _ => (index, value),
+        };
         let store = &mut |this: &mut Self, operands: &[Value]| {
             let is_number = this
                 .form(&value)

@@ -368,10 +368,10 @@ impl Specializer<'_> {
         if code
             .params
             .iter()
-            .any(|param| param.kind == ParamKind::Rest)
+            .any(|param| matches!(param.kind, ParamKind::Rest | ParamKind::Keywords))
         {
-            let error =
-                Diagnostic::error("an exported function cannot take `*args`").at(self.cx.at);
+            let error = Diagnostic::error("an exported function cannot take `*args` or `**kwargs`")
+                .at(self.cx.at);
             return self.stop(error.label(code.span, "defined here"));
         }
         let mut defaults = held.iter();

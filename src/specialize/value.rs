@@ -199,6 +199,10 @@ impl Value {
         Self::compound(Tag::Tuple, items)
     }
 
+    pub fn texts(names: impl IntoIterator<Item = Name>) -> Self {
+        Self::tuple(names.into_iter().map(Static::Str).map(Self::Static))
+    }
+
     pub fn ints(values: &[ir::Value]) -> Self {
         Self::tuple(values.iter().copied().map(Self::int))
     }

@@ -173,8 +173,8 @@ impl ErrorClass {
 pub enum Arguments {
     None,
     Message,
-    /// They follow the message, as text.
-    Listed,
+    /// They follow the message, as text. The number is that of a payload that has their values.
+    Listed(Option<u32>),
 }
 
 /// What is known at build time of an exception that is raised.

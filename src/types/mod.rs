@@ -13,7 +13,7 @@ use std::fmt;
 pub use comparison::Comparison;
 pub use declared::{Class, ClassKind, Container, Literal, RecordField, Structure, Type};
 pub use dtype::{Dtype, Kind};
-pub use exception::{Arguments, ErrorClass, Exception, Thrown};
+pub use exception::{Arguments, ErrorClass, Exception, OwnError, Thrown};
 
 /// The highest rank of an array.
 pub const MAX_RANK: usize = 32;
@@ -128,15 +128,16 @@ pub enum Piece {
     Str,
     /// The same, as a literal.
     Quoted,
-    /// Ends an exception's message. The `repr` of its arguments and attributes follows.
-    Arguments,
+    /// Ends an exception's message. The `repr` of its arguments and attributes follows, and a
+    /// payload with this number has their values.
+    Arguments(Option<u32>),
 }
 
 impl Piece {
     /// How many 8-byte slots its values take.
     pub fn slots(&self) -> usize {
         match self {
-            Self::Text(_) | Self::Arguments => 0,
+            Self::Text(_) | Self::Arguments(_) => 0,
             Self::Number(scalar) => scalar.dtype.parts(),
             Self::Formatted(_) => 10,
             Self::Str | Self::Quoted => 4,

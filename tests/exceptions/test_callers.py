@@ -1,6 +1,8 @@
 """What Python sees of an exception that has been through handlers, and Ctrl-C in a `try`."""
 
+import ctypes
 import signal
+import sys
 import traceback
 
 import numpy as np
@@ -124,3 +126,56 @@ def test_a_try_that_nothing_can_reach_leaves_no_code():
     done = pycc("check", "--print-ir", cwd=project(source, {"total": "(f8[::1])"}))
     assert "load" in done.stdout
     assert "try" not in done.stdout
+
+
+ERRORS = """
+class Failure(Exception):
+    pass
+
+class Diverged(Failure, ValueError):
+    def __init__(self, step, *, method):
+        self.step, self.method, self.history = step, method, [0.5] * step
+
+    def __str__(self):
+        return f"{self.method} diverged at step {self.step}"
+"""
+USES_ERRORS = """
+from solver_errors import Diverged
+
+def solve(n):
+    raise Diverged(n, method="newton") from KeyError(n)
+"""
+
+
+@pytest.mark.parametrize("is_importable", [True, False])
+def test_own_classes_reach_python(is_importable):
+    files, emit = {"solver_errors.py": ERRORS}, ["extension", "bytecode"]
+    module = build(USES_ERRORS, {"solve": "void(i8)"}, files=files, emit=emit)
+
+    def catch():
+        sys.path += [str(module.folder)] * is_importable
+        for built in (module.native, module.bytecode):
+            with pytest.raises(built.Failure) as caught:
+                built.solve(2)
+            error = caught.value
+            assert type(error) is built.Diverged
+            assert isinstance(error, ValueError)
+            assert (type(error).__module__ == "solver_errors") == is_importable
+            assert (error.args, error.step, error.history) == ((2,), 2, [0.5, 0.5])
+            assert (str(error), error.__cause__.args) == ("newton diverged at step 2", (2,))
+            assert not hasattr(built, "Other")
+        return f"{module.native._pycc_live_allocations()}"
+
+    assert in_child(catch) == "0"
+    assert "class Diverged(Failure, ValueError)" in next(module.folder.glob("*.pyi")).read_text()
+
+
+def test_c_gets_the_nearest_status():
+    files, emit = {"solver_errors.py": ERRORS}, ["shared"]
+    folder = project(USES_ERRORS, {"solve": "void(i8)"}, files=files, emit=emit, name="solver")
+    assert pycc("build", cwd=folder).returncode == 0
+    library = ctypes.CDLL(folder / "build/libsolver.so")
+    library.solver_last_error.restype = ctypes.c_char_p
+    status = library.solver_solve(ctypes.c_int64(2))
+    assert f"PYCC_VALUE_ERROR = {status}," in (folder / "build/solver.h").read_text()
+    assert library.solver_last_error().endswith(b"solve: Diverged: newton diverged at step 2")

@@ -64,6 +64,10 @@ test_rows = table(
     handled("return (a + a[:b]).sum()", "ValueError", (V, 5), (V, 2), handler="return a.max()"),
     handled("return np.ones(a)[:2]", "MemoryError", 2, 2**50, handler="return np.zeros(1)"),
     handled("return math.sqrt(a)", "ValueError", 4.0, -4.0, handler="return math.nan"),
+    *(
+        handled("return np.linalg.cholesky(a)", name, np.eye(2), -np.eye(2), handler="return a")
+        for name in ("np.linalg.LinAlgError", "ValueError")
+    ),
     handled("return endless(a)", "RecursionError", 0),
     Row("retry(a)", 0, 1, 2, 3, 5),
     Row("a * RATE", 2),
@@ -286,7 +290,7 @@ test_values = table(
     *(
         handled("fail(a)", "Exception as e", *KINDS, handler=f"print({shown})")
         for shown in (
-            "e, f'{type(e).__name__}: {e}', len(str(e)), 'bad' in str(e)",
+            "e, f'{e!r} {type(e).__name__}: {e}', len(str(e)), 'bad' in str(e)",
             "isinstance(e, LookupError), isinstance(e, (TypeError, ValueError))",
             "type(e) is KeyError, e.__class__.__name__",
         )

@@ -110,6 +110,11 @@ def contrast(want, got, rtol, ulps):
     return text
 
 
+def lineage(value):
+    """The source is loaded apart from the extension, so its classes are known by their names."""
+    return [kind.__name__ for kind in type(value).__mro__]
+
+
 def difference(
     reference,
     compiled,
@@ -138,6 +143,7 @@ def difference(
         return "" if type(got.result) is raises else f"expected {raises}, got {show(got.result)}"
     if isinstance(want.result, Exception):
         agrees = isinstance(got.result, Exception) and same_error(want.result, got.result)
+        agrees |= lineage(want.result) == lineage(got.result)
         agrees &= not message or str(want.result) == str(got.result)
     else:
         agrees = same(want.result, got.result, rtol, ulps)

@@ -11,6 +11,7 @@ use core::slice;
 use crate::context::Context;
 use crate::memory::{Owner, pycc_allocate, pycc_release};
 use crate::message::Message;
+use crate::object::{self, Object};
 use crate::tables::{Exception, Frame};
 
 /// Lengths and positions count words of four bytes.
@@ -18,7 +19,7 @@ use crate::tables::{Exception, Frame};
 pub struct Head {
     length: u32,
     class: u32,
-    /// Where the message starts and ends, and where the arguments end.
+    /// Where the message starts and ends, and where the text of the arguments ends.
     bounds: [u32; 3],
     is_foreign: u32,
     depth: usize,
@@ -53,6 +54,23 @@ impl Drop for Record {
     fn drop(&mut self) {
         // SAFETY: the block came from `pycc_allocate`, and this is its only reference.
         unsafe { pycc_release(Owner::of(self.0.as_ptr().cast())) }
+    }
+}
+
+/// An object that goes with an exception, and a number that tells its type.
+pub struct Payload(i64, Object);
+
+impl Payload {
+    pub const NONE: Self = Self(0, ptr::null_mut());
+}
+
+impl Drop for Payload {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.1.is_null() {
+            // SAFETY: `pycc_attach` took a reference.
+            unsafe { object::pycc_release_object(self.1) }
+        }
     }
 }
 
@@ -161,4 +179,26 @@ pub unsafe extern "C" fn pycc_resume(
             true => None,
         };
     }
+}
+
+/// # Safety
+/// The object is null, or the caller holds a reference to it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pycc_attach(context: &mut Context, number: i64, object: Object) {
+    // SAFETY: the caller makes the same promise.
+    unsafe { object::retain(object) };
+    context.payload = Payload(number, object);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn pycc_payload_number(context: &Context) -> i64 {
+    context.payload.0
+}
+
+/// Returns a new reference, or null.
+#[unsafe(no_mangle)]
+pub extern "C" fn pycc_payload(context: &Context) -> Object {
+    // SAFETY: the context holds a reference.
+    unsafe { object::retain(context.payload.1) };
+    context.payload.1
 }

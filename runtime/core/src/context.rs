@@ -4,7 +4,7 @@ use core::ffi::c_void;
 use core::mem::MaybeUninit;
 use core::ptr;
 
-use crate::caught::Record;
+use crate::caught::{Payload, Record};
 use crate::message::Message;
 use crate::stack;
 use crate::tables::{Entry, Exception, Frame, Module, Piece, Site};
@@ -32,6 +32,7 @@ pub struct Context {
     pub(crate) depth: usize,
     /// What the error was raised from.
     pub(crate) cause: Option<Record>,
+    pub(crate) payload: Payload,
     /// The last error that came from the caller's side, such as KeyboardInterrupt.
     pub foreign: Option<Foreign>,
     trail: MaybeUninit<[&'static Frame; TRAIL]>,
@@ -59,6 +60,7 @@ impl Context {
             is_foreign: false,
             depth: 0,
             cause: None,
+            payload: Payload::NONE,
             foreign: None,
             trail: MaybeUninit::uninit(),
         }

@@ -116,7 +116,9 @@ fn fill(module: Ref, extension: &'static Extension) -> Outcome<()> {
         extension
             .add_classes
             .map_or(0, |add| add(module, extension)),
-    )
+    )?;
+    (extension.errors.iter())
+        .try_for_each(|it| support::call(c"expose_errors", &[it], &[module]).map(drop))
 }
 
 extern "C" fn live_allocations(_: Ref, _: Option<Ref>) -> Option<Object> {

@@ -81,17 +81,41 @@ def error_class(
     home: str, name: str, bases: "tuple[type, ...]", module: "ModuleType"
 ) -> "type[BaseException]":
     """The class that a module defines, or one like it where that module cannot be imported."""
+    import contextlib
     import importlib
 
     if (home, name) not in classes:
-        try:
-            found = getattr(importlib.import_module(home), name, None)
-        except ImportError:
-            found = None
-        if not (isinstance(found, type) and issubclass(found, bases)):
+        found, script = None, getattr(sys.modules.get("__main__"), "__file__", None) or ""
+        is_script = home not in sys.modules and script.endswith(
+            os.path.join(os.sep, *home.split(".")) + ".py"
+        )
+        if home != module.__name__:
+            with contextlib.suppress(Exception):
+                found = getattr(importlib.import_module("__main__" if is_script else home), name)
+        if not (isinstance(found, type) and issubclass(found, bases or BaseException)):
             found = type(name, bases, {"__module__": module.__name__, "__str__": told})
         classes[home, name] = found
     return classes[home, name]
+
+
+def expose_errors(description: str, module: "ModuleType") -> None:
+    """Give the module its exception classes. Each is looked for only when it is first used."""
+    import ast
+
+    described = {it[1]: it for it in ast.literal_eval(description)}
+    earlier = vars(module).get("__getattr__")
+
+    def found(home: str, name: str, bases: "Any") -> "type[BaseException]":
+        return error_class(home, name, tuple(found(*base) for base in bases), module)
+
+    def attribute(name: str) -> object:
+        if name in described:
+            return found(*described[name])
+        if earlier is None:
+            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+        return earlier(name)
+
+    vars(module)["__getattr__"] = attribute
 
 
 def told(error: BaseException) -> str:
@@ -100,20 +124,23 @@ def told(error: BaseException) -> str:
 
 
 def literal(node: "Any") -> object:
-    """The value of a number, a string or a tuple of them, from its `repr`. Other text stays text."""
+    """A value from its `repr`. `_(text)` is that of something which may have no literal."""
     import ast
 
     if isinstance(node, ast.Tuple):
         return tuple(map(literal, node.elts))
     text = ast.unparse(node)
+    if text.startswith("_("):
+        text = node.args[0].value
+        try:
+            return literal(ast.parse(text, mode="eval").body)
+        except (SyntaxError, ValueError):
+            return text
     if text.startswith("np.") and isinstance(node, ast.Call):
         number = literal(node.args[0])
         kind = text[3:].partition("(")[0]
         return getattr(sys.modules["numpy"], kind)(number) if "numpy" in sys.modules else number
-    try:
-        return float(text) if text in ("nan", "inf", "-inf") else ast.literal_eval(node)
-    except ValueError:
-        return text
+    return float(text) if text in ("nan", "inf", "-inf") else ast.literal_eval(node)
 
 
 def rebuilt(message: str, arguments: str, kind: "type[BaseException]") -> BaseException:
@@ -121,12 +148,10 @@ def rebuilt(message: str, arguments: str, kind: "type[BaseException]") -> BaseEx
     import ast
 
     error = kind.__new__(kind)
-    try:
-        call: Any = ast.parse(f"_({arguments})", mode="eval").body
-        error.args = tuple(map(literal, call.args))
-        vars(error).update((keyword.arg, literal(keyword.value)) for keyword in call.keywords)
-    except SyntaxError:
-        error.args = (message,)
+    call: Any = ast.parse(f"_({arguments})", mode="eval").body
+    error.args = tuple(map(literal, call.args))
+    attributes = {keyword.arg: literal(keyword.value) for keyword in call.keywords}
+    vars(error).update(item for item in attributes.items() if item[1] is not ...)
     if isinstance(error, (UnicodeEncodeError, UnicodeDecodeError)):
         # Its text comes from attributes, which only this sets.
         kind.__init__(error, *error.args)

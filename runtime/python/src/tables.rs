@@ -20,6 +20,8 @@ pub struct Extension {
     pub exported_classes: List<ExportedClass>,
     /// Adds the classes to the module, if there are any.
     pub add_classes: Option<extern "C" fn(Ref, &'static Extension) -> c_int>,
+    /// Describes the user's exception classes.
+    pub errors: Option<&'static Text>,
 }
 
 #[repr(C)]

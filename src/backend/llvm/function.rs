@@ -160,6 +160,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Checked(_) | Op::Index | Op::Broadcast | Op::Check => self.check(inst),
             Op::Print => self.print(inst),
             Op::Routine(name) => self.routine(inst, name),
+            Op::Attach | Op::Payload => self.payload(inst),
             Op::Catch => self.catch(inst),
             Op::Resume(_) => self.resume(inst),
             Op::Poll => self.poll(inst),

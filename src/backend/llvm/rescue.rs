@@ -62,6 +62,20 @@ impl Emitter<'_, '_> {
         self.define_array(self.f[inst].results[0], memory, &[length], &[]);
     }
 
+    pub fn payload(&mut self, inst: Inst) {
+        let (code, data) = (self.code, &self.f[inst]);
+        if data.results.is_empty() {
+            code.run(
+                "pycc_attach",
+                &[vec![self.context], self.operands(&data.args)].concat(),
+            );
+        } else {
+            let parts =
+                ["pycc_payload_number", "pycc_payload"].map(|it| code.call(it, &[self.context]));
+            self.bind(&data.results, &parts);
+        }
+    }
+
     pub fn resume(&mut self, inst: Inst) {
         let (code, args) = (self.code, &self.f[inst].args);
         let cause = args.get(1).map(|&cause| self.array(cause).data);

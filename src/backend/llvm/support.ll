@@ -12,6 +12,9 @@ declare hidden void @pycc_unwind(ptr, i32) #0
 declare hidden i32 @pycc_catches(ptr, i32) #0
 declare hidden void @pycc_dismiss(ptr) cold nounwind
 declare hidden noalias ptr @pycc_catch(ptr, i32) cold nounwind
+declare hidden void @pycc_attach(ptr, i64, ptr) cold nounwind
+declare hidden i64 @pycc_payload_number(ptr) #0
+declare hidden ptr @pycc_payload(ptr) cold nounwind
 declare hidden void @pycc_resume(ptr, ptr, ptr) cold nounwind
 declare hidden i32 @pycc_poll(ptr) #0
 declare hidden i32 @pycc_stack_exhausted(ptr) #0

@@ -164,6 +164,8 @@ impl<'a> Writer<'a> {
             Op::Release => return self.release(args),
 
             Op::Catch => format!("call.catch({})", self.own_site(inst).frames.len()),
+            Op::Attach => return self.line(format!("call.attach({})", self.arguments(args))),
+            Op::Payload => return self.unpack(results, "call.attached()"),
             Op::Resume(_) => {
                 let (site, records) = (self.own_site(inst), self.arguments(args));
                 let making = format!("call.resume({}, {records})", self.inlined(site));
@@ -312,7 +314,7 @@ impl<'a> Writer<'a> {
         let mut values = values.iter().copied();
         tuple(site.text.iter().map(|piece| match piece {
             Piece::Text(text) => quoted(text),
-            Piece::Arguments => "...".to_owned(),
+            Piece::Arguments(_) => "...".to_owned(),
             Piece::Number(scalar) => {
                 let parts = Vec::from_iter(values.by_ref().take(scalar.dtype.parts()));
                 format!("shown('{}', {})", scalar.dtype, self.arguments(&parts))

@@ -26,6 +26,7 @@ pub struct Program {
     initializer: Option<String>,
     /// The descriptions of the NamedTuples, dataclasses and enums.
     classes: Vec<String>,
+    errors: Option<String>,
     exports: Vec<Json>,
     definitions: Vec<Definition>,
 }
@@ -66,6 +67,7 @@ impl Program {
                 .keys()
                 .map(|it| description(it))
                 .collect(),
+            errors: interface::errors(&module.errors),
             exports: module.exports.iter().map(describe).collect(),
             definitions,
         }

@@ -2,7 +2,9 @@
 
 use super::declaration::expression;
 use crate::interface::Overload;
-use crate::types::{Class, ClassKind, Kind, Layout, Literal, RecordField, Structure, Type};
+use crate::types::{
+    Class, ClassKind, ErrorClass, Kind, Layout, Literal, RecordField, Structure, Type,
+};
 
 pub struct Described<'a> {
     pub ty: &'a Type,
@@ -159,4 +161,17 @@ pub fn description(class: &Class) -> String {
         "{kind}, {home}, {name}, {doc}, {{{}}}",
         Vec::from_iter(parts).join(", ")
     )
+}
+
+/// The literal that `expose_errors` in support.py takes, if there are any classes.
+pub fn errors(classes: &[ErrorClass]) -> Option<String> {
+    let class = |class: &ErrorClass| {
+        let [home, name] =
+            [class.module(), class.name()].map(|it| expression(&Literal::Str(it.to_owned())));
+        format!(
+            "({home}, {name}, {}),",
+            errors(&class.bases()).unwrap_or("()".to_owned())
+        )
+    };
+    (!classes.is_empty()).then(|| format!("({})", String::from_iter(classes.iter().map(class))))
 }

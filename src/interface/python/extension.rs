@@ -72,6 +72,9 @@ impl Extension {
                 true => Word::Function("pycc_python_add_classes".to_owned()),
                 false => NULL,
             }],
+            image.optional(super::described::errors(&module.errors), |image, it| {
+                image.text(&it)
+            }),
         ];
         let last = module.name.rsplit('.').next().unwrap_or_default();
         Self {

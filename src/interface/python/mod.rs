@@ -6,6 +6,6 @@ mod extension;
 mod stub;
 
 pub use declaration::{declaration, default_source};
-pub use described::{Described, description, dtype_source};
+pub use described::{Described, description, dtype_source, errors};
 pub use extension::Extension;
 pub use stub::stub;

@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 use super::declaration::{declaration, expression};
 use crate::interface::text::{doc_lines, render};
 use crate::interface::{Export, Member, Module, Overload, Role};
-use crate::types::{Class, ClassKind, Dtype, Literal, Scalar, Type};
+use crate::types::{Class, ClassKind, Dtype, ErrorClass, Literal, Scalar, Type};
 
 const INDENT: &str = "    ";
 
@@ -25,6 +25,7 @@ pub fn stub(module: &Module) -> String {
             classes.push(exported_class(class, &members, &mut names));
         }
     }
+    classes.extend(module.errors.iter().map(error_class));
     let functions: Vec<_> = (module.functions())
         .flat_map(|export| functions(export, &mut names))
         .collect();
@@ -98,6 +99,21 @@ fn value_class(class: &Class, fields: &[Type], names: &mut Names) -> Option<Valu
         docstring(class.doc.as_deref(), INDENT),
     );
     Some(context! { decorator, name => alias, base, doc, lines, methods => Vec::<Value>::new() })
+}
+
+fn error_class(class: &ErrorClass) -> Value {
+    let base = |base: &ErrorClass| match base {
+        ErrorClass::Builtin(_) if base.module() != "builtins" => base.bases()[0].name().to_owned(),
+        _ => base.name().to_owned(),
+    };
+    context! {
+        name => class.name(),
+        base => Vec::from_iter(class.bases().iter().map(base)).join(", "),
+        decorator => (),
+        doc => (),
+        lines => Vec::<String>::new(),
+        methods => Vec::<Value>::new(),
+    }
 }
 
 fn exported_class(class: &Class, members: &[(&Member, &Export)], names: &mut Names) -> Value {

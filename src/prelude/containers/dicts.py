@@ -22,9 +22,10 @@ from .tables import Table
 
 
 class dict(Table):
-    def __init__(self, source: Any = (), /) -> None:
+    def __init__(self, source: Any = (), /, **more: Any) -> None:
         self._start()
         self._update(source)
+        self._update(more.items())
 
     def _value(self, entry: int) -> Any:
         return get_field(self._entries, entry, ".value")
@@ -118,9 +119,10 @@ class dict(Table):
         self._remove(entry)
         return pair
 
-    def update(self, source: Any = (), /) -> None:
+    def update(self, source: Any = (), /, **more: Any) -> None:
         changing(self)
         self._update(source)
+        self._update(more.items())
 
     def clear(self) -> None:
         changing(self)

@@ -43,7 +43,10 @@ class generator:
         changing(self)
         if self._is_alive:
             self._is_alive = False
-            self._is_alive = resume(self)
+            try:
+                self._is_alive = resume(self)
+            except StopIteration:
+                raise RuntimeError("generator raised StopIteration") from None
         return self._is_alive
 
     def __iter__(self) -> Any:
@@ -90,6 +93,13 @@ def next(iterator: Any, default: Any = ..., /) -> Any:
     is_compound = category(iterator) in ("iterator", "stepped", "generator")
     if not is_compound and (category(iterator) != "other" or special(iterator, "__next__") is None):
         static_error(f"{describe(iterator)} is not an iterator", "make one with iter()")
+    if not is_compound and special(iterator, "_is_builtin_iterator") is None:
+        if category(default) == "ellipsis":
+            return iterator.__next__()
+        try:
+            return iterator.__next__()
+        except StopIteration:
+            return default
     for x in iterator:
         return x
     if category(default) == "ellipsis":
@@ -237,6 +247,8 @@ def filter(function: Any, iterable: Any, /) -> Any:
 
 
 def reversed(sequence: Any, /) -> Any:
+    if category(sequence) == "class":
+        return reversed(tuple(sequence))
     if category(sequence) == "other" and class_of(sequence) is not None:
         if special(sequence, "__reversed__") is not None:
             return sequence.__reversed__()

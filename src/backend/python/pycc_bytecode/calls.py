@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from . import support
 from .arrays import Array, Fault, Memory, Scratch, Shape, fault, new_array
-from .objects import MOST_ROWS, Object, forget_cycles
+from .objects import MOST_ROWS, NO_OBJECT, Object, forget_cycles
 from .tracebacks import Inlined, with_frames
 
 Allocation = Memory | Scratch | Object
@@ -45,6 +45,7 @@ class Call:
         self.is_disturbed = False
         self.raised: BaseException | None = None
         self.told = Told(0, "", "")
+        self.payload = 0, NO_OBJECT
 
     def note(self, allocation: Allocation) -> None:
         if len(self.allocations) >= self.room:
@@ -125,6 +126,15 @@ class Call:
             earlier: Caught = cause.memory.recorded
             caught.error.__cause__ = earlier.error.with_traceback(earlier.traceback)
         caught.error.with_traceback(with_frames(inlined, caught.traceback, self.module))
+
+    def attach(self, number: int, payload: Object) -> None:
+        payload.retain()
+        self.payload[1].release()
+        self.payload = number, payload
+
+    def attached(self) -> tuple[int, Object]:
+        self.payload[1].retain()
+        return self.payload
 
     def drop_frame(self) -> None:
         if (error := sys.exception()) and error.__traceback__:

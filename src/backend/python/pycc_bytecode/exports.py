@@ -59,6 +59,7 @@ class Code:
 
     def settle(self, call: Call, crossing: Crossing, held: list[Any]) -> None:
         call.raised = None
+        call.attach(0, NO_OBJECT)
         reached = (it for shared in crossing.shared for it in shared.reached())
         kept = {it.memory if isinstance(it, Array) else it for it in reached}
         lent = {it.array.memory: it for it in crossing.arguments}
@@ -150,6 +151,8 @@ def populate(names: dict[str, Any], program: dict[str, Any]) -> None:
             module.__all__.append(description["symbol"])
     for description in program["classes"]:
         classes.expose(description, module)
+    if program["errors"]:
+        support.expose_errors(program["errors"], module)
     for owner, own in members.items():
         exported_class(owner, own, code)
     shown = [*module.__all__, "__all__", "__doc__", "__getattr__"]
