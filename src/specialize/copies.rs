@@ -15,6 +15,7 @@ use super::heap::{Object, Place, Sort};
 use super::value::{Static, Value};
 use super::{Eval, Specializer};
 use crate::diagnostics::Diagnostic;
+use crate::interface::Overload;
 use crate::ir::{self, Field, Op, Row, Schedule, Structured, Ty};
 use crate::types::{ArrayType, Comparison, Container, Dtype, Layout, Type};
 
@@ -47,7 +48,7 @@ impl Specializer<'_> {
     /// All arguments of one type are alike, so that one may be passed twice.
     fn argument_object(&mut self, ty: &Type, at: Position) -> Eval<Object> {
         let class = match ty {
-            Type::Container(Container::List, _) => None,
+            Type::Container(Container::List | Container::Tuple, _) => None,
             Type::Container(other, _) => Some(self.prelude_value(BOUNDARY, other.name())?),
             Type::Class(class, _) => {
                 Some(Value::Static(Static::Defined(self.definition_of(class))))
@@ -135,10 +136,14 @@ impl Specializer<'_> {
         };
         let length = self.read_node(node, Node::Length);
         self.call_prelude(BOUNDARY, "start", &[new.clone(), Value::int(length)])?;
-        let add = format!("add_to_{}", container.name());
+        let add = match container {
+            Container::List | Container::Tuple => "add_to_list",
+            Container::Dict => "add_to_dict",
+            Container::Set => "add_to_set",
+        };
         self.for_each_row(length, &[], |this, position, _| {
             let entry = this.read_row(ty, at, rows, position)?;
-            this.call_prelude(BOUNDARY, &add, &[&[new.clone()], &entry[..]].concat())?;
+            this.call_prelude(BOUNDARY, add, &[&[new.clone()], &entry[..]].concat())?;
             Ok(ir::Values::new())
         })
     }
@@ -272,7 +277,9 @@ impl Specializer<'_> {
         let value = self.as_object(value.clone())?;
         let (one, site) = (self.b().int(1), self.no_memory_for_object());
         let node = self.b().new_object(NODE.into(), one, &site);
-        self.write_node(node, Node::Value, value.leaves()[0]);
+        if let Value::Object(_, object) = value {
+            self.write_node(node, Node::Value, object);
+        }
         self.put_rows(node, &value, ty).map(|()| node)
     }
 
@@ -302,6 +309,23 @@ impl Specializer<'_> {
             Ok(self.change_to(object.ty, None).is_some())
         };
         Type::copied(params).into_iter().map(is_changed).collect()
+    }
+
+    /// A generator runs after its arguments have been written back.
+    pub(super) fn refuse_changes_by_generator(&mut self, overload: &Overload) -> Eval<()> {
+        let at = Position::new(overload.span, false);
+        self.changed_arguments(&overload.params, at)?;
+        for ty in Type::copied(&overload.params) {
+            let object = self.argument_object(ty, at)?;
+            if let Some(span) = self.change_to(object.ty, None) {
+                let error = Diagnostic::error(
+                    "this generator may change an argument that it has only a copy of",
+                );
+                let help = "change a copy, or pass an array or an instance of an exported class";
+                return self.stop(error.label(span, ty.to_string()).help(help));
+            }
+        }
+        Ok(())
     }
 
     /// A result is converted to its declared type, but what is written back must not need that.

@@ -3,14 +3,19 @@
 //! These slots follow from a signature's type alone, which the runtime knows too. Those of a
 //! [form](super::form) follow from the whole program.
 
+use cranelift_entity::EntityRef;
+
 use super::form::Form;
+use super::heap::Place;
 use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Span;
 use crate::ir::{self, Diverged, Structured, Ty};
-use crate::types::{ArrayType, ClassKind, Exception, Type};
+use crate::types::{ArrayType, ClassKind, Container, Exception, Type};
 
 pub const BOUNDARY: &str = "boundary";
+
+const TUPLES: &str = "containers/tuples";
 
 /// Where an argument, or a part of one, is received.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -120,6 +125,10 @@ impl Specializer<'_> {
                 )
             }
             Type::Records(structure, _) => self.received_records(structure, take(1)[0])?,
+            Type::Container(Container::Tuple, _) => {
+                let items = self.copied_in(ty, at, take(1)[0])?;
+                self.call_prelude(TUPLES, "_of_list", &[items])?
+            }
             Type::Container(..) => self.copied_in(ty, at, take(1)[0])?,
             Type::Class(class, _) => match class.kind {
                 ClassKind::Dataclass { .. } => self.copied_in(ty, at, take(1)[0])?,
@@ -212,6 +221,13 @@ impl Specializer<'_> {
                 | Value::Static(Static::Wide(_))),
                 Type::Scalar(class),
             ) => self.converted(number.clone(), class.dtype),
+            (tuple @ Value::Compound(Tag::Tuple, _), Type::Container(Container::Tuple, _)) => {
+                let own = self.heap.at(Place::Rows(ty.clone(), None)).index();
+                let long = self.at_position(own, |this| {
+                    this.call_prelude(TUPLES, "long_tuple", std::slice::from_ref(tuple))
+                })?;
+                self.sent(&long, ty)
+            }
             (value, Type::Container(container, _))
                 if self.container_of(&self.form(value)) == Some(*container) =>
             {

@@ -349,17 +349,21 @@ impl Specializer<'_> {
             .collect()
     }
 
-    /// The subclasses of dict, such as Counter, are not dicts here.
-    pub(super) fn container_of(&mut self, form: &Form) -> Option<Container> {
-        match form.object()?.sort {
-            Sort::List => Some(Container::List),
-            Sort::Instance(class) if !self.classes[&class].is_users => {
-                [Container::Dict, Container::Set]
-                    .into_iter()
-                    .find(|it| it.name() == &*class.body.name)
-            }
-            _ => None,
+    /// The library's subclasses of dict, such as Counter, count as dicts.
+    pub(super) fn container_of(&self, form: &Form) -> Option<Container> {
+        if form.object().is_some_and(|it| it.sort == Sort::List) {
+            return Some(Container::List);
         }
+        let class = form
+            .class()
+            .map(|it| &self.classes[it])
+            .filter(|it| !it.is_users)?;
+        class.order.iter().find_map(|it| match &*it.body.name {
+            "dict" => Some(Container::Dict),
+            "set" => Some(Container::Set),
+            "LongTuple" => Some(Container::Tuple),
+            _ => None,
+        })
     }
 
     /// The form of what an operation gives for a value of some form, unless it never gives any.

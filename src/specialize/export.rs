@@ -210,6 +210,11 @@ impl Specializer<'_> {
             let getters = self.for_listed(class, |this| this.plan_getters(class, position));
             compiled.extend(self.compile_all(getters.unwrap_or_default().into()));
         }
+        let overloads = compiled.iter().flat_map(|(export, _)| &export.overloads);
+        for overload in overloads.filter(|it| it.result.is_generator()) {
+            self.refuse_changes_by_generator(overload)
+                .unwrap_or_else(|stop| self.report(stop));
+        }
         compiled.into_iter().unzip()
     }
 

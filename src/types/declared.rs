@@ -47,6 +47,8 @@ pub enum Container {
     List,
     Dict,
     Set,
+    /// Of any length.
+    Tuple,
 }
 
 /// A class of the user's. Two are equal if they have one name and home.
@@ -123,6 +125,7 @@ impl Container {
             Self::List => "list",
             Self::Dict => "dict",
             Self::Set => "set",
+            Self::Tuple => "tuple",
         }
     }
 
@@ -276,10 +279,13 @@ impl Type {
     }
 
     pub fn is_hashable(&self) -> bool {
-        !self
-            .walk()
-            .iter()
-            .any(|ty| matches!(ty, Self::Array(_) | Self::Container(..)))
+        !self.walk().iter().any(|ty| {
+            matches!(
+                ty,
+                Self::Array(_)
+                    | Self::Container(Container::List | Container::Dict | Container::Set, _)
+            )
+        })
     }
 }
 
@@ -299,6 +305,7 @@ impl fmt::Display for Type {
                 return f.write_str(if self.rank() > 0 { &axes } else { "" });
             }
             Self::Tuple(items) => ("tuple", items),
+            Self::Container(Container::Tuple, item) => return write!(f, "tuple[{}, ...]", item[0]),
             Self::Container(container, items) => (container.name(), items),
             Self::Class(class, item) if class.kind == ClassKind::Generator => ("Iterator", item),
             Self::Class(class, _) => return f.write_str(&class.name),

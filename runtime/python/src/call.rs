@@ -63,7 +63,7 @@ pub unsafe extern "C" fn pycc_python_call(
                 {
                     let results = scratch.add(export.argument_slots);
                     let results = run(export, overload, contiguous, scratch, results).ok()?;
-                    return exact::result(overload, results)
+                    return exact::result(&overload.result.form, results)
                         .unwrap_or_else(|| any_result(values, export, overload, scratch));
                 }
             }

@@ -50,31 +50,40 @@ pub unsafe fn pass(
         unsafe {
             let value = values.read();
             values = values.add(1);
-            let class = value.class();
-            let slot = match &expected.form {
-                Form::Scalar(FLOAT) if Some(class) == READABLE_FLOAT.0.get() => after_head(value),
-                Form::Scalar(INT) if class == builtin!(PyLong_Type) => {
-                    let mut overflow = 0;
-                    let number = ffi::PyLong_AsLongLongAndOverflow(value, &mut overflow);
-                    (overflow == 0).then_some(number as u64)?
-                }
-                Form::Scalar(BOOL) if class == builtin!(PyBool_Type) => {
-                    ffi::PyObject_IsTrue(value) as u64
-                }
-                Form::Array(ArrayForm {
-                    declared, writes, ..
-                }) if numpy::is_exact_array(value) => {
-                    contiguous &= array(value, declared, *writes != 0, slots)?;
-                    slots = slots.add(declared.slots());
-                    continue;
-                }
-                _ => return None,
-            };
-            slots.write(slot);
-            slots = slots.add(1);
+            if let Form::Array(ArrayForm {
+                declared, writes, ..
+            }) = &expected.form
+            {
+                numpy::is_exact_array(value).then_some(())?;
+                contiguous &= array(value, declared, *writes != 0, slots)?;
+            } else {
+                slots.write(number(&expected.form, value)?);
+            }
+            slots = slots.add(expected.slots);
         }
     }
     Some(contiguous)
+}
+
+/// The slot of a number that needs no conversion. No Python code runs.
+#[inline(always)]
+pub fn number(form: &Form, value: Ref) -> Option<u64> {
+    let class = value.class();
+    match form {
+        // SAFETY: it is a float.
+        Form::Scalar(FLOAT) if Some(class) == READABLE_FLOAT.0.get() => {
+            Some(unsafe { after_head(value) })
+        }
+        Form::Scalar(INT) if class == builtin!(PyLong_Type) => {
+            let mut overflow = 0;
+            let number = ffi::PyLong_AsLongLongAndOverflow(value, &mut overflow);
+            (overflow == 0).then_some(number as u64)
+        }
+        Form::Scalar(BOOL) if class == builtin!(PyBool_Type) => {
+            Some(ffi::PyObject_IsTrue(value) as u64)
+        }
+        _ => None,
+    }
 }
 
 /// NumPy has already worked out what `Array::pass` would, and keeps it in the flags.
@@ -125,15 +134,15 @@ unsafe fn array(
     }
 }
 
-/// The overload's result, if it is one of the usual kinds.
+/// A result, if it is one of the usual kinds.
 ///
 /// # Safety
 /// `slots` holds the result.
 #[inline(always)]
-pub unsafe fn result(overload: &Overload, slots: *const u64) -> Option<Option<Object>> {
+pub unsafe fn result(form: &Form, slots: *const u64) -> Option<Option<Object>> {
     // SAFETY: the caller vouches for the slot.
     let slot = || unsafe { slots.read() };
-    match overload.result.form {
+    match form {
         Form::Scalar(FLOAT) => Some(ffi::PyFloat_FromDouble(f64::from_bits(slot()))),
         Form::Scalar(INT) => Some(ffi::PyLong_FromLongLong(slot() as i64)),
         Form::None => Some(Some(builtin!(_Py_NoneStruct).own())),

@@ -158,6 +158,7 @@ unsafe extern "C" {
     pub safe fn PyBytes_AsString(bytes: Ref) -> *const u8;
     pub fn PyBytes_FromStringAndSize(bytes: *const u8, size: isize) -> Option<Object>;
     pub safe fn PyList_New(size: isize) -> Option<Object>;
+    pub safe fn PyList_AsTuple(list: Ref) -> Option<Object>;
     pub safe fn PyList_Size(list: Ref) -> isize;
     pub safe fn PyList_GetItem(list: Ref, index: isize) -> Option<Ref>;
     pub safe fn PyList_SetItem(list: Ref, index: isize, item: Object) -> c_int;

@@ -80,6 +80,7 @@ pub struct Type {
 
 impl Type {
     /// Each type with its first slot, where values lie one after another.
+    #[inline(always)]
     pub fn placed(
         types: &'static [Self],
         mut slots: *mut u64,
@@ -150,6 +151,7 @@ pub enum CopiedKind {
     List,
     Dict,
     Set,
+    Tuple,
     Dataclass(&'static Class),
 }
 

@@ -15,7 +15,7 @@ use crate::interface::{
     dtype_source,
 };
 use crate::ir::Unit;
-use crate::types::{ClassKind, Type};
+use crate::types::{ClassKind, Container, Type};
 
 #[derive(Serialize)]
 pub struct Program {
@@ -156,6 +156,7 @@ fn typed(it: &Described) -> Json {
         Type::Str => "str",
         Type::Bytes => "bytes",
         Type::Optional(_) => "optional",
+        Type::Container(Container::Tuple, _) => "longtuple",
         Type::Container(container, _) => container.name(),
         Type::Class(class, _) => {
             described["description"] = json!(description(class));

@@ -236,7 +236,7 @@ fn typed(image: &mut Image, it: &Described) -> Vec<Word> {
             ClassKind::Enum { .. } => object(3, &[class(image, own)]),
             ClassKind::Opaque | ClassKind::Generator => object(4, &[class(image, own)]),
             ClassKind::Dataclass { .. } => {
-                let kind = [number(3), class(image, own)].concat();
+                let kind = [number(4), class(image, own)].concat();
                 object(5, &[copied(image, kind, it)])
             }
         },
@@ -245,6 +245,7 @@ fn typed(image: &mut Image, it: &Described) -> Vec<Word> {
                 Container::List => 0,
                 Container::Dict => 1,
                 Container::Set => 2,
+                Container::Tuple => 3,
             };
             object(5, &[copied(image, vec![Word::Number(kind), NULL], it)])
         }

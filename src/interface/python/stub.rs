@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 use super::declaration::{declaration, expression};
 use crate::interface::text::{doc_lines, render};
 use crate::interface::{Export, Member, Module, Overload, Role};
-use crate::types::{Class, ClassKind, Dtype, ErrorClass, Literal, Scalar, Type};
+use crate::types::{Class, ClassKind, Container, Dtype, ErrorClass, Literal, Scalar, Type};
 
 const INDENT: &str = "    ";
 
@@ -242,7 +242,15 @@ impl Names<'_> {
                     Use::Item
                 };
                 let items = Vec::from_iter(items.iter().map(|it| self.of(it, usage))).join(", ");
-                format!("{}[{items}]", self.import("builtins", container.name()))
+                let rest = if *container == Container::Tuple {
+                    ", ..."
+                } else {
+                    ""
+                };
+                format!(
+                    "{}[{items}{rest}]",
+                    self.import("builtins", container.name())
+                )
             }
             Type::Class(class, item) if class.kind == ClassKind::Generator => {
                 let item = self.of(&item[0], Use::Result);

@@ -255,10 +255,13 @@ impl<'n> Parser<'n> {
     /// `list[f8]`, or `List(f8)`.
     fn apply(&self, generic: Generic, at: &Expr, args: &[Expr]) -> Result<Type, Diagnostic> {
         match (generic, args) {
+            (Generic::Tuple, [item, Expr::EllipsisLiteral(_)]) => {
+                Ok(Type::Container(Container::Tuple, vec![self.ty(item)?]))
+            }
             (Generic::Tuple, _) => match args.iter().find(|it| it.is_ellipsis_literal_expr()) {
                 Some(dots) => Err(self
-                    .error(dots, "a tuple must have a fixed length")
-                    .help("list every item, or write `UniTuple(f8, 3)` or `list[f8]`")),
+                    .error(dots, "a tuple of any length has items of one type")
+                    .help("write `tuple[f8, ...]`, or list every item")),
                 None => self.tuple(at, self.types(args)?, 1),
             },
             (Generic::Optional, [item]) => Ok(self.ty(item)?.optional()),

@@ -115,7 +115,7 @@ fn errors_point_into_the_string() {
             "at most 1024",
             "UniTuple(UniTuple(f8, 40), 40)",
         ),
-        ("(tuple[f8, ...])", "fixed length", "..."),
+        ("(tuple[f8, i8, ...])", "of one type", "..."),
         ("f8(f8 | i8)", "only with `None`", "f8 | i8"),
         ("f8(list)", "needs the types", "list"),
         ("f8(dict[int])", "takes 2 types", "dict[int]"),

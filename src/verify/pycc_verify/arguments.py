@@ -20,10 +20,10 @@ def leaf_types(types: Iterable[Type]) -> list[Type]:
     return [it for ty in types for it in (leaf_types(ty.items) if ty.form == "tuple" else [ty])]
 
 
-def flattened(values: Iterable[Any]) -> Leaves:
-    return [
-        it for value in values for it in (flattened(value) if type(value) is tuple else [value])
-    ]
+def flattened(types: Iterable[Type], values: Iterable[Any]) -> Leaves:
+    pairs = zip(types, values, strict=False)
+    parts = (flattened(ty.items, it) if ty.form == "tuple" else [it] for ty, it in pairs)
+    return [leaf for part in parts for leaf in part]
 
 
 def nested(types: Iterable[Type], leaves: Iterator[Any]) -> tuple[Any, ...]:

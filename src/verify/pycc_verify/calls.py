@@ -29,7 +29,7 @@ class Signature(NamedTuple):
         complete = [*values, *(it.default for it in params[len(values) :])]
         if self.export.choose(complete).overload is not self.overload:
             return None
-        return flattened(map(as_declared, self.overload.params, complete))
+        return flattened(self.overload.params, map(as_declared, self.overload.params, complete))
 
     def takes(self, leaves: Leaves) -> bool:
         try:

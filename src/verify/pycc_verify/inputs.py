@@ -46,7 +46,7 @@ class Kind(Enum):
 
 def kinds_for(types: list[Type]) -> list[Kind]:
     types = all_parts(types)
-    has_length = any(ty.rank or ty.form in ("str", "bytes", "list", "dict", "set") for ty in types)
+    has_length = any(ty.rank or ty.form in ("str", "bytes", *COPIED) for ty in types)
     arrays = [ty for ty in types if ty.form == "array" and ty.rank]
     strided = [ty for ty in arrays if ty.layout == "Strided"]
     letters = {ty.dtype[:1] for ty in types}
@@ -175,7 +175,7 @@ class Maker:
                 return text if ty.form == "str" else text.encode()
             case "optional" if self.depth < DEEPEST and self.chance(0.7):
                 return make(ty.items)[0]
-            case "list" | "set":
+            case "list" | "set" | "longtuple":
                 return COPIED[ty.form](make(ty.items * length))
             case "dict":
                 return dict(make(ty.items) for _ in range(length))

@@ -99,7 +99,7 @@ def as_recipe(ty: Type, value: Any, convert: Callable[[Type, Any], Any]) -> Any:
             return Instance(ty, (value.name,))
         case "dict":
             return {convert(ty.items[0], k): convert(ty.items[1], v) for k, v in value.items()}
-        case "list" | "set":
+        case "list" | "set" | "longtuple":
             return COPIED[ty.form](convert(ty.items[0], item) for item in value)
         case "optional" if value is not None:
             return convert(ty.items[0], value)

@@ -76,8 +76,10 @@ class Observer(NamedTuple):
         elif ty.form == "set" and is_instance(value, ty):
             items = ([fact for _, fact in self.facts("", it, ty.items[0])] for it in value)
             yield name, sorted(map(repr, items))
+        elif ty.form == "dict" and isinstance(value, dict) and type(value) is not dict:
+            yield from self.facts(name, dict(value), ty, depth)
         elif (ty.items or ty.form == "tuple") and is_instance(value, ty):
-            if ty.form in ("list", "dict"):
+            if ty.form in ("list", "dict", "longtuple"):
                 yield f"the length of {name}", len(value)
             for at, (part, own, item) in enumerate(cells(ty, value)):
                 place = f"{('key', 'value')[at % 2]} {at // 2}" if ty.form == "dict" else part

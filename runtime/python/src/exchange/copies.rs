@@ -1,4 +1,4 @@
-//! Lists, dicts, sets and dataclasses, which are copied in and out.
+//! Lists, dicts, sets, tuples of any length and dataclasses, which are copied in and out.
 //!
 //! The runtime does not know how compiled code lays these out. Each crosses as a `Node`, whose
 //! rows have one item each, in slots. The entry point makes the value from the rows, or the reverse.
@@ -13,7 +13,7 @@ use super::addresses::{self, ByAddress};
 use crate::arguments::{Arguments, Reason};
 use crate::object::{self, Object, Outcome, Raised, Ref, builtin, check};
 use crate::tables::{Copied, CopiedKind, Type};
-use crate::{errors, ffi, results};
+use crate::{errors, exact, ffi, results};
 
 #[repr(C)]
 struct Node {
@@ -57,6 +57,22 @@ impl Copies {
             argument(unsafe { (*it).next })
         })
     }
+
+    /// A node is noted only when the next is looked for, so a lone container needs no dict.
+    fn node_of(&mut self, value: Ref) -> Outcome<Option<heap::Object>> {
+        // SAFETY: the arguments are alive.
+        if let Some(last) = self
+            .arguments()
+            .next()
+            .and_then(|it| unsafe { &(*it).original }.as_ref())
+        {
+            self.nodes.set(
+                last.borrow().cast::<u8>(),
+                addresses::number(self.last)?.borrow(),
+            )?;
+        }
+        Ok((self.nodes.get(value.cast::<u8>())?).map(|node| ffi::PyLong_AsVoidPtr(node).cast()))
+    }
 }
 
 impl Drop for Copies {
@@ -94,6 +110,9 @@ impl Copied {
         let [first, second] = match self.kind {
             CopiedKind::List if class == builtin!(PyList_Type) => [Some(value.own()), None],
             CopiedKind::Set if class == builtin!(PySet_Type) => [ffi::PySequence_List(value), None],
+            CopiedKind::Tuple if value.is_instance(builtin!(PyTuple_Type)) => {
+                [ffi::PySequence_List(value), None]
+            }
             CopiedKind::Dict if class == builtin!(PyDict_Type) => [
                 ffi::PyDict_Keys(value),
                 Some(ffi::PyDict_Values(value).ok_or(Raised)?),
@@ -125,7 +144,9 @@ impl Copied {
     fn place(&self, columns: &[Object; 2], row: isize, column: usize) -> Outcome<Message> {
         let first = columns[0].borrow();
         let (words, shown) = match (&self.kind, column) {
-            (CopiedKind::List, _) => return Ok(Message::of(format_args!("item {row}"))),
+            (CopiedKind::List | CopiedKind::Tuple, _) => {
+                return Ok(Message::of(format_args!("item {row}")));
+            }
             (CopiedKind::Dataclass(_), _) => {
                 ("field", ffi::PyTuple_GetItem(first, column as isize))
             }
@@ -136,6 +157,27 @@ impl Copied {
         let shown = ffi::PyObject_Repr(shown.ok_or(Raised)?).ok_or(Raised)?;
         let shown = object::message(shown)?;
         Ok(Message::of(format_args!("{words} {:.80}", shown.as_str())))
+    }
+
+    /// Fills the first rows, for as long as they are single numbers that need no conversion.
+    ///
+    /// # Safety
+    /// The rows have this type and length.
+    unsafe fn pass_numbers(&self, items: Ref, rows: heap::Object, length: isize) -> isize {
+        let ([item], false) = (
+            &*self.columns,
+            matches!(self.kind, CopiedKind::Dataclass(_)),
+        ) else {
+            return 0;
+        };
+        for row in 0..length {
+            match ffi::PyList_GetItem(items, row).and_then(|it| exact::number(&item.form, it)) {
+                // SAFETY: each row is one slot.
+                Some(slot) => unsafe { heap::rows(rows).cast::<u64>().offset(row).write(slot) },
+                None => return row,
+            }
+        }
+        length
     }
 
     fn row(&self, rows: heap::Object, row: isize) -> *mut u64 {
@@ -158,8 +200,7 @@ pub unsafe fn pass(
     // SAFETY: the caller vouches for the slot. Nodes last as long as the exchange, and each
     // pointer that is stored has a reference of its own.
     let rows = unsafe {
-        if let Some(known) = copies.nodes.get(value.cast::<u8>())? {
-            let node = ffi::PyLong_AsVoidPtr(known).cast();
+        if let Some(node) = copies.node_of(value)? {
             let other = (*heap::rows(node).cast::<Argument>()).copied;
             if ptr::eq(other, copied) {
                 heap::retain(node);
@@ -176,16 +217,14 @@ pub unsafe fn pass(
         (*argument).original = Some(value.own());
         heap::retain(node);
         slot.write(node);
-        copies
-            .nodes
-            .set(value.cast::<u8>(), addresses::number(node)?.borrow())?;
         ((*argument).length, (*argument).position) = (length as usize, copied.position);
         (*argument).node.rows = new_object(copied.layout, length as usize)?;
         (*argument).node.rows
     };
     // The costliest row speaks for all.
     let (before, mut most) = (arguments.cost, arguments.cost);
-    for row in 0..length {
+    // SAFETY: the rows have just been made.
+    for row in unsafe { copied.pass_numbers(columns[0].borrow(), rows, length) }..length {
         arguments.cost = before;
         for (column, (ty, slots)) in
             Type::placed(&copied.columns, copied.row(rows, row)).enumerate()
@@ -278,7 +317,11 @@ impl Exchange {
             let columns = Type::placed(&copied.columns, copied.row(rows, row));
             for ((ty, slots), position) in columns.zip(&mut positions) {
                 // SAFETY: likewise.
-                let cell = unsafe { results::make(self, ty, slots) }?;
+                let cell = match unsafe { exact::result(&ty.form, slots) } {
+                    Some(number) => number.ok_or(Raised)?,
+                    // SAFETY: likewise.
+                    None => unsafe { results::make(self, ty, slots) }?,
+                };
                 check(ffi::PyList_SetItem(cells.borrow(), position, cell))?;
             }
         }
@@ -291,6 +334,7 @@ impl Exchange {
                     .map(|()| list.own()),
                 None => Ok(cells),
             },
+            CopiedKind::Tuple => ffi::PyList_AsTuple(cells.borrow()).ok_or(Raised),
             CopiedKind::Set => {
                 let set = or_new(&|| ffi::PySet_New(None))?;
                 check(ffi::PySet_Clear(set.borrow()))?;

@@ -46,6 +46,7 @@ pub enum Turn {
 pub struct Running;
 
 impl Turn {
+    #[inline(always)]
     pub fn take(self) -> Outcome<Running> {
         // SAFETY: this has no preconditions.
         let thread = unsafe { libc::pthread_self() };
@@ -84,6 +85,7 @@ impl Drop for Running {
 
 /// # Safety
 /// `slots` has room for an object.
+#[inline(always)]
 pub unsafe fn pass(value: Ref, class: &Class, slots: *mut u64) -> Result<Turn, Reason> {
     // SAFETY: only handles have this destructor, and the caller vouches for the slot.
     unsafe {
@@ -105,6 +107,18 @@ pub unsafe fn pass(value: Ref, class: &Class, slots: *mut u64) -> Result<Turn, R
     } else {
         Turn::Instance
     })
+}
+
+/// CPython has checked a receiver's class, so only assigning to `__class__` can have fooled it.
+#[cold]
+pub fn refused(reason: Reason) -> Raised {
+    match reason {
+        Reason::Raised => Raised,
+        _ => errors::raise(
+            ffi::PyExc_TypeError,
+            "this object was made by another class",
+        ),
+    }
 }
 
 /// # Safety

@@ -20,8 +20,8 @@ use crate::arrays::Known;
 use crate::call::{self, Call};
 use crate::holder::Holder;
 use crate::object::{Object, Outcome, Raised, Ref, builtin, despite_error};
-use crate::tables::{ArrayForm, Export, ObjectForm, Overload, Type};
-use crate::{ffi, results};
+use crate::tables::{ArrayForm, Class, Export, Form, ObjectForm, Overload, Type};
+use crate::{exact, ffi, results};
 use copies::Copies;
 use handles::Turn;
 
@@ -55,7 +55,69 @@ pub unsafe extern "C" fn pycc_python_method(
     unsafe {
         let mut call = Call::new(values, positional, keywords);
         call.receiver = Some(receiver);
-        exchange(&call, export, scratch).ok()
+        match exact_method(&call, export, scratch) {
+            Some((overload, class)) => run_method(receiver, class, export, overload, scratch).ok(),
+            None => exchange(&call, export, scratch).ok(),
+        }
+    }
+}
+
+/// Fills the slots after the receiver's, if the arguments are numbers that need no conversion.
+///
+/// # Safety
+/// `scratch` is the export's scratch space.
+#[inline(always)]
+unsafe fn exact_method(
+    call: &Call,
+    export: &'static Export,
+    scratch: *mut u64,
+) -> Option<(&'static Overload, &'static Class)> {
+    let overload = export.overloads.first()?;
+    let [
+        Type {
+            form: Form::Object(ObjectForm::Handle(class)),
+            ..
+        },
+        rest @ ..,
+    ] = &*overload.parameters
+    else {
+        return None;
+    };
+    let count = call.values.len();
+    (call.keywords.is_none() && count == rest.len() && count < export.positional).then_some(())?;
+    for (slot, (expected, &value)) in (1..).zip(rest.iter().zip(call.values)) {
+        // SAFETY: the caller vouches for the room.
+        unsafe {
+            scratch
+                .add(slot)
+                .write(exact::number(&expected.form, value)?)
+        };
+    }
+    Some((overload, class))
+}
+
+/// # Safety
+/// `exact_method` has filled the scratch space.
+#[inline(always)]
+unsafe fn run_method(
+    receiver: Ref,
+    class: &Class,
+    export: &Export,
+    overload: &'static Overload,
+    scratch: *mut u64,
+) -> Outcome<Object> {
+    // SAFETY: the caller vouches for the slots, and `pass` leaves a reference in the first.
+    unsafe {
+        let turn = handles::pass(receiver, class, scratch).map_err(handles::refused)?;
+        let results = scratch.add(export.argument_slots);
+        let outcome = turn
+            .take()
+            .and_then(|_running| call::run(export, overload, true, scratch, results));
+        heap::pycc_release_object(scratch.cast::<heap::Object>().read());
+        match exact::result(&overload.result.form, outcome?) {
+            Some(number) => number.ok_or(Raised),
+            None => call::finish(&mut Exchange::default(), overload, results),
+        }
     }
 }
 

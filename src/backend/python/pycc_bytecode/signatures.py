@@ -20,7 +20,13 @@ FAULT_COST = 1 << 8
 FLOOR_COST = 1 << 16
 
 # The forms that are copied in and out, and the classes of those that have one.
-COPIED: dict[str, Any] = {"list": list, "dict": dict, "set": set, "dataclass": None}
+COPIED: dict[str, Any] = {
+    "list": list,
+    "dict": dict,
+    "set": set,
+    "longtuple": tuple,
+    "dataclass": None,
+}
 
 
 class Type(NamedTuple):
@@ -153,6 +159,8 @@ def is_instance(value: Any, expected: Type) -> bool:
             return isinstance(value, str if expected.form == "str" else bytes)
         case "tuple":
             return isinstance(value, tuple) and len(value) == len(expected.items)
+        case "longtuple":
+            return isinstance(value, tuple)
         case "list" | "dict" | "set":
             return type(value) is COPIED[expected.form]
         case "handle":
@@ -169,7 +177,7 @@ def cells(expected: Type, value: Any) -> Iterator[tuple[str, Type, Any]]:
     """The place, type and value of each part of an instance of the type."""
     types = expected.items
     match expected.form:
-        case "tuple" | "namedtuple" | "list":
+        case "tuple" | "namedtuple" | "list" | "longtuple":
             for at, item in enumerate(value):
                 yield f"item {at}", types[at % len(types)], item
         case "set":
