@@ -2,11 +2,25 @@
 
 from typing import Any
 
+from . import enum
 from .containers.dicts import dict, is_dict
 from .containers.iterators import next, steps
 from .containers.lists import List
 from .containers.sets import set
-from .intrinsics import class_of, get_attribute, iterator_of, new_rows, set_attribute, whole
+from .dataclasses import fields, is_dataclass
+from .enum import Enum, Flag, MixedInt
+from .intrinsics import (
+    ancestors,
+    class_of,
+    get_attribute,
+    immutable,
+    iterator_of,
+    length_of,
+    new_rows,
+    set_attribute,
+    whole,
+)
+from .named_tuples import Named
 
 
 def start(new: Any, length: int) -> None:
@@ -49,7 +63,24 @@ def first_entry(container: Any) -> Any:
 
 def described(cls: Any) -> Any:
     """None for a plain class. For another its kind, the names of its parts, and their defaults."""
-    return None
+    if Named in ancestors(cls):
+        required = length_of(cls._fields) - length_of(cls._defaults_)
+        return "NamedTuple", cls._fields, (...,) * required + cls._defaults_
+    if Enum in ancestors(cls) and Flag not in ancestors(cls):
+        return "IntEnum" if MixedInt in ancestors(cls) else "Enum", cls._names_, cls._values_
+    if not is_dataclass(cls):
+        return None
+    kind = "frozen dataclass" if hasattr(cls, "_frozen_") else "dataclass"
+    return kind, tuple(it.name for it in fields(cls)), tuple(it.default for it in fields(cls))
+
+
+def member_at(cls: Any, position: int) -> Any:
+    key = cls._values_[position] if cls._is_keyed_by_value_ else position
+    return immutable(cls, ("_key_",), (key,))
+
+
+def position_of(member: Any) -> int:
+    return enum.position_of(member)
 
 
 def read(name: str, self: Any, /) -> Any:

@@ -59,6 +59,8 @@ def same(want: Any, got: Any, rtol: float = 0, ulps: float = 0) -> bool:
         return isinstance(got, dict) and same(list(want.items()), list(got.items()), rtol, ulps)
     if type(want) is not type(got):
         return False
+    if isinstance(want, set) and want != got:
+        return len(want) == len(got) and all(any(same(w, g) for g in got) for w in want)
     if isinstance(want, float | complex):
         return same_numbers(np.array([want], precision), np.array([got]), rtol, ulps)
     return bool(want == got)
