@@ -70,6 +70,8 @@ test_decompositions = table(
     dense("np.linalg.eigvals(a)", ROTATION, raises=ValueError),
     dense("np.linalg.eigvals(a)", ROTATION, result="f8[:]", raises=ValueError),
     dense("np.linalg.eigvals(a)", ROTATION, result="c16[:]"),
+    dense("linalg.qr(a).R, linalg.svd(a).S, linalg.slogdet(a).logabsdet", TRIANGLE),
+    dense("linalg.eigh(a).eigenvalues, abs(linalg.eig(a).eigenvectors)", TRIANGLE, ROTATION),
     Row("np.linalg.qr(a, 'full')", TRIANGLE, refused="`mode` must be"),
     Row("np.linalg.eigh(a, 'X')", TRIANGLE, refused="`UPLO` must be"),
     Row("np.linalg.svd(a, True, b)", (TRIANGLE, True), refused="must be a constant"),

@@ -25,6 +25,7 @@ from ..reductions.axes import converted
 from ..reductions.walks import for_each
 from ..shapes import Shape
 from ..views import section, subarray, transposed
+from .results import EighResult, EigResult, QRResult, SVDResult
 from .stacks import (
     adjoint,
     batch_of,
@@ -78,7 +79,7 @@ def qr(a: Any, mode: str = "reduced") -> Any:
             put(other, index, q)
 
     for_each(batch_of(a), visit)
-    return r if mode == "r" else (r, other) if mode == "raw" else (other, r)
+    return r if mode == "r" else (r, other) if mode == "raw" else QRResult(other, r)
 
 
 def _turn(vectors: Any, j: int) -> Any:
@@ -143,7 +144,7 @@ def svd(
             put(vh, index, adjoint(second))
 
     for_each(batch_of(a), visit)
-    return (u, s, vh) if compute_uv else s
+    return SVDResult(u, s, vh) if compute_uv else s
 
 
 def _upright(a: Any, shape: Shape) -> Any:
@@ -157,7 +158,7 @@ def svdvals(x: Any, /) -> Any:
 
 
 def eigh(a: Any, UPLO: str = "L") -> Any:
-    return _eigen(_hermitian(a, UPLO), "eigh", True)
+    return EighResult(*_eigen(_hermitian(a, UPLO), "eigh", True))
 
 
 def eigvalsh(a: Any, UPLO: str = "L") -> Any:
@@ -174,8 +175,8 @@ def eig(a: Any) -> Any:
     a = _finite(squares(a))
     values, vectors = _eigen(a, "eig", True)
     if _is_real(a, values):
-        return converted(values, inexact_class(a)), converted(vectors, inexact_class(a))
-    return values, vectors
+        values, vectors = converted(values, inexact_class(a)), converted(vectors, inexact_class(a))
+    return EigResult(values, vectors)
 
 
 def eigvals(a: Any) -> Any:

@@ -31,6 +31,7 @@ from ..reshaping import ravel, reshape
 from ..shapes import Shape, axes_of, integer, integers, product, rank_of
 from ..views import section, subarray
 from .elimination import eliminate, factorise_definite
+from .results import SlogdetResult
 from .stacks import (
     adjoint,
     batch_of,
@@ -150,7 +151,7 @@ def slogdet(a: Any) -> Any:
         signs[index], logarithms[index] = _slogdet(pivots)
 
     _for_each_eliminated(a, read)
-    return delivered(signs, None), delivered(logarithms, None)
+    return SlogdetResult(delivered(signs, None), delivered(logarithms, None))
 
 
 def _slogdet(pivots: Any) -> tuple[Any, Any]:
