@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::classes::{Defined, Definition};
+use super::classes::Defined;
 use super::crossing::BOUNDARY;
 use super::form::Form;
 use super::generators::ITERATORS;
@@ -189,14 +189,7 @@ impl Specializer<'_> {
 
     /// Describes a NamedTuple, a dataclass or an enum.
     pub(super) fn value_class(&mut self, class: &Defined) -> Option<Class> {
-        let Definition {
-            is_users: true,
-            module,
-            ..
-        } = self.classes[class]
-        else {
-            return None;
-        };
+        let module = self.classes[class].module;
         let found = self
             .call_prelude(
                 BOUNDARY,

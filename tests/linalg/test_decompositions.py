@@ -37,7 +37,7 @@ PREAMBLE = """
 """
 
 test_decompositions = table(
-    dense("np.linalg.qr(a)[:]", *REAL, *SCALED, TRIANGLE, DEFICIENT[0]),
+    dense("np.linalg.qr(a)", *REAL, *SCALED, TRIANGLE, DEFICIENT[0]),
     dense("np.linalg.qr(a, 'complete')[:], np.linalg.qr(a, 'raw')", *COMPLEX),
     dense("np.linalg.qr(a, mode='r')", STACK, rtol=1e-6),
     dense(

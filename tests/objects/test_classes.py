@@ -43,6 +43,12 @@ test_classes = table(
     Row("g = Grid(a)\nt = a * 2\ng[1] = 0\nreturn t + g.cells", A),
     Row("c = Counter(a)\nreturn int(c), float(c), math.sqrt(c), list(range(9))[c]", 4),
     Row("x, y = Lazy(), Lazy()\nx.kept, y.kept = a, 'b'\nreturn x.kept, y.kept", 1),
+    Row(
+        "c = Counter(a)\nsetattr(c, 'value', 2)\nreturn getattr(c, 'value'), getattr(c, 'no', 3)", 1
+    ),
+    Row(
+        "issubclass(Square, Shape), issubclass(Shape, (Vec, Square)), callable(Vec), callable(a)", 1
+    ),
     Row("ORIGIN.x + a", 1.0),
     Row("class Local:\n    def twice(self, x): return 2 * x\nreturn Local().twice(a)", 2),
     Row("Vec(1, 2).z", refused="no supported attribute `z`"),

@@ -95,7 +95,8 @@ def error_class(
         if not (isinstance(found, type) and issubclass(found, bases or BaseException)):
             found = type(name, bases, {"__module__": module.__name__, "__str__": told})
         classes[home, name] = found
-    return classes[home, name]
+    exception: type[BaseException] = classes[home, name]
+    return exception
 
 
 def expose_errors(description: str, module: "ModuleType") -> None:

@@ -199,7 +199,7 @@ def _columns(rows: Any, strict: bool) -> Iterator[Any]:
     """`zip(*rows)`, where the number of rows is not known."""
     sources = [_each(row) for row in rows]
     while sources:
-        column = []
+        column: list[Any] = []
         for source in sources:
             if not source._advance():
                 if strict and (column or any(other._advance() for other in sources)):

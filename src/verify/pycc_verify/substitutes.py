@@ -34,14 +34,15 @@ def turns(vectors: np.ndarray) -> Any:
 
 def with_signs(function: Function, *args: Any, **keywords: Any) -> Any:
     found = function(*args, **keywords)
+    result = type(found)
     if not isinstance(found, tuple) or not found[1].size:
         return found
     if function.__name__ == "eigh":
-        return type(found)(found[0], found[1] * turns(found[1]) + 0.0)
+        return result(found[0], found[1] * turns(found[1]) + 0.0)
     u, s, vh = found
     left, right = turns(u), turns(vh.swapaxes(-1, -2))
     right[..., : s.shape[-1]] = left[..., : s.shape[-1]].conj()
-    return type(found)(u * left + 0.0, s, vh * right.swapaxes(-1, -2) + 0.0)
+    return result(u * left + 0.0, s, vh * right.swapaxes(-1, -2) + 0.0)
 
 
 def weighted(function: Function, x: Any, /, weights: Any = None, minlength: int = 0) -> Any:

@@ -19,7 +19,7 @@ def matmul(c: np.ndarray, a: np.ndarray, b: np.ndarray) -> None:
 def eliminate(system: np.ndarray) -> None:
     n, sign = len(system), 1
     for k in range(n):
-        if best := np.argmax(abs(system[k:, k].real) + abs(system[k:, k].imag)):
+        if best := int(np.argmax(abs(system[k:, k].real) + abs(system[k:, k].imag))):
             system[[k, k + best]], sign = system[[k + best, k]], -sign
         ratios = system[k + 1 :, k] / system[k, k]
         system[k + 1 :, k + 1 :] -= np.outer(ratios, system[k, k + 1 :])
