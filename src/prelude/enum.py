@@ -117,7 +117,7 @@ class Enum:
 
     def __new__(cls, value: Any, names: Any = None) -> Any:
         if names is not None:
-            listed = words_of(names) if category(names) == "str" else tuple(names)
+            listed: Any = words_of(names) if category(names) == "str" else tuple(names)
             given = tuple((it, auto()) if category(it) == "str" else it for it in listed)
             return _populate(new_class(value, cls, tuple(name for name, _ in given)), given)
         return value if class_of(value) is cls else cls._with_value_(value)

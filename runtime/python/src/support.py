@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 frames: "dict[tuple[str, str, int], FrameType]" = {}
-classes: "dict[tuple[str, str], Any]" = {}
+classes: "dict[tuple[str, str], type[BaseException]]" = {}
 
 
 def is_same(value: object, default: object) -> bool:
