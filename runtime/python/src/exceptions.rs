@@ -57,7 +57,7 @@ fn class_of(class: &Exception) -> Outcome<Object> {
     if &*class.module == "builtins" {
         return builtin_class(class);
     }
-    let bases = Object::tuple(class.bases.iter().map(|base| class_of(base)))?;
+    let bases = Object::tuple(class.bases.iter().map(class_of))?;
     support::call(
         c"error_class",
         &[&class.module, &class.name],
