@@ -14,6 +14,7 @@ from .intrinsics import (
     set_attribute,
     static_error,
 )
+from .keywords import collected
 
 __all__ = ["cache", "cmp_to_key", "lru_cache", "partial", "reduce", "total_ordering", "wraps"]
 
@@ -33,8 +34,13 @@ def reduce(function: Function, iterable: Any, initial: Any = ..., /) -> Any:
     return total[0]
 
 
-def partial(func: Function, /, *args: Any) -> Any:
-    return record(__call__=lambda *more: func(*args, *more), func=func, args=args)
+def partial(func: Function, /, *args: Any, **keywords: Any) -> Any:
+    def call(*more: Any, **later: Any) -> Any:
+        names = tuple(name for name in keywords if name not in later)
+        kept = collected(names, tuple(keywords[name] for name in names))
+        return func(*args, *more, **kept, **later)
+
+    return record(__call__=call, func=func, args=args, keywords=keywords)
 
 
 class KeyWrapper:
@@ -119,16 +125,16 @@ def _cached(function: Function, maxsize: Any, typed: Any) -> Any:
             "a cache cannot be a global, since compiled code cannot change globals",
             "define the function inside the one that uses it, or pass a dict as an argument",
         )
-    results = {} if maxsize is None else OrderedDict()
+    results: Any = {} if maxsize is None else OrderedDict()
     key_of = _with_types if typed else lambda args: args
 
-    def call(*args: Any) -> Any:
-        key = key_of(args)
+    def call(*args: Any, **keywords: Any) -> Any:
+        key = key_of((*args, *keywords.items()))
         if key in results:
             if maxsize is not None:
                 results.move_to_end(key)
             return results[key]
-        results[key] = result = function(*args)
+        results[key] = result = function(*args, **keywords)
         if maxsize is not None and len(results) > index(maxsize):
             results.popitem(last=False)
         return result

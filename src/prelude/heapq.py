@@ -13,13 +13,12 @@ from .intrinsics import (
     class_of,
     copy_row,
     describe,
-    length_of,
     primitive,
     set_field,
     static_error,
-    static_range,
     whole,
 )
+from .itertools import sources_of
 
 __all__ = [
     "heapify", "heappop", "heappush", "heappushpop", "heapreplace", "merge", "nlargest",
@@ -163,7 +162,7 @@ def _ranked(item: Any, key: Any, number: int) -> tuple[Any, Any]:
     return (item if key is None else key(item), number), item
 
 
-def _extremes(n: int, iterable: Any, key: Any, largest: bool) -> List:
+def _extremes(n: int, iterable: Any, key: Any, largest: bool) -> Any:
     """A heap holds the best so far, with the worst of them on top."""
     if is_sized(iterable) and n != 1 and n >= len(iterable):
         return sorted(iterable, key=key, reverse=largest)
@@ -188,24 +187,26 @@ def merge(*iterables: Any, key: Any = None, reverse: Any = False) -> Iterator[An
     def order(a: Any, b: Any) -> Any:
         return _by_rank_reversed(a, b) if reverse else _by_rank(a, b)
 
-    sources, heads = tuple(iter(iterable) for iterable in iterables), collected(())
-    step = -1 if reverse else 1
-    for k in static_range(length_of(sources)):
-        for item in sources[k]:
-            heads._push(_ranked(item, key, k * step))
-            break
+    sources, heads, step = sources_of(iterables), collected(()), -1 if reverse else 1
+    for k in range(len(sources)):
+        if (found := _next_of(sources, k)) is not None:
+            heads._push(_ranked(found[0], key, k * step))
     _arrange(heads, order)
     while heads._length:
         (_, number), item = heads._at(0)
         yield item
-        for k in static_range(length_of(sources)):
-            if k * step != number:
-                continue
-            if heads._length == 1:
-                yield from sources[k]
-                return
-            for item in sources[k]:
-                _replace(heads, _ranked(item, key, number), order)
-                break
-            else:
-                _pop(heads, order)
+        while (found := _next_of(sources, number * step)) is not None and heads._length == 1:
+            yield found[0]
+        if found is None:
+            _pop(heads, order)
+        else:
+            _replace(heads, _ranked(found[0], key, number), order)
+
+
+def _next_of(sources: Any, position: int) -> Any:
+    if category(sources) != "tuple":
+        return next(sources[position], None)
+    for k, source in enumerate(sources):
+        if k == position:
+            return next(source, None)
+    return None

@@ -157,13 +157,25 @@ def islice(iterable: Any, /, *bounds: Any) -> Any:
     return _scanned(iterable, (max(start, stop), start), step, lambda memory: memory[0] > 0)
 
 
+def _each_of(items: Any, function: Callable[[Any], Any]) -> Any:
+    """A tuple of the results. A `*` argument may have made `items` one of run-time length."""
+    if category(items) == "tuple":
+        return tuple(function(item) for item in items)
+    return long_tuple(transformed(items, function))
+
+
+def sources_of(iterables: Any) -> Any:
+    """A generator for each. It wraps its items in tuples, so that None can stand for its end."""
+    return _each_of(iterables, lambda iterable: iter(zip(iterable)))
+
+
 def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
-    sources = tuple(iter(zip(iterable)) for iterable in iterables)
+    sources = sources_of(iterables)
     while True:
-        row = tuple(next(source, None) for source in sources)
-        if all(item is None for item in row):
+        row = _each_of(sources, lambda source: next(source, None))
+        if all(transformed(row, lambda item: item is None)):
             return
-        yield tuple(fillvalue if item is None else item[0] for item in row)
+        yield _each_of(row, lambda item: fillvalue if item is None else item[0])
 
 
 def batched(iterable: Any, n: Any, *, strict: Any = False) -> Any:
@@ -275,10 +287,10 @@ def _selections(is_any: bool, advance: Callable[[], bool], pick: Any) -> Any:
 
 
 def product(*iterables: Any, repeat: Any = 1) -> Any:
-    times, pools = _length(repeat, "repeat"), tuple(_pool(it) for it in iterables)
-    if is_constant(times):
-        return _nest(pools * times, None)
-    wheels = collected(transformed(pools, lambda pool: collected(counted(*pool, False)))) * times
+    times = _length(repeat, "repeat")
+    if is_constant(times) and category(iterables) == "tuple":
+        return _nest(_each_of(iterables, _pool) * times, None)
+    wheels = collected(transformed(iterables, collected)) * times
     positions = collected((0,)) * len(wheels)
 
     def advance() -> bool:

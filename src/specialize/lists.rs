@@ -114,6 +114,7 @@ impl Specializer<'_> {
         callee: &Value,
         args: &[Expr],
     ) -> Eval<Option<Vec<Value>>> {
+        let callee = callee.field("__call__").unwrap_or(callee);
         let (function, bound) = match callee {
             Value::Compound(Tag::Method, parts) => (&parts[0], 1),
             _ => (callee, 0),

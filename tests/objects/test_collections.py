@@ -51,6 +51,7 @@ test_mappings = table(
         KEYS,
     ),
     Row("d = {0: 1} | defaultdict(lambda: a, {2: 3})\nreturn d[0], d[5], len(d)", 4),
+    Row("c = Counter('ab', a=a)\nc.subtract(z=1)\nprint(c, defaultdict(int, x=a))", 2),
     Row("defaultdict(None, {1: 2})[a]", 1, 2),
     Row(
         """
@@ -80,7 +81,10 @@ test_mappings = table(
         1,
     ),
     Row("print(deque(a), deque(a, 1), Counter(a), Counter(), OrderedDict.fromkeys(a))", "abb", ""),
-    Row("print(defaultdict(int, {a: 1}), defaultdict(list), defaultdict(None))", 1),
+    Row(
+        "print(defaultdict(int, {a: 1}), defaultdict(list), defaultdict(None), OrderedDict().keys())",
+        1,
+    ),
     Row(
         "isinstance(a, abc.Sequence), isinstance(a, abc.Iterable), isinstance({}, abc.Mapping)",
         "s",

@@ -63,6 +63,7 @@ test_heapq = table(
     Row("show(nsmallest(b, list(a), abs))\nshow(nlargest(b, a, key=abs))", (KEYS, 9), (KEYS, 40)),
     Row("show(merge(range(a), [1, 1, 5], (k * k for k in range(4))))", 0, 9),
     Row("show(merge(range(a, 0, -2), [-4, 3, -2], key=abs, reverse=b))", (6, True), (4, False)),
+    Row("show(merge(*[range(k, 9, k) for k in range(1, a)]))", 0, 5),
     Row("heappush(a, 1)", KEYS, refused="a heap must be a list"),
     Row("heappop(HEAP)", refused="may change a global"),
     preamble=SHOW

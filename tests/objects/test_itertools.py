@@ -59,6 +59,11 @@ test_combinatorics = table(
     Row("for t in combinations(range(a), b): show(t)", *SIZES),
     Row("for t in combinations_with_replacement(range(a), b): show(t)", *SIZES),
     Row("for t in permutations(range(a), b): show(t)", *SIZES),
+    Row(
+        "xs = [range(k, 3) for k in range(a)]\nfor f in (chain, product, zip_longest): show(f(*xs))",
+        0,
+        3,
+    ),
     Row("xs = [1, a]\nfor x, y in product(xs, xs): xs.append(x * y)\nshow(xs)", 2),
     Row("show(islice(product(range(a), repeat=3), 3))", 1000),
     Row(
@@ -78,7 +83,7 @@ test_combinatorics = table(
 
 test_functools = table(
     Row("reduce(lambda x, y: x * 2 + y, a), reduce(max, list(a), 7)", KEYS, KEYS[:1], KEYS[:0]),
-    Row("show(map(partial(pow, 2), range(a)))", 4),
+    Row("show(map(partial(pow, 2, mod=5), range(a)))\nreturn partial(pow, 2, exp=3)(exp=a)", 4),
     Row("show(sorted(a, key=cmp_to_key(lambda x, y: y % 4 - x % 4)))", KEYS),
     Row("x, y = Low(a), Low(1)\nreturn x < y, x <= y, x > y, x >= y", 0, 1, 2),
     Row("x, y = High(a), High(1)\nreturn x < y, x <= y, x > y, x >= y", 0, 1, 2),

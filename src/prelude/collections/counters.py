@@ -16,7 +16,7 @@ def _is_counter(x: Any) -> bool:
     return Counter in ancestors(class_of(x))
 
 
-def _count(pair: tuple[Any, Any]) -> Any:
+def _second(pair: tuple[Any, Any]) -> Any:
     return pair[1]
 
 
@@ -29,17 +29,20 @@ def _smaller(a: Any, b: Any) -> Any:
 
 
 class Counter(dict):
-    def __init__(self, iterable: Any = None, /) -> None:
+    def __init__(self, iterable: Any = None, /, **more: Any) -> None:
         self._start()
         if is_dict(iterable):
             self._update(iterable)
         else:
-            self._tally(iterable, lambda a, b: a + b)
+            self._count(iterable, lambda a, b: a + b)
+        self._tally(more.items(), lambda a, b: a + b)
 
-    def _tally(self, source: Any, rule: Rule) -> None:
-        if source is None:
-            return
-        for key, count in source.items() if is_dict(source) else zip(source, repeat(1)):
+    def _count(self, source: Any, rule: Rule) -> None:
+        if source is not None:
+            self._tally(source.items() if is_dict(source) else zip(source, repeat(1)), rule)
+
+    def _tally(self, pairs: Any, rule: Rule) -> None:
+        for key, count in pairs:
             entry, is_new = self._enter(key)
             if is_new:
                 set_field(self._entries, entry, ".value", rule(0, count))
@@ -68,19 +71,21 @@ class Counter(dict):
 
     def most_common(self, n: Any = None) -> Any:
         if n is None:
-            return sorted(self.items(), key=_count, reverse=True)
-        return nlargest(n, self.items(), _count)
+            return sorted(self.items(), key=_second, reverse=True)
+        return nlargest(n, self.items(), _second)
 
     def elements(self) -> Any:
         return chain.from_iterable(starmap(repeat, self.items()))
 
-    def update(self, iterable: Any = None, /) -> None:
+    def update(self, iterable: Any = None, /, **more: Any) -> None:
         changing(self)
-        self._tally(iterable, lambda a, b: a + b)
+        self._count(iterable, lambda a, b: a + b)
+        self._tally(more.items(), lambda a, b: a + b)
 
-    def subtract(self, iterable: Any = None, /) -> None:
+    def subtract(self, iterable: Any = None, /, **more: Any) -> None:
         changing(self)
-        self._tally(iterable, lambda a, b: a - b)
+        self._count(iterable, lambda a, b: a - b)
+        self._tally(more.items(), lambda a, b: a - b)
 
     # As a multiset, in which a missing key has a count of 0.
 
@@ -124,7 +129,7 @@ class Counter(dict):
 
     def _combine(self, other: Any, rule: Rule) -> Self:
         changing(self)
-        self._tally(other, rule)
+        self._tally(other.items(), rule)
         return self._keep_positive()
 
     def _keep_positive(self) -> Self:

@@ -42,12 +42,11 @@ class _Derived(dict):
 
 
 class defaultdict(_Derived):
-    def __init__(self, default_factory: Any = None, source: Any = (), /) -> None:
+    def __init__(self, default_factory: Any = None, source: Any = (), /, **more: Any) -> None:
         if default_factory is not None and not callable(default_factory):
             static_error("the first argument of defaultdict() must be callable or None")
         self.default_factory = default_factory
-        self._start()
-        self._update(source)
+        super().__init__(source, **more)
 
     def _like(self, source: Any) -> Any:
         return class_of(self)(self.default_factory, source)
@@ -64,6 +63,8 @@ class defaultdict(_Derived):
 
 
 class OrderedDict(_Derived):
+    _view_prefix = "o"
+
     # The first entry that has not been removed, or else `_used`.
     _first: int
     # Counts the changes of the keys or their order.

@@ -22,6 +22,9 @@ from .tables import Table
 
 
 class dict(Table):
+    # What the `repr` of a view starts with, before its class's name.
+    _view_prefix = ""
+
     def __init__(self, source: Any = (), /, **more: Any) -> None:
         self._start()
         self._update(source)
@@ -170,7 +173,7 @@ class _View:
         return self._of._value(entry)
 
     def __repr__(self) -> str:
-        return f"{class_of(self).__name__}([{listed(self)}])"
+        return f"{self._of._view_prefix}{class_of(self).__name__}([{listed(self)}])"
 
     def __len__(self) -> int:
         return self._of._length

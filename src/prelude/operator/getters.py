@@ -36,5 +36,5 @@ def attrgetter(attr: str, /, *attrs: str) -> Getter:
     return _together(tuple(_attribute_getter(name) for name in (attr, *attrs)))
 
 
-def methodcaller(name: str, /, *args: Any) -> Getter:
-    return lambda obj: getattr(obj, name)(*args)
+def methodcaller(name: str, /, *args: Any, **keywords: Any) -> Getter:
+    return lambda obj: getattr(obj, name)(*args, **keywords)
