@@ -44,6 +44,8 @@ test_records = table(
     ),
     Row("a['x'] + a[1]", sample("Pair")[2], signature="(Pair)"),
     Row("a.x[0] = a[1].n\na[2].n += 1", sample("Pair").view(np.recarray), signature="(Pair[::1])"),
+    Row("np.ones(2, Packed), isinstance(a, np.ndarray)", sample("Pair"), signature="(Pair[:])"),
+    Row("a == a", sample("Pair"), signature="(Pair[:])", refused="cannot be compared"),
     Row("a['y']", sample("Pair"), signature="(Pair[:])", refused="has no field `y`"),
     Row("a", sample("Pair"), signature="Packed[:](Pair[:])", refused="signature says `Packed[:]`"),
     preamble=PREAMBLE,

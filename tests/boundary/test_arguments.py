@@ -157,7 +157,8 @@ def test_an_array_must_have_the_very_dtype(native, name):
         else:
             message = refused(TypeError, function, given)
             assert f"1-dimensional {name} array" in message
-            assert message.endswith(f"not a 1-dimensional {given.dtype.name} array")
+            shown = given.dtype if given.dtype.names else given.dtype.name
+        assert message.endswith(f"not a 1-dimensional {shown} array")
 
 
 def in_order(x):

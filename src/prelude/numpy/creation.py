@@ -121,6 +121,10 @@ def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
 
 
 def ones(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+    if _is_structured(dtype):
+        records = new_records(shape, dtype, order)
+        records[...] = 1
+        return records
     return full(shape, 1, dtype_or(dtype, float), order)
 
 
@@ -166,7 +170,9 @@ def _ndarray(shape: Any, dtype: Any = None, *, order: str = "C") -> Any:
     return empty(shape, dtype, order)
 
 
-ndarray = record(__call__=_ndarray, holds=lambda x: category(x) == "array")
+ndarray = record(
+    __call__=_ndarray, holds=lambda x: category(x) == "array" or _has_records(x) and x.ndim > 0
+)
 
 
 def cast_unsafely(values: Any, dtype: Any) -> Any:

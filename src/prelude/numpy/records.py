@@ -145,6 +145,12 @@ class Records:
         for k in static_range(length_of(names)):
             self._column(names[k])[index] = values[k]
 
+    def __bool__(self) -> bool:
+        return static_error("records have no truth value here", "use `len`, or test a field")
+
+    def __eq__(self, other: object) -> Any:
+        return static_error("records cannot be compared", "compare their fields")
+
     def __getattr__(self, name: str) -> Any:
         return self[name]  # type: ignore[index]
 
@@ -193,9 +199,6 @@ class RecordArray(Records):
     def __iter__(self) -> Any:
         rows = self._sized()
         return counted(self.shape[0], lambda i: over(subarray(rows, (i,)), self.dtype), False)
-
-    def __bool__(self) -> bool:
-        return static_error("the truth value of an array of records is not supported", "use `len`")
 
 
 def over(data: Any, dtype: Any) -> Any:
