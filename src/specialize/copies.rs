@@ -143,7 +143,7 @@ impl Specializer<'_> {
         };
         self.for_each_row(length, &[], |this, position, _| {
             let entry = this.read_row(ty, at, rows, position)?;
-            this.call_prelude(BOUNDARY, add, &[&[new.clone()], &entry[..]].concat())?;
+            this.call_prelude(BOUNDARY, add, &[std::slice::from_ref(new), &entry].concat())?;
             Ok(ir::Values::new())
         })
     }

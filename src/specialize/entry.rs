@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::crossing::{Position, slot_types};
 use super::export::Bodies;
-use super::targets::Plan;
+use super::targets::{Plan, Target};
 use super::value::{Tag, Value};
 use super::{Context, Eval, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Span};
@@ -162,7 +162,10 @@ impl Specializer<'_> {
         let mut value = self.call(&callee, &args, &keywords)?;
         self.cx.converting = Some(ir::Frame {
             span: export.defined,
-            function: export.name().into(),
+            function: match &entry.plan.target {
+                Target::Global(_, name) => name.as_str().into(),
+                _ => export.name().into(),
+            },
         });
         if let Some(ty) = self.generator_result(&mut value, entry.result.as_ref(), export)? {
             entry.result = Some(ty);

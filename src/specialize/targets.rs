@@ -142,19 +142,13 @@ impl Specializer<'_> {
             doc: class.body.doc.clone(),
             ..Class::new(&export.symbol, ClassKind::Opaque)
         };
-        match self
-            .boundary
-            .classes
-            .iter()
-            .find(|(_, other)| **other == class)
-        {
-            Some((other, _)) => {
-                self.refuse(format!("`{name}` is already exported as `{}`", other.name))
-            }
-            None => Ok(drop(
-                self.boundary.classes.insert(Arc::new(exported), class),
-            )),
+        let classes = &mut self.boundary.classes;
+        if let Some((other, _)) = classes.iter().find(|(_, other)| **other == class) {
+            let message = format!("`{name}` is already exported as `{}`", other.name);
+            return self.refuse(message);
         }
+        classes.insert(Arc::new(exported), class);
+        Ok(())
     }
 
     pub(super) fn exported_class(&self, symbol: &str) -> Option<(Arc<Class>, Defined)> {

@@ -158,7 +158,7 @@ def test_an_array_must_have_the_very_dtype(native, name):
             message = refused(TypeError, function, given)
             assert f"1-dimensional {name} array" in message
             shown = given.dtype if given.dtype.names else given.dtype.name
-        assert message.endswith(f"not a 1-dimensional {shown} array")
+            assert message.endswith(f"not a 1-dimensional {shown} array")
 
 
 def in_order(x):

@@ -4,7 +4,7 @@ import collections
 
 import numpy as np
 import pytest
-from harness import Row, build, refusal, table
+from harness import Row, assert_flat, build, refusal, table
 
 SHARED = [1, 2]
 GRID = np.arange(6.0)
@@ -49,12 +49,17 @@ def clear(arrays):
 
 def total(values):
     return sum(values)
+
+def rotate(entries, step):
+    entries.append(entries.pop(0))
+    return {name: [array] * (1 // step) for name, array in entries}
 """
 EXPORTS = {
     "count": "(list[list[i1]], optional(dict[str, f8]), optional(set[i8]))",
     "grow": "(list[i8], list[list[i8]])",
     "clear": "(list[f8[::1]])",
     "total": ["(list[f8])", "(list[i8])"],
+    "rotate": "(list[tuple[str, f8[:]]], i8)",
 }
 
 
@@ -108,6 +113,18 @@ def test_a_list_that_shrinks_while_it_is_read(built):
     row = [Clearing(), 2, 3]
     with pytest.raises(IndexError):
         built.native.count([row])
+
+
+def test_calls_leave_memory_and_references_flat(built):
+    native, row, data = built.native, [1, 2], np.ones(2)
+    entries = [("a", data), ("b", data)]
+    calls = [
+        lambda: native.rotate(entries, 1),
+        lambda: native.rotate(entries, 0),
+        lambda: native.count([row, row], {"a": 1.0}, {3}),
+        lambda: native.count([row, [data]]),
+    ]
+    assert_flat(native, calls, [row, data, entries], count=300_000)
 
 
 def test_c_has_no_containers():

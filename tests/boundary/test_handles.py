@@ -2,7 +2,6 @@
 
 import gc
 import inspect
-import os
 import signal
 import sys
 import threading
@@ -13,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conformance.comparison import in_child
-from harness import build, pycc, refusal, run
+from harness import assert_flat, build, pycc, refusal, run
 
 HERE = Path(__file__).parent / "c"
 METHODS = {
@@ -171,27 +170,15 @@ def test_threads_take_turns(built, monkeypatch):
 def test_a_million_calls_leave_memory_and_references_flat(built):
     native, data, text = built.native, np.arange(3.0), str(10**30)
     stats = native.Stats(2)
-
-    def calls(count):
-        for _ in range(count // 10):
-            stats.reset().push(1.0)
-            stats.label(text), stats.history, native.Window(data).data, next(native.pairs(data, 2))
-            for call in lambda: native.larger(stats, text), native.Stats(1).mean:
-                try:
-                    call()
-                except (TypeError, ZeroDivisionError):
-                    pass
-
-    def state():
-        pages = int(Path("/proc/self/statm").read_text().split()[1])
-        counts = [sys.getrefcount(it) for it in (data, text, stats, native.Stats, native)]
-        return pages * os.sysconf("SC_PAGE_SIZE"), counts, native._pycc_live_allocations()
-
-    calls(20_000)
-    memory, *before = state()
-    calls(1_000_000)
-    later, *after = state()
-    assert after == before and later - memory < 500_000
+    calls = [
+        lambda: stats.reset().push(1.0),
+        lambda: (stats.label(text), stats.history),
+        lambda: native.Window(data).data,
+        lambda: next(native.pairs(data, 2)),
+        lambda: native.larger(stats, text),
+        lambda: native.Stats(1).mean(),
+    ]
+    assert_flat(native, calls, [data, text, stats, native.Stats])
 
 
 def test_c_has_handles(built):

@@ -15,6 +15,7 @@ def test_a_refusal():
 
 from .agreement import difference
 from .commands import run
+from .leaks import assert_flat
 from .projects import PYCC, REPOSITORY, Module, build, project, pycc, refusal
 from .tables import Row, signature_of, table
 
@@ -23,6 +24,7 @@ __all__ = [
     "REPOSITORY",
     "Module",
     "Row",
+    "assert_flat",
     "build",
     "difference",
     "project",

@@ -71,7 +71,7 @@ def test_a_wrong_rewrite_is_named_with_a_small_call_that_shows_it():
 
 def test_a_leak_is_a_difference_that_no_earlier_stage_has():
     done = verify(project(ARRAYS, {"f": "(f8[::1], f8[::1])"}), planted="never-release")
-    assert "is `never-release`: after it, the IR raises SystemError" in done.stderr
+    assert "is `never-release`: after it, the IR raises Fault: compiled code leaked" in done.stderr
 
 
 def test_a_missing_check_is_a_difference():

@@ -70,8 +70,8 @@ pub unsafe fn pass(
 pub fn number(form: &Form, value: Ref) -> Option<u64> {
     let class = value.class();
     match form {
-        // SAFETY: it is a float.
         Form::Scalar(FLOAT) if Some(class) == READABLE_FLOAT.0.get() => {
+            // SAFETY: it is a float.
             Some(unsafe { after_head(value) })
         }
         Form::Scalar(INT) if class == builtin!(PyLong_Type) => {

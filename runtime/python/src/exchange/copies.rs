@@ -52,8 +52,8 @@ impl Copies {
     fn arguments(&self) -> impl Iterator<Item = *mut Argument> + use<> {
         let argument =
             |node: heap::Object| (!node.is_null()).then(|| heap::rows(node).cast::<Argument>());
-        // SAFETY: they last until `self` is dropped.
         core::iter::successors(argument(self.last), move |&it| {
+            // SAFETY: they last until `self` is dropped.
             argument(unsafe { (*it).next })
         })
     }
@@ -61,10 +61,11 @@ impl Copies {
     /// A node is noted only when the next is looked for, so a lone container needs no dict.
     fn node_of(&mut self, value: Ref) -> Outcome<Option<heap::Object>> {
         // SAFETY: the arguments are alive.
-        if let Some(last) = self
-            .arguments()
-            .next()
-            .and_then(|it| unsafe { &(*it).original }.as_ref())
+        let last = unsafe { self.arguments().next().map(|it| &*it) };
+        if let Some(Argument {
+            original: Some(last),
+            ..
+        }) = last
         {
             self.nodes.set(
                 last.borrow().cast::<u8>(),
