@@ -209,6 +209,11 @@ impl Specializer<'_> {
                 self.sent(&array, ty)
             }
             (Value::Compound(Tag::Tuple, items), Type::Tuple(types)) => self.all_sent(items, types),
+            (Value::Compound(Tag::Instance(class, _), fields), Type::Tuple(types))
+                if (self.value_class(class)).is_some_and(|it| it.kind == ClassKind::NamedTuple) =>
+            {
+                self.all_sent(fields, types)
+            }
             (bytes @ Value::Compound(Tag::Bytes, _), Type::Bytes) => Ok(bytes.leaves()),
             (text, Type::Str) if text.variants().all(Value::is_str) => {
                 Ok([self.codes_of(text)][..].into())

@@ -25,8 +25,10 @@ test_values = table(
         (np.ones(3), np.zeros(6)[::2]),
         signature="(f8[:], optional(f8[:]))",
     ),
+    Row("Pair(a, 'b')", 1, signature="Tuple((f8, str))(i8)", reference=lambda a: (1.0, "b")),
     Row("a", 1, signature="str(i8)", refused="its signature says `str`"),
     Row("a if a else 'none'", 1, refused="which an export cannot"),
+    preamble="from collections import namedtuple\nPair = namedtuple('Pair', 'a b')",
     emit=["extension", "bytecode"],
 )
 
