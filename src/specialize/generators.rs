@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::form::Form;
-use super::heap::Sort;
+use super::heap::{HELD, Sort};
 use super::value::{Callee, Mark, Value};
 use super::{Eval, Specializer, Stop};
 use crate::hir::Name;
@@ -21,7 +21,7 @@ fn inputs(function: &Callee) -> (Vec<Name>, Vec<Name>) {
     let code = &function.code;
     let defaults = code.params.iter().filter(|param| param.has_default).count();
     let held =
-        (0..defaults + code.captures.len()).map(|position| format!("held {position}").into());
+        (0..defaults + code.captures.len()).map(|position| format!("{HELD}{position}").into());
     let params = code
         .params
         .iter()

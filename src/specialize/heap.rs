@@ -30,6 +30,9 @@ use crate::hir::{self, Local, Name};
 use crate::ir::{Field, FieldId, Row, Ty};
 use crate::types::{self, ErrorClass};
 
+/// Starts the names of the fields in which a generator holds the parts of its closure.
+pub const HELD: &str = "held ";
+
 /// A field with more parts than this is growing without end.
 const LARGEST_FIELD: usize = 4096;
 
@@ -123,7 +126,8 @@ impl Heap {
             |part: &Form| matches!(part, Form::Compound(Tag::List(_) | Tag::Function(_), _));
         if self.is_reshaped {
             for ty in self.types.values_mut() {
-                ty.fields.retain(|_, (form, _)| !form.holds(&is_outdated));
+                (ty.fields)
+                    .retain(|name, (form, _)| !name.starts_with(HELD) && !form.holds(&is_outdated));
             }
         }
         std::mem::take(&mut self.has_grown) | std::mem::take(&mut self.is_reshaped)

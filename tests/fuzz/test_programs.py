@@ -9,12 +9,20 @@ from fuzz.shrink import shrink
 BATCHES, BATCH = 5, 12
 
 
-@pytest.mark.parametrize("first", range(0, BATCHES * BATCH, BATCH))
-def test_programs_agree_with_cpython(first):
-    programs = [Program(seed) for seed in range(first, first + BATCH)]
-    found = faults([(program, program.function()) for program in programs])
+def check(programs, bytecode=False):
+    found = faults([(program, program.function()) for program in programs], bytecode)
     for program, fault in zip(programs, found, strict=True):
         assert not fault, f"seed {program.seed}\n{program.source}{fault}"
+
+
+@pytest.mark.parametrize("first", range(0, BATCHES * BATCH, BATCH))
+def test_programs_agree_with_cpython(first):
+    check([Program(seed) for seed in range(first, first + BATCH)])
+
+
+@pytest.mark.parametrize(("seeds", "bytecode"), [((2, 3), False), ((7, 9), True)])
+def test_programs_with_objects_agree_with_cpython(seeds, bytecode):
+    check([Program(seed, with_objects=True) for seed in seeds], bytecode)
 
 
 def test_a_seed_gives_one_program():

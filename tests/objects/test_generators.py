@@ -98,6 +98,7 @@ def nothing():
 )
 
 test_shared_variables = table(
+    Row("for x in range(a):\n    def gen(): yield x\n    show(gen())", 3),
     Row("def f(): return a * 2\nfirst = f()\na += 5\nreturn first, f()", 1),
     Row(
         """
