@@ -84,8 +84,9 @@ pub enum Place {
 #[derive(Default)]
 struct Type {
     merged_into: Option<TypeId>,
-    /// The instance that has its place.
+    /// The instance that has its place, and the user's expression there.
     maker: Option<Rc<Key>>,
+    made_at: Option<Span>,
     /// With the place of the first store.
     fields: IndexMap<Name, (Form, Span)>,
     /// False for a list that can stay a compound of its items.
@@ -134,13 +135,16 @@ impl Heap {
     }
 
     pub fn at(&mut self, place: Place) -> TypeId {
-        let maker = match &place {
-            Place::Code { instance, .. } => instance.clone(),
-            _ => None,
+        let (maker, made_at) = match &place {
+            Place::Code {
+                instance, calls, ..
+            } => (instance.clone(), calls.last().copied()),
+            _ => (None, None),
         };
         let new = || {
             self.types.push(Type {
                 maker,
+                made_at,
                 ..Type::default()
             })
         };
@@ -166,6 +170,10 @@ impl Heap {
 
     pub fn maker(&self, ty: TypeId) -> Option<&Key> {
         self.of(ty).maker.as_deref()
+    }
+
+    pub fn made_at(&self, ty: TypeId) -> Option<Span> {
+        self.of(ty).made_at
     }
 
     pub fn is_real(&self, list: TypeId) -> bool {

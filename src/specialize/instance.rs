@@ -263,8 +263,10 @@ impl Specializer<'_> {
         let link = format!("in `{name}`, called from `{}`, {place}", self.cx.name);
         for mut diagnostic in diagnostics.iter().cloned() {
             if is_prelude {
-                diagnostic.labels.clear();
-                diagnostic = diagnostic.at(self.cx.at);
+                (diagnostic.labels).retain(|label| !self.modules.is_prelude(label.span.file));
+                if diagnostic.labels.is_empty() {
+                    diagnostic = diagnostic.at(self.cx.at);
+                }
             } else if !self.cx.frames.is_empty() && !diagnostic.notes.contains(&link) {
                 diagnostic = diagnostic.note(&link);
             }

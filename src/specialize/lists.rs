@@ -58,7 +58,12 @@ impl Specializer<'_> {
             return Ok(value);
         };
         self.heap.make_real(ty);
-        self.filled_list(ty, Value::Compound(Tag::Tuple, items))
+        // An error about the items points at where they were listed.
+        let (here, listed) = (self.cx.at, self.heap.made_at(ty));
+        self.cx.at = listed.unwrap_or(here);
+        let list = self.filled_list(ty, Value::Compound(Tag::Tuple, items));
+        self.cx.at = here;
+        list
     }
 
     fn filled_list(&mut self, ty: TypeId, iterable: Value) -> Eval {

@@ -189,6 +189,15 @@ impl Modules {
         })
     }
 
+    pub fn is_prelude(&self, file: crate::diagnostics::FileId) -> bool {
+        let holds = |module: &Module| {
+            (module.hir.statements.first()).is_some_and(|it| it.code.span.file == file)
+        };
+        self.loaded
+            .values()
+            .any(|module| module.is_prelude() && holds(module))
+    }
+
     /// Whether an import names a module of the project that has been loaded.
     pub fn has_loaded(&self, from: ModuleId, path: &ModulePath) -> bool {
         let is_loaded = |location: &Location| matches!(self.found.get(location), Some(Some(Ok(_))));

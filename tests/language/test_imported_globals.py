@@ -107,7 +107,7 @@ test_values = table(
 OTHERS = """
 import enum, json
 NOISE = np.ones((2, 2))
-Colour = enum.StrEnum("Colour", "red green")
+Colour = enum.StrEnum("Colour", json.loads('"red green"'))
 MASKED = np.ma.masked_less(NOISE, 0)
 SWAPPED = np.arange(3, dtype=">f8")
 CYCLE = [1]

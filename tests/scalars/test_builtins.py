@@ -75,7 +75,7 @@ test_sequences = table(
     Row("a[b]", *pairs([(1.5, 2.5, 3.5)], range(-4, 4)), ((1, 2), np.uint8(1)), ((1, 2), True)),
     Row("PRIMES[a], STEPS[a], [a, 4, 5, 6, 7, 8][a]", *range(-6, 6), LEAST),
     Row("(a, a[::-1])[b]", (ramp(3), 0), (ramp(3), 1)),
-    Row("a[:b]", ((1, 2), 1), refused="constant bounds"),
+    Row("a[:b]", ((1, 2), 1)),
     Row(
         "a == b, a != b, a < b, a <= b, a > b, a >= b",
         *pairs([(1, 2.0), (1, 3.0), (0, 9.0)]),

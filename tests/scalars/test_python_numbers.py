@@ -103,7 +103,7 @@ test_constructors = table(
     Row("int(), float(), bool(), complex()"),
     Row("float('inf'), float('-inf'), float('nan'), float('+Infinity'), float(2**70)"),
     Row("bool(a), bool(()), bool(None), bool(range(a[0]))", ((0, 1),)),
-    Row("float('one')", refused="cannot convert the string 'one'"),
+    Row("float('one')"),
     Row("float(a)", 1j, refused="cannot convert complex"),
     Row("int(a)", np.zeros(2), refused="expected a number", id="int of an array"),
 )
