@@ -3,7 +3,10 @@ from harness import Row, table
 from objects.printing import BOTH, SHOW
 
 KEYS = np.random.default_rng(0).integers(-9, 9, 200)
-PREAMBLE = SHOW + "from collections import Counter, OrderedDict, abc, defaultdict, deque\n"
+PREAMBLE = (
+    SHOW
+    + "import collections\nfrom collections import Counter, OrderedDict, abc, defaultdict, deque\n"
+)
 COUNTERS = "c, d = Counter(a[:30]), Counter(a[30:50])\nd.subtract(a[50:60])\n"
 
 test_deques = table(
@@ -33,7 +36,8 @@ test_deques = table(
     Row("q, r = deque([1, a]), deque([1, 2])\nreturn q == r, q < r, q >= r, q == [1, 2]", 1, 2),
     Row("q = deque(range(3))\nfor x in q:\n    if x == a: q.pop()", 0, 2, 3),
     Row("q = deque(range(3))\nfor x in reversed(q):\n    if x == a: q.clear()", 0, 2),
-    Row("np.mean(deque(a, 5))", KEYS),
+    Row("np.mean(collections.deque(a, 5))", KEYS),
+    Row("collections.deque([collections.namedtuple('P', 'x y')(a, 2)]).pop().x", 1),
     Row("deque(a)[1:]", KEYS, refused="a deque cannot be sliced"),
     preamble=PREAMBLE,
     **BOTH,
@@ -52,7 +56,7 @@ test_mappings = table(
     ),
     Row("d = {0: 1} | defaultdict(lambda: a, {2: 3})\nreturn d[0], d[5], len(d)", 4),
     Row("c = Counter('ab', a=a)\nc.subtract(z=1)\nprint(c, defaultdict(int, x=a))", 2),
-    Row("defaultdict(None, {1: 2})[a]", 1, 2),
+    Row("collections.defaultdict(None, {1: 2})[a]", 1, 2),
     Row(
         """
         d = OrderedDict()
@@ -66,10 +70,13 @@ test_mappings = table(
         KEYS,
     ),
     Row("d = OrderedDict.fromkeys(range(2))\nd.move_to_end(a)\nshow(d)", 0, 2),
-    Row("OrderedDict.fromkeys(range(a), 0).popitem()", 0, 2),
+    Row("collections.OrderedDict.fromkeys(range(a), 0).popitem()", 0, 2),
     Row("d = OrderedDict({1: 2, 3: 4})\ne = {3: 4, 1: 2}\nreturn d == e, d == OrderedDict(e)"),
     Row("d = OrderedDict({0: 0, 1: 1})\nfor k in d: d.move_to_end(a, False)", 0, 1),
-    Row("c = Counter(a)\nshow(c.most_common())\nshow(c.most_common(3))\nreturn c.total()", KEYS),
+    Row(
+        "c = collections.Counter(a)\nshow(c.most_common())\nshow(c.most_common(3))\nreturn c.total()",
+        KEYS,
+    ),
     Row(
         "c = Counter(a)\nc['z'] += 2\ndel c['q']\nshow(c.elements())\nreturn c['y']", "mississippi"
     ),
@@ -95,15 +102,20 @@ test_mappings = table(
 )
 
 test_copies = table(
-    Row("x = [[a], [2]]\ny = copy(x)\ny[0][0] = 7\ny.pop()\nreturn x[0][0], len(x), copy(a)", 1),
-    Row("x = [[a] * 2] * 2 + [[0]]\ny = deepcopy(x)\ny[0][0] = 7\nreturn x[0][0], y[1][0]", 1),
-    Row("x = {'k': deque([{a}])}\ny = deepcopy(x)\ny['k'][0].add(5)\nreturn len(x['k'][0])", 1),
-    Row("b = deepcopy(a)\nb[0] = 5\nreturn b", np.ones((2, 3)).T),
-    Row("p = Box(a)\nq = copy(p)\nq.size += 1\nq.items.pop()\nreturn p.size, len(p.items)", 2),
-    Row("deepcopy([Box(a)])", 1, refused="deepcopy() does not take `Box`"),
+    Row(
+        "x = [[a], [2]]\ny = copy.copy(x)\ny[0][0] = 7\ny.pop()\nreturn x[0][0], len(x), copy.copy(a)",
+        1,
+    ),
+    Row("x = [[a] * 2] * 2 + [[0]]\ny = copy.deepcopy(x)\ny[0][0] = 7\nreturn x[0][0], y[1][0]", 1),
+    Row(
+        "x = {'k': deque([{a}])}\ny = copy.deepcopy(x)\ny['k'][0].add(5)\nreturn len(x['k'][0])", 1
+    ),
+    Row("b = copy.deepcopy(a)\nb[0] = 5\nreturn b", np.ones((2, 3)).T),
+    Row("p = Box(a)\nq = copy.copy(p)\nq.size += 1\nq.items.pop()\nreturn p.size, len(p.items)", 2),
+    Row("copy.deepcopy([Box(a)])", 1, refused="deepcopy() does not take `Box`"),
     preamble=PREAMBLE
     + """
-from copy import copy, deepcopy
+import copy
 
 class Box:
     def __init__(self, size):

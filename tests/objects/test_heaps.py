@@ -10,10 +10,10 @@ test_heapq = table(
         """
         h = []
         for x in a:
-            heappush(h, x)
+            heapq.heappush(h, x)
             show(h)
         while h:
-            print(heappop(h))
+            print(heapq.heappop(h))
             show(h)
         """,
         KEYS,
@@ -22,26 +22,30 @@ test_heapq = table(
     Row(
         """
         h = list(a)
-        heapify(h)
+        heapq.heapify(h)
         show(h)
         for x in a:
-            print(heappushpop(h, x), heapreplace(h, -x))
+            print(heapq.heappushpop(h, x), heapq.heapreplace(h, -x))
             show(h)
         """,
         KEYS,
         KEYS[:1],
     ),
-    Row("h = list(a)\nheapify(h)\nshow(h)", np.random.default_rng(1).integers(0, 99, 3000)),
-    Row("h = list(a)\nprint(heappushpop(h, a.sum()))\nreturn heappop(h)", KEYS[:0]),
-    Row("h = list(a)\nreturn heapreplace(h, a.sum())", KEYS[:0]),
-    Row("h = [(0, 's')]\nheappush(h, (a, 't'))\nreturn heappop(h)[1], heappop(h)[1]", -1.5, 0.0),
+    Row("h = list(a)\nheapq.heapify(h)\nshow(h)", np.random.default_rng(1).integers(0, 99, 3000)),
+    Row("h = list(a)\nprint(heapq.heappushpop(h, a.sum()))\nreturn heapq.heappop(h)", KEYS[:0]),
+    Row("h = list(a)\nreturn heapq.heapreplace(h, a.sum())", KEYS[:0]),
+    Row(
+        "h = [(0, 's')]\nheapq.heappush(h, (a, 't'))\nreturn heapq.heappop(h)[1], heapq.heappop(h)[1]",
+        -1.5,
+        0.0,
+    ),
     Row(
         """
         h = []
         for i, x in enumerate(a):
-            heappush(h, Task(x // 3, i))
+            heapq.heappush(h, Task(x // 3, i))
         show(task.name for task in h)
-        show(heappop(h).name for _ in a)
+        show(heapq.heappop(h).name for _ in a)
         """,
         KEYS,
     ),
@@ -50,7 +54,7 @@ test_heapq = table(
         h = [Task(x, x) for x in range(9)]
         h[a].rank = 99
         try:
-            heappop(h)
+            heapq.heappop(h)
         except ValueError:
             show(task.name for task in h)
         """,
@@ -58,17 +62,26 @@ test_heapq = table(
         7,
         8,
     ),
-    Row("h = []\nfor i in range(a): heappush(h, Vandal(h))", 2),
-    Row("show(nsmallest(b, a))\nshow(nlargest(b, a))", *((KEYS, n) for n in (-1, 0, 1, 7, 50))),
-    Row("show(nsmallest(b, list(a), abs))\nshow(nlargest(b, a, key=abs))", (KEYS, 9), (KEYS, 40)),
-    Row("show(merge(range(a), [1, 1, 5], (k * k for k in range(4))))", 0, 9),
-    Row("show(merge(range(a, 0, -2), [-4, 3, -2], key=abs, reverse=b))", (6, True), (4, False)),
-    Row("show(merge(*[range(k, 9, k) for k in range(1, a)]))", 0, 5),
-    Row("heappush(a, 1)", KEYS, refused="a heap must be a list"),
-    Row("heappop(HEAP)", refused="may change a global"),
+    Row("h = []\nfor i in range(a): heapq.heappush(h, Vandal(h))", 2),
+    Row(
+        "show(heapq.nsmallest(b, a))\nshow(heapq.nlargest(b, a))",
+        *((KEYS, n) for n in (-1, 0, 1, 7, 50)),
+    ),
+    Row(
+        "show(heapq.nsmallest(b, list(a), abs))\nshow(heapq.nlargest(b, a, key=abs))",
+        (KEYS, 9),
+        (KEYS, 40),
+    ),
+    Row("show(heapq.merge(range(a), [1, 1, 5], (k * k for k in range(4))))", 0, 9),
+    Row(
+        "show(heapq.merge(range(a, 0, -2), [-4, 3, -2], key=abs, reverse=b))", (6, True), (4, False)
+    ),
+    Row("show(heapq.merge(*[range(k, 9, k) for k in range(1, a)]))", 0, 5),
+    Row("heapq.heappush(a, 1)", KEYS, refused="a heap must be a list"),
+    Row("heapq.heappop(HEAP)", refused="may change a global"),
     preamble=SHOW
     + """
-from heapq import *
+import heapq
 
 HEAP = [1, 2]
 
@@ -95,16 +108,23 @@ class Vandal:
 SORTED = np.sort(KEYS)
 
 test_bisect = table(
-    Row("show((bisect_left(a, x), bisect(list(a), x)) for x in range(-10, 10))", SORTED, KEYS[:0]),
-    Row("bisect_left((1, 2.5, 4), a), bisect_right(range(9), a)", 2.5, np.nan, 9.0),
-    Row("'FDCBA'[bisect([60, 70, 80, 90], a)]", 33, 70, 100),
     Row(
-        "bisect_right(a, 3, b, c)",
+        "show((bisect.bisect_left(a, x), bisect.bisect(list(a), x)) for x in range(-10, 10))",
+        SORTED,
+        KEYS[:0],
+    ),
+    Row("bisect.bisect_left((1, 2.5, 4), a), bisect.bisect_right(range(9), a)", 2.5, np.nan, 9.0),
+    Row("'FDCBA'[bisect.bisect([60, 70, 80, 90], a)]", 33, 70, 100),
+    Row(
+        "bisect.bisect_right(a, 3, b, c)",
         *((SORTED, *it) for it in [(5, 9), (-1, 9), (9, 5), (0, 99), (0, -1)]),
     ),
-    Row("bisect_left(range(10**9), a, key=lambda k: k * k)", 10**12 + 1),
-    Row("s = []\nfor x in a: insort(s, x, key=abs)\nshow(s)", KEYS),
-    Row("s = []\nfor x in a: insort_left(s, x, hi=len(s), key=abs)\nshow(s)", KEYS),
-    preamble=SHOW + "from bisect import *",
+    Row("bisect.bisect_left(range(10**9), a, key=lambda k: k * k)", 10**12 + 1),
+    Row(
+        "s = []\nfor x in a: bisect.insort(s, x, key=abs)\nbisect.insort_right(s, a[0], key=abs)\nshow(s)",
+        KEYS,
+    ),
+    Row("s = []\nfor x in a: bisect.insort_left(s, x, hi=len(s), key=abs)\nshow(s)", KEYS),
+    preamble=SHOW + "import bisect",
     **BOTH,
 )

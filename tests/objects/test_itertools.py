@@ -7,28 +7,50 @@ KEYS = np.random.default_rng(0).integers(-3, 9, 20)
 SIZES = [(4, 2), (3, 3), (2, 3), (0, 0), (0, 1), (3, 0), (3, -1)]
 
 test_itertools = table(
-    Row("show(zip(count(a, 2), cycle('abc'), repeat(1.5), repeat(0, 5)))", 3),
-    Row("c = count()\nreturn next(c), next(c), [next(c) for _ in range(a)][-1]", 3),
-    Row("show(chain(a, range(2), [1.5]))\nshow(chain.from_iterable(range(k) for k in a))", KEYS),
-    Row("show(accumulate(a))\nshow(accumulate(list(a), max, initial=2))", KEYS, KEYS[:0]),
-    Row("show(compress(a, cycle([1, 0])))\nshow(filterfalse(None, a))", KEYS),
-    Row("show(dropwhile(lambda x: x > 0, a))\nshow(takewhile(lambda x: x > 0, a))", KEYS),
-    Row("show(starmap(pow, pairwise(range(a))))", 0, 1, 4),
     Row(
-        "it = iter(range(9))\nshow(islice(it, a, b, c))\nshow(islice(it, 2))\nshow(it)",
+        "show(zip(itertools.count(a, 2), itertools.cycle('abc'), itertools.repeat(1.5), itertools.repeat(0, 5)))",
+        3,
+    ),
+    Row("c = itertools.count()\nreturn next(c), next(c), [next(c) for _ in range(a)][-1]", 3),
+    Row(
+        "show(itertools.chain(a, range(2), [1.5]))\nshow(itertools.chain.from_iterable(range(k) for k in a))",
+        KEYS,
+    ),
+    Row(
+        "show(itertools.accumulate(a))\nshow(itertools.accumulate(list(a), max, initial=2))",
+        KEYS,
+        KEYS[:0],
+    ),
+    Row(
+        "show(itertools.compress(a, itertools.cycle([1, 0])))\nshow(itertools.filterfalse(None, a))",
+        KEYS,
+    ),
+    Row(
+        "show(itertools.dropwhile(lambda x: x > 0, a))\nshow(itertools.takewhile(lambda x: x > 0, a))",
+        KEYS,
+    ),
+    Row("show(itertools.starmap(pow, itertools.pairwise(range(a))))", 0, 1, 4),
+    Row(
+        "it = iter(range(9))\nshow(itertools.islice(it, a, b, c))\nshow(itertools.islice(it, 2))\nshow(it)",
         *[(1, 6, 2), (1, 7, 4), (5, 2, 1), (0, 0, 1), (0, 99, 3), (-1, 2, 1), (0, 2, 0)],
     ),
     Row(
-        "show(zip_longest(range(a), [1.5, 2.5]))\nshow(zip_longest([1], range(a), fillvalue=0))",
+        "show(itertools.zip_longest(range(a), [1.5, 2.5]))\nshow(itertools.zip_longest([1], range(a), fillvalue=0))",
         0,
         3,
     ),
-    Row("for k, group in groupby(a, lambda x: x // 4):\n    print(k)\n    show(group)", KEYS),
     Row(
-        "show(k for k, _ in groupby(a))\nshow(len(list(g)) for _, g in list(groupby(a)))", "aabccc"
+        "for k, group in itertools.groupby(a, lambda x: x // 4):\n    print(k)\n    show(group)",
+        KEYS,
     ),
-    Row("x, y = tee(k * k for k in range(a))\nnext(y, 0)\nshow(zip(x, y))\nshow(x)", 0, 5),
-    preamble=SHOW + "from itertools import *",
+    Row(
+        "show(k for k, _ in itertools.groupby(a))\nshow(len(list(g)) for _, g in list(itertools.groupby(a)))",
+        "aabccc",
+    ),
+    Row(
+        "x, y = itertools.tee(k * k for k in range(a))\nnext(y, 0)\nshow(zip(x, y))\nshow(x)", 0, 5
+    ),
+    preamble=SHOW + "import itertools",
     **BOTH,
 )
 
@@ -49,42 +71,54 @@ def test_batched():
 
 test_combinatorics = table(
     Row(
-        "show(product(range(a), (1.5, 2.5)))\nshow(product([0, a], repeat=3))\nshow(product())",
+        "show(itertools.product(range(a), (1.5, 2.5)))\nshow(itertools.product([0, a], repeat=3))\nshow(itertools.product())",
         0,
         2,
     ),
-    Row("show(combinations(a, 3))\nshow(combinations_with_replacement(a, 2))", KEYS[:5], KEYS[:2]),
-    Row("show(permutations((1, 2, a)))\nshow(permutations(range(a), 2))", 1, 4),
-    Row("for t in product(range(a), [7], repeat=b): show(t)", *SIZES),
-    Row("for t in combinations(range(a), b): show(t)", *SIZES),
-    Row("for t in combinations_with_replacement(range(a), b): show(t)", *SIZES),
-    Row("for t in permutations(range(a), b): show(t)", *SIZES),
     Row(
-        "xs = [range(k, 3) for k in range(a)]\nfor f in (chain, product, zip_longest): show(f(*xs))",
+        "show(itertools.combinations(a, 3))\nshow(itertools.combinations_with_replacement(a, 2))",
+        KEYS[:5],
+        KEYS[:2],
+    ),
+    Row("show(itertools.permutations((1, 2, a)))\nshow(itertools.permutations(range(a), 2))", 1, 4),
+    Row("for t in itertools.product(range(a), [7], repeat=b): show(t)", *SIZES),
+    Row("for t in itertools.combinations(range(a), b): show(t)", *SIZES),
+    Row("for t in itertools.combinations_with_replacement(range(a), b): show(t)", *SIZES),
+    Row("for t in itertools.permutations(range(a), b): show(t)", *SIZES),
+    Row(
+        "xs = [range(k, 3) for k in range(a)]\nfor f in (itertools.chain, itertools.product, itertools.zip_longest): show(f(*xs))",
         0,
         3,
     ),
-    Row("xs = [1, a]\nfor x, y in product(xs, xs): xs.append(x * y)\nshow(xs)", 2),
-    Row("show(islice(product(range(a), repeat=3), 3))", 1000),
+    Row("xs = [1, a]\nfor x, y in itertools.product(xs, xs): xs.append(x * y)\nshow(xs)", 2),
+    Row("show(itertools.islice(itertools.product(range(a), repeat=3), 3))", 1000),
     Row(
-        "len(list(product(range(40), repeat=3))), len([0 for _ in range(50) for _ in range(9999)])"
+        "len(list(itertools.product(range(40), repeat=3))), len([0 for _ in range(50) for _ in range(9999)])"
     ),
     Row(
         """
-        seen = {p[1:] + (0,): p for p in permutations(range(a))}
+        seen = {p[1:] + (0,): p for p in itertools.permutations(range(a))}
         show(max(seen.values()))
         return (2, 1, 0) in seen, min(seen) < (0, 2), isinstance(min(seen), tuple)
         """,
         3,
     ),
-    preamble=SHOW + "from itertools import *",
+    preamble=SHOW + "import itertools",
     **BOTH,
 )
 
 test_functools = table(
-    Row("reduce(lambda x, y: x * 2 + y, a), reduce(max, list(a), 7)", KEYS, KEYS[:1], KEYS[:0]),
-    Row("show(map(partial(pow, 2, mod=5), range(a)))\nreturn partial(pow, 2, exp=3)(exp=a)", 4),
-    Row("show(sorted(a, key=cmp_to_key(lambda x, y: y % 4 - x % 4)))", KEYS),
+    Row(
+        "functools.reduce(lambda x, y: x * 2 + y, a), functools.reduce(max, list(a), 7)",
+        KEYS,
+        KEYS[:1],
+        KEYS[:0],
+    ),
+    Row(
+        "show(map(functools.partial(pow, 2, mod=5), range(a)))\nreturn functools.partial(pow, 2, exp=3)(exp=a)",
+        4,
+    ),
+    Row("show(sorted(a, key=functools.cmp_to_key(lambda x, y: y % 4 - x % 4)))", KEYS),
     Row("x, y = Low(a), Low(1)\nreturn x < y, x <= y, x > y, x >= y", 0, 1, 2),
     Row("x, y = High(a), High(1)\nreturn x < y, x <= y, x > y, x >= y", 0, 1, 2),
     Row("math.fsum([0.1] * a), math.prod(list(range(1, a))), math.dist([0] * a, [1.5] * a)", 10),
@@ -92,7 +126,7 @@ test_functools = table(
     Row("remembered(a)", 1, refused="a cache cannot be a global", id="global cache"),
     Row(
         """
-        @lru_cache(maxsize=b)
+        @functools.lru_cache(maxsize=b)
         def square(x):
             print(x)
             return x * x
@@ -103,7 +137,7 @@ test_functools = table(
     ),
     Row(
         """
-        @cache
+        @functools.cache
         def fibonacci(n):
             return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
         result = fibonacci(a)
@@ -114,27 +148,27 @@ test_functools = table(
     ),
     preamble=SHOW
     + """
-from functools import *
+import functools
 
 class Valued:
     def __init__(self, value): self.value = value
     def __eq__(self, other): return self.value == other.value
 
-@total_ordering
+@functools.total_ordering
 class Low(Valued):
     def __lt__(self, other): return self.value < other.value
 
-@total_ordering
+@functools.total_ordering
 class High(Valued):
     def __ge__(self, other): return self.value >= other.value
 
 def twice(function):
-    @wraps(function)
+    @functools.wraps(function)
     def wrapper(*args):
         return 2 * function(*args)
     return wrapper
 
-@lru_cache(maxsize=None)
+@functools.lru_cache(maxsize=None)
 def remembered(x):
     return x
 
@@ -145,18 +179,26 @@ def doubled(x):
     **BOTH,
 )
 
+IN_PLACE = "iadd isub imul itruediv ifloordiv imod ipow ilshift irshift iand ior ixor"
+
 test_operator = table(
+    Row(", ".join(f"operator.{name}(a, 2)" for name in IN_PLACE.split()), 7),
+    Row("operator.imatmul(a, a.T.copy())", np.arange(4).reshape(2, 2)),
+    Row("xs = [a]\nreturn operator.is_(xs, xs), operator.is_not(xs, None)", 1),
     Row(
-        "print(reduce(operator.add, ([k] * k for k in range(a)), []), operator.mul([a], 2) == [a, a])",
+        "print(functools.reduce(operator.add, ([k] * k for k in range(a)), []), operator.mul([a], 2) == [a, a])",
         3,
     ),
-    Row("reduce(operator.iadd, [Point(a, 1), Point(2, 3)]).x, operator.eq(Point(a, 1), None)", 1),
+    Row(
+        "functools.reduce(operator.iadd, [Point(a, 1), Point(2, 3)]).x, operator.eq(Point(a, 1), None)",
+        1,
+    ),
     Row("xs = [1, 2]\noperator.setitem(xs, 0, a)\noperator.delitem(xs, 1)\nprint(xs)", 5),
     Row("print(sorted(zip('abc', (2, a, 1)), key=operator.itemgetter(1, 0)))", 0, 2),
     Row("max([Point(a, 1), Point(2, 3)], key=operator.attrgetter('x', 'y')).y", 2, 3),
     Row("operator.methodcaller('count', a)([1, 1, 2]), operator.itemgetter(a)('abc')", 1, 3),
     preamble="""
-from functools import reduce
+import functools
 
 class Point:
     def __init__(self, x, y): self.x, self.y = x, y
