@@ -142,6 +142,10 @@ impl Specializer<'_> {
             )?,
             _ => base.clone(),
         };
+        // Its methods do what happens without them.
+        if self.builtin("object")?.as_ref() == Some(&parent) {
+            return Ok(None);
+        }
         let Value::Static(Static::Defined(parent)) = parent else {
             let name = self.sources.snippet(written.span);
             return self.refuse(format!("a class cannot derive from `{name}`"));

@@ -191,7 +191,7 @@ impl Specializer<'_> {
         if let Some(set) = shared.as_ref().and_then(|shared| shared.field("__set__")) {
             return self.call(set, &[target.clone(), value], &[]).map(|_| true);
         }
-        if let Some(set) = self.special_method(target, "__setattr__")? {
+        if !directly && let Some(set) = self.special_method(target, "__setattr__")? {
             return self
                 .call(&set, &[Value::str(name), value], &[])
                 .map(|_| true);
