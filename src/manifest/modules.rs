@@ -152,10 +152,12 @@ fn read_details<'a>(
     export.c_abi_span = table.span_of("c-abi");
     let settings = inherited.for_export(&mut table, diagnostics);
     (export.options, export.c_abi) = (settings.options, settings.c_abi);
-    if is_class {
-        let methods = table
-            .take("methods")
-            .and_then(|it| diagnostics.keep(it.table()));
+    let methods = table.take("methods");
+    if let Some(methods) = methods.as_ref().filter(|_| !is_class) {
+        let error = Diagnostic::error("only a class has `methods`").at(methods.span);
+        diagnostics.push(error.help("add `kind = \"class\"`"));
+    } else if is_class {
+        let methods = methods.and_then(|it| diagnostics.keep(it.table()));
         let entries = methods.into_iter().flat_map(|it| it.entries);
         export.methods = Some(
             entries

@@ -206,6 +206,7 @@ def test_verify_calls_constructors_and_methods(built):
         ({"Stats": "(i8)"}, 'a class is exported with `kind = "class"`'),
         ({"larger": "(Stats, Stats)"}, "instances of `Stats` cannot cross"),
         ({"pairs": {"kind": "class", "signature": "()"}}, "not a class of this project"),
+        ({"Stats": EXPORTS["Stats"] | {"kind": "function"}}, "only a class has `methods`"),
         ({"Stats": EXPORTS["Stats"] | {"methods": {"psh": "(f8)"}}}, "did you mean `push`"),
         ({"Stats": EXPORTS["Stats"] | {"methods": {"push": "()"}}}, "1 parameter besides `self`"),
         ({"larger": "(Iterator[i8])"}, "only be the whole of a result"),
