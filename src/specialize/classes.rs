@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::call::Keywords;
 use super::generators::ITERATORS;
-use super::globals::Stored;
+use super::globals::{Statement, Stored};
 use super::heap::{Object, Place, Sort};
 use super::lists::LISTS;
 use super::modules::ModuleId;
@@ -66,6 +66,8 @@ pub struct Definition {
     pub attributes: IndexMap<Name, Rc<Stored>>,
     /// What it is to handlers, if it is an exception.
     pub error: Option<ErrorClass>,
+    /// The statement of a module that defines it.
+    statement: Option<Statement>,
 }
 
 pub type Classes = FxHashMap<Defined, Definition>;
@@ -153,6 +155,26 @@ impl Specializer<'_> {
         Ok(Some(parent))
     }
 
+    /// A field may name a class before this round has met it, so those of the last round stay. The
+    /// ones that had variables are defined again.
+    pub(super) fn renew_classes(&mut self) {
+        let mut statements = Vec::new();
+        for definition in self.classes.values_mut() {
+            let count = definition.attributes.len();
+            definition
+                .attributes
+                .retain(|_, stored| stored.is_constant());
+            let has_lost = definition.attributes.len() < count;
+            statements.extend(definition.statement.filter(|_| has_lost));
+        }
+        statements.sort_unstable();
+        for statement in statements {
+            self.evaluate_statement(statement).ok();
+        }
+        // Whatever needs them reports their errors.
+        self.diagnostics.clear();
+    }
+
     pub(super) fn register_class(
         &mut self,
         class: &Defined,
@@ -169,6 +191,7 @@ impl Specializer<'_> {
             order: [vec![class.clone()], ancestors].concat(),
             attributes: IndexMap::new(),
             error: None,
+            statement: self.globals.horizon(),
         };
         self.classes.insert(class.clone(), definition);
         Ok(())

@@ -50,13 +50,14 @@ pub fn specialize<'s>(
         Heap::default(),
     );
     let mut imported = python.map(|python| Imported::new(python, module.source_span));
+    let mut classes = Default::default();
     let mut rounds = 0..MOST_ROUNDS;
     let (program, specializer) = loop {
         let mut specializer = Specializer {
             modules,
             heap,
             sources,
-            classes: Default::default(),
+            classes,
             mutations: Default::default(),
             boundary: Default::default(),
             globals: Default::default(),
@@ -80,6 +81,7 @@ pub fn specialize<'s>(
             break (program, specializer);
         }
         (modules, heap, sources) = (specializer.modules, specializer.heap, specializer.sources);
+        classes = specializer.classes;
         imported = specializer.imported.map(Imported::for_another_round);
     };
     // Several signatures often meet the same fault. After an error, warnings may be its echoes.
@@ -101,6 +103,7 @@ pub fn specialize<'s>(
 
 impl Specializer<'_> {
     fn program(&mut self, module: &manifest::Module) -> Eval<Program> {
+        self.renew_classes();
         let source = self.module_at(&module.source)?;
         let (mut exports, bodies) = self.exports(source, &module.exports);
         self.describe_access(&mut exports, &bodies);

@@ -31,6 +31,10 @@ pub struct Stored {
 }
 
 impl Stored {
+    pub fn is_constant(&self) -> bool {
+        self.slots.is_empty()
+    }
+
     /// Whether it is a descriptor that takes assignments.
     pub fn has_setter(&self) -> bool {
         matches!(&self.form, Form::Compound(Tag::Record(names), _) if names.iter().any(|it| &**it == "fset"))

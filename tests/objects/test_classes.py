@@ -49,6 +49,17 @@ test_classes = table(
     Row(
         "issubclass(Square, Shape), issubclass(Shape, (Vec, Square)), callable(Vec), callable(a)", 1
     ),
+    Row(
+        """
+        held, total = Counter(None), 0
+        for k in range(a):
+            if held.value is not None:
+                total += held.value.TABLE[k] + len(held.value)
+            held.value = Grid(np.ones(k))
+        return total
+        """,
+        3,
+    ),
     Row("ORIGIN.x + a", 1.0),
     Row("class Local:\n    def twice(self, x): return 2 * x\nreturn Local().twice(a)", 2),
     Row("Vec(1, 2).z", refused="no supported attribute `z`"),
