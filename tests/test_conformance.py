@@ -9,7 +9,7 @@ from harness import PYCC, REPOSITORY
 
 
 @pytest.mark.parametrize("emit", ["extension", "bytecode"])
-@pytest.mark.parametrize("tier", ["core", "numpy"])
+@pytest.mark.parametrize("tier", ["core", "numpy", "objects"])
 def test_every_case_agrees_with_cpython(tier, emit):
     runner = REPOSITORY / "tests/conformance/run.py"
     command = [sys.executable, runner, "--pycc", PYCC, "--tier", tier, "--emit", emit]
