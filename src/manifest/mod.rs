@@ -9,7 +9,7 @@ mod table;
 
 pub use document::{MANIFEST, find, load, parse, require_vacant};
 pub use model::{CAbi, Emit, Export, Module, Names, Options, Signature};
-pub use signature::{annotation, is_signature, unknown_type};
+pub use signature::{annotation, is_signature, parse as parse_signature, unknown_type};
 
 /// For editors. A test holds it to the keys and values that are read here.
 pub const SCHEMA: &str = include_str!("../../pycc.schema.json");

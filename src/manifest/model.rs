@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::diagnostics::Span;
-use crate::types::Type;
+use crate::types::{Arithmetic, Type};
 
 #[derive(Clone, Debug, Hash)]
 pub struct Module {
@@ -74,6 +74,18 @@ pub struct Options {
     pub bounds_check: bool,
     pub fast_math: bool,
     pub debug: bool,
+    /// Without one, each function's decorator decides.
+    pub arithmetic: Option<Arithmetic>,
+    pub stated: Stated,
+}
+
+/// Which options the manifest sets. The decorator of an exported function can set the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stated {
+    pub bounds_check: bool,
+    pub fast_math: bool,
+    pub parallel: bool,
+    pub nogil: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]

@@ -1,8 +1,9 @@
 //! Options, as they are handed down from `[build]` to a module, and from there to an export.
 
-use super::model::{CAbi, Emit, Options};
+use super::model::{CAbi, Emit, Options, Stated};
 use super::table::{Entry, Table};
 use crate::diagnostics::{Diagnostic, Diagnostics, Span};
+use crate::types::Arithmetic;
 
 /// The options that cannot differ between the exports of one module.
 const MODULE_OPTIONS: [&str; 5] = ["emit", "cpu", "c-prefix", "version", "globals"];
@@ -33,6 +34,8 @@ impl Default for Settings {
                 bounds_check: true,
                 fast_math: false,
                 debug: false,
+                arithmetic: None,
+                stated: Stated::default(),
             },
         }
     }
@@ -65,7 +68,17 @@ impl Settings {
     }
 
     fn with_export_options(&self, mut reader: Reader) -> Self {
-        reader.take("arithmetic", |it| it.choice(&[("python", ())], &["numba"]));
+        let (outer, has) = (self.options.stated, |key| {
+            reader.table.span_of(key).is_some()
+        });
+        let stated = Stated {
+            bounds_check: outer.bounds_check || has("bounds-check"),
+            fast_math: outer.fast_math || has("fast-math"),
+            parallel: outer.parallel || has("parallel"),
+            nogil: outer.nogil || has("nogil"),
+        };
+        let rules = [("python", Arithmetic::Python), ("numba", Arithmetic::Numba)];
+        let arithmetic = reader.take("arithmetic", |entry| entry.choice(&rules, &[]));
         for key in ["parallel", "nogil"] {
             reader.take(key, only_false);
         }
@@ -78,6 +91,8 @@ impl Settings {
                 bounds_check: flag("bounds-check", self.options.bounds_check),
                 fast_math: flag("fast-math", self.options.fast_math),
                 debug: flag("debug", self.options.debug),
+                arithmetic: arithmetic.or(self.options.arithmetic),
+                stated,
             },
             ..self.clone()
         }

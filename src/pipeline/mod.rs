@@ -39,8 +39,8 @@ pub fn check<'s>(
 ) -> (Option<Checked>, Vec<Diagnostic>) {
     let (program, diagnostics) = specialize(module, sources, python, rewrite::before_inference);
     let checked = program.map(|program| Checked {
+        options: program.options.clone(),
         program,
-        options: module.exports.iter().map(|export| export.options).collect(),
         steps: wanted_steps(skipped),
         needs_bitcode: module.needs_bitcode(),
     });
@@ -122,6 +122,8 @@ impl Checked {
                 bounds_check: true,
                 fast_math: false,
                 debug: self.is_debug(),
+                arithmetic: None,
+                stated: Default::default(),
             };
             let name = "module.initializer".to_owned();
             bodies.push(Body::new(name, None, unit, options, Goal::Size));

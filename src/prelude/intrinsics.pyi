@@ -371,6 +371,16 @@ def new_function(
     the attributes in `initializes`.
     """
 
+def jitted(function: Any, options: Any, /) -> Any:
+    """The same function under Numba's arithmetic.
+
+    The record of options may have `numpy_errors`, `fast_math`, `bounds_check`, `nogil` and `parallel`,
+    each a constant or None, and `declared`, which numba/signatures.py makes and reads.
+    """
+
+def parsed_signature(text: str, /) -> tuple[Any, tuple[Any, ...]]:
+    """The result, or None, and the parameters. Each type is a word and a tuple of its parts."""
+
 def own_names(cls: Any, /) -> tuple[str, ...]:
     """The attributes that a class does not inherit, in the order in which it got them."""
 

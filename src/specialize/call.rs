@@ -89,6 +89,7 @@ impl Specializer<'_> {
         let with_first = |first: &Value| [std::slice::from_ref(first), args].concat();
         match callee {
             Value::Compound(Tag::Function(function), held) => {
+                let function = &self.as_called(function);
                 let name = written.as_ref().unwrap_or(&function.code.name);
                 let mut args = self.bind(name, &function.code, held, args, keywords)?;
                 if function.mark == Mark::Clause {
@@ -103,11 +104,13 @@ impl Specializer<'_> {
                         }
                     }
                 }
+                let result = self.convert_arguments(function, &mut args)?;
                 if function.code.is_generator {
                     return self.start_generator(function, held, &args);
                 }
                 if !self.modules[function.module].is_prelude() {
-                    return self.call_instance(function, held, &args);
+                    let value = self.call_instance(function, held, &args)?;
+                    return self.as_declared(&result, value);
                 }
                 if function.mark == Mark::Whole {
                     return self.inline(function, held, args);
@@ -354,6 +357,7 @@ impl Specializer<'_> {
                 code: code.clone(),
                 module: function.module,
                 is_users,
+                dialect: function.dialect.clone(),
                 locals: locals
                     .into_iter()
                     .map(|value| Binding { value, span })

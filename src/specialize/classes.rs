@@ -209,11 +209,7 @@ impl Specializer<'_> {
                 false => frame.local(capture.outer).value.clone(),
             };
         }
-        let function = Callee {
-            code: code.clone(),
-            module: frame.module,
-            mark: Mark::None,
-        };
+        let function = Callee::new(code.clone(), frame.module, Mark::None);
         let values = self.run_for_locals(&function, locals)?;
         let is_own = |local| code.captures.iter().all(|capture| capture.inner != local);
         let bound = code.locals.iter().zip(values);

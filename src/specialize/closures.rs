@@ -71,6 +71,7 @@ impl Specializer<'_> {
             code: code.clone(),
             module: frame.module,
             mark,
+            dialect: frame.dialect.inherited(),
         };
         let captures = code.captures.iter();
         let captured = captures.map(|capture| frame.local(capture.outer).value.clone());

@@ -151,6 +151,7 @@ impl Specializer<'_> {
     fn converted_call(&mut self, entry: &mut Entry, at: Position) -> Eval<ir::Values> {
         let (export, slots) = (entry.export, self.f().params().to_vec());
         let (callee, mut slots) = (self.callee(&entry.plan.target)?, slots.as_slice());
+        let callee = self.as_exported(callee, entry.plan.listed);
         let (mut args, mut keywords) = (Vec::new(), Vec::new());
         for (ty, param) in entry.signature.params.iter().zip(&export.params) {
             let value = self.received(ty, at, &mut slots)?;
@@ -210,7 +211,11 @@ impl Specializer<'_> {
         if code.is_generator || self.modules[function.module].is_prelude() {
             return Ok(error);
         }
-        let args = self.bind(&code.name, code, held, args, keywords)?;
+        let (function, mut args) = (
+            &self.as_called(function),
+            self.bind(&code.name, code, held, args, keywords)?,
+        );
+        self.convert_arguments(function, &mut args)?;
         let returns = self.returns_of(function, held, &args)?;
         let by_type: IndexMap<_, _> = (returns.iter())
             .map(|(span, form)| (form.to_string(), *span))

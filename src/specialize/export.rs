@@ -30,6 +30,8 @@ pub struct Program {
     pub bodies: Vec<Vec<Bodies>>,
     pub initializer: Option<Unit>,
     pub variables: PrimaryMap<Global, Ty>,
+    /// For each export of the manifest, with those that its decorator sets.
+    pub options: Vec<manifest::Options>,
 }
 
 #[derive(Clone)]
@@ -69,6 +71,7 @@ pub fn specialize<'s>(
             functions: PrimaryMap::new(),
             variables: PrimaryMap::new(),
             cx: Context::new("", &[], module.source_span),
+            options: module.exports.iter().map(|it| it.options).collect(),
             is_debug: module.has_debug_exports(),
             diagnostics: Vec::new(),
         };
@@ -128,6 +131,7 @@ impl Specializer<'_> {
             bodies,
             initializer: self.initializer(),
             variables: std::mem::take(&mut self.variables),
+            options: self.options.clone(),
         })
     }
 

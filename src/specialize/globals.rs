@@ -246,11 +246,7 @@ impl Specializer<'_> {
             };
             locals.push(earlier.unwrap_or(Value::Static(Static::Unbound)));
         }
-        let function = Callee {
-            code: code.clone(),
-            module,
-            mark: Mark::None,
-        };
+        let function = Callee::new(code.clone(), module, Mark::None);
         let values = self.run_for_locals(&function, locals)?;
         let stored = code
             .locals

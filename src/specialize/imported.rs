@@ -345,11 +345,7 @@ impl<'s> Specializer<'s> {
             None => Ok(Value::Static(Static::Unbound)),
         });
         let held = held.collect::<Eval<_>>()?;
-        let callee = Callee {
-            code: code.clone(),
-            module,
-            mark: Mark::None,
-        };
+        let callee = Callee::new(code.clone(), module, Mark::None);
         Ok(Some(Value::Compound(Tag::Function(callee), held)))
     }
 

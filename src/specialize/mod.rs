@@ -26,7 +26,9 @@ mod conflict;
 mod control;
 mod copies;
 mod crossing;
+mod declarations;
 mod declared;
+mod dialect;
 mod entry;
 mod exceptions;
 mod export;
@@ -78,6 +80,7 @@ use crate::hir;
 use crate::ir::{self, Builder, Diverged, End, FunctionId, Global, Site, Structured, Ty};
 use crate::types::{Exception, Piece};
 use control::{Edge, Target};
+use dialect::Dialect;
 use form::Form;
 use modules::{ModuleId, Modules};
 use value::{Binding, Value};
@@ -108,6 +111,7 @@ struct Frame {
     code: Rc<hir::Function>,
     module: ModuleId,
     is_users: bool,
+    dialect: Dialect,
     locals: Vec<Binding>,
     returns: Target,
     /// Where `break` and `continue` go, innermost last.
@@ -130,6 +134,8 @@ struct Context {
     /// The object of the generator that this function resumes.
     generator: Option<objects::RowOf>,
     frames: Vec<Frame>,
+    /// In an entry point, that of the export.
+    dialect: Dialect,
     /// In the loops that are being unrolled.
     positions: Vec<usize>,
     /// The user's function, and the expression in it that is being evaluated.
@@ -165,6 +171,8 @@ struct Specializer<'s> {
     functions: PrimaryMap<FunctionId, Option<ir::Function>>,
     variables: PrimaryMap<Global, Ty>,
     cx: Context,
+    /// For each export of the manifest.
+    options: Vec<crate::manifest::Options>,
     /// Whether instructions get locations.
     is_debug: bool,
     diagnostics: Vec<Diagnostic>,
@@ -183,6 +191,7 @@ impl Context {
             instance: None,
             generator: None,
             frames: Vec::new(),
+            dialect: Dialect::default(),
             positions: Vec::new(),
             name: name.into(),
             at,

@@ -19,7 +19,7 @@ use crate::hir::{self, ModulePath, Name};
 struct Prelude;
 
 /// The modules of the prelude that programs can import.
-pub const LIBRARIES: [&str; 20] = [
+pub const LIBRARIES: [&str; 21] = [
     "abc",
     "bisect",
     "builtins",
@@ -33,6 +33,7 @@ pub const LIBRARIES: [&str; 20] = [
     "heapq",
     "itertools",
     "math",
+    "numba",
     "numpy",
     "operator",
     "random",

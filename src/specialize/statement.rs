@@ -208,6 +208,7 @@ impl Specializer<'_> {
     pub(super) fn assign(&mut self, target: &Expr, mut value: Value, span: Span) -> Eval<()> {
         self.at(target.span, |this| match &target.kind {
             ExprKind::Local(local) => {
+                value = this.as_local(*local, value)?;
                 this.share_later_assigned(&value)?;
                 if this.frame().code.reread.contains(local) && !this.in_prelude() {
                     value = this.reusable(value)?;

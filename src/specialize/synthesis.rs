@@ -117,6 +117,8 @@ impl Specializer<'_> {
                     self.names_operand(initializes.first().unwrap_or(&Value::NONE))?;
                 self.new_function(owner, name, parameters, run, initializes)?
             }
+            ("jitted", [function, options]) => self.jitted(function, options)?,
+            ("parsed_signature", [Value::Static(Str(text))]) => self.parsed_signature(text)?,
             _ => return self.array_intrinsic(name, args),
         })
     }
@@ -178,11 +180,7 @@ impl Specializer<'_> {
                 ..forwarder(name.clone(), span, declared)
             })
         });
-        let callee = Callee {
-            code: code.clone(),
-            module,
-            mark,
-        };
+        let callee = Callee::new(code.clone(), module, mark);
         Ok(Value::compound(
             Tag::Function(callee),
             held.into_iter().chain([run.clone()]),

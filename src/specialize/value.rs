@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Specializer;
 use super::classes::Defined;
 use super::conflict::Conflict;
+use super::dialect::Dialect;
 use super::form::Form;
 use super::heap::{Object, TypeId};
 use super::modules::ModuleId;
@@ -119,6 +120,7 @@ pub struct Callee {
     pub code: Rc<hir::Function>,
     pub module: ModuleId,
     pub mark: Mark,
+    pub dialect: Dialect,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -151,9 +153,22 @@ impl Class {
     }
 }
 
+impl Callee {
+    pub fn new(code: Rc<hir::Function>, module: ModuleId, mark: Mark) -> Self {
+        Self {
+            code,
+            module,
+            mark,
+            dialect: Dialect::default(),
+        }
+    }
+}
+
 impl PartialEq for Callee {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.code, &other.code) && self.mark == other.mark
+        Rc::ptr_eq(&self.code, &other.code)
+            && self.mark == other.mark
+            && self.dialect == other.dialect
     }
 }
 

@@ -14,6 +14,7 @@ pub use comparison::Comparison;
 pub use declared::{Class, ClassKind, Container, Literal, RecordField, Structure, Type};
 pub use dtype::{Dtype, Kind};
 pub use exception::{Arguments, ErrorClass, Exception, OwnError, Thrown};
+pub use promotion::Arithmetic;
 
 /// The highest rank of an array.
 pub const MAX_RANK: usize = 32;

@@ -2,6 +2,13 @@
 
 use super::{Dtype, Kind, Scalar};
 
+/// Whose rules hold for scalars.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Python,
+    Numba,
+}
+
 impl Dtype {
     /// NumPy's `can_cast(self, to, "safe")`.
     pub fn casts_safely_to(self, to: Self) -> bool {

@@ -70,7 +70,7 @@ FAULTS = [
         (with_option(f'emit = ["{output}"]'), "is not supported", f'"{output}"')
         for output in ["spirv", "ptx"]
     ],
-    (with_option('arithmetic = "numba"'), "is not supported", '"numba"'),
+    (with_option('arithmetic = "nunba"'), "numba", '"nunba"'),
     (with_option('globals = "imported"'), "did you mean `import`", '"imported"'),
     *[
         (with_option(f"{key} = true"), f"`{key} = true` is not supported", "true")

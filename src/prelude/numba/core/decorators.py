@@ -1,0 +1,3 @@
+"""`njit` and `jit`, where Numba defines them."""
+
+from ..decorators import *

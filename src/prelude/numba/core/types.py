@@ -1,0 +1,3 @@
+"""`numba.types`, by its other name."""
+
+from ..types import *

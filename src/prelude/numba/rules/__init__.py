@@ -1,0 +1,1 @@
+"""What Numba does otherwise than Python and NumPy."""
