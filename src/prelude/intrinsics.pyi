@@ -378,6 +378,18 @@ def jitted(function: Any, options: Any, /) -> Any:
     each a constant or None, and `declared`, which numba/signatures.py makes and reads.
     """
 
+def annotated_types(cls: Any, /) -> tuple[tuple[str, Any], ...]:
+    """Each name that the class's body annotates, and its type as `parsed_signature` spells one."""
+
+def declare_fields(rows: Any, types: Any, /) -> None:
+    """Have what is stored in all objects of this type converted to Numba's types.
+
+    `types` is a sealed tuple of pairs of a field and its type, or another object, to do as that does.
+    """
+
+def as_stored(rows: Any, field: str, value: Any, /) -> Any:
+    """A value as `set_field` would convert it, after `declare_fields`."""
+
 def parsed_signature(text: str, /) -> tuple[Any, tuple[Any, ...]]:
     """The result, or None, and the parameters. Each type is a word and a tuple of its parts."""
 

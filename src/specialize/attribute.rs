@@ -24,6 +24,14 @@ impl Specializer<'_> {
             Value::Static(Static::Module(module)) => return self.member(*module, name),
             Value::Static(Static::Foreign(object)) => return self.foreign_attribute(object, name),
             Value::Array(_) => return self.method("ndarray", object, name),
+            // Numba's numbers have the attributes of NumPy's.
+            &Value::Real(class, number) if self.is_numba() && &**name != "bit_length" => {
+                return self.method(
+                    "scalar",
+                    &Value::Real(Scalar::numpy(class.dtype), number),
+                    name,
+                );
+            }
             Value::Real(..) | Value::Compound(Tag::Complex(_), _) => {
                 return self.method("scalar", object, name);
             }
@@ -39,6 +47,13 @@ impl Specializer<'_> {
             Value::Object(..) | Value::Compound(Tag::List(_) | Tag::Instance(..), _) => {
                 let absent = &mut |this: &mut Self| Err(this.lacks(object, name));
                 (self.instance_attribute(object, name, absent)?, Vec::new())
+            }
+            Value::Compound(Tag::Function(function), held) if &**name == "py_func" => {
+                let function = function.undecorated().map(Tag::Function);
+                (
+                    function.map(|it| Value::Compound(it, held.clone())),
+                    Vec::new(),
+                )
             }
             Value::Compound(Tag::Tuple, _) => {
                 return self.method("tuple", object, name);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
+use super::control::Target;
 use super::value::{Binding, Callee, Class, Mark, Static, Tag, Value};
 use super::{Eval, Frame, Specializer};
 use crate::hir::{self, Expr, ExprKind, Name, ParamKind};
@@ -29,6 +30,30 @@ fn arity(callee: &Value) -> Option<usize> {
         .then_some(code.params.len())
 }
 
+impl Frame {
+    pub(super) fn new(
+        function: &Callee,
+        is_users: bool,
+        locals: Vec<Value>,
+        returns: Target,
+    ) -> Self {
+        let span = function.code.span;
+        Self {
+            code: function.code.clone(),
+            module: function.module,
+            is_users,
+            dialect: function.dialect.clone(),
+            locals: Vec::from_iter(locals.into_iter().map(|value| Binding { value, span })),
+            returns,
+            loops: Vec::new(),
+            rescues: Default::default(),
+            settled: FxHashMap::default(),
+            new_view: None,
+            at: span,
+        }
+    }
+}
+
 impl Specializer<'_> {
     pub(super) fn call_expression(
         &mut self,
@@ -42,7 +67,19 @@ impl Specializer<'_> {
             }
             _ => self.sources.snippet(callee.span).into(),
         });
-        let callee = self.operand_before(callee, args)?;
+        let mut callee = self.operand_before(callee, args)?;
+        if self.is_decorator(&callee) {
+            let (args, keywords) = self.decorator_arguments(args, keywords)?;
+            return self.call_as(written, &callee, &args, &keywords);
+        }
+        if self.is_numba() {
+            if keywords.is_empty()
+                && let Some(result) = self.ufunc_branch(&callee, args)
+            {
+                return result;
+            }
+            callee = self.numba_callee(callee)?;
+        }
         let args = match self.with_whole_rest(&callee, args)? {
             Some(args) => args,
             None => self.spread_exprs(args, arity(&callee).filter(|_| keywords.is_empty()))?,
@@ -110,7 +147,7 @@ impl Specializer<'_> {
                 }
                 if !self.modules[function.module].is_prelude() {
                     let value = self.call_instance(function, held, &args)?;
-                    return self.as_declared(&result, value);
+                    return self.as_returned(function, &result, value);
                 }
                 if function.mark == Mark::Whole {
                     return self.inline(function, held, args);
@@ -353,22 +390,7 @@ impl Specializer<'_> {
         let (code, span) = (&function.code, function.code.span);
         let is_users = !self.modules[function.module].is_prelude();
         let mut result = self.converge(&[], |this, returns| {
-            this.cx.frames.push(Frame {
-                code: code.clone(),
-                module: function.module,
-                is_users,
-                dialect: function.dialect.clone(),
-                locals: locals
-                    .into_iter()
-                    .map(|value| Binding { value, span })
-                    .collect(),
-                returns,
-                loops: Vec::new(),
-                rescues: Default::default(),
-                settled: FxHashMap::default(),
-                new_view: None,
-                at: span,
-            });
+            (this.cx.frames).push(Frame::new(function, is_users, locals, returns));
             let outcome = (this.make_cells().and_then(|()| this.statements(&code.body)))
                 .and_then(|()| finish(this));
             this.cx.frames.pop();

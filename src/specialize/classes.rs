@@ -350,8 +350,12 @@ impl Specializer<'_> {
             .iter()
             .flat_map(|it| self.classes[it].attributes.values());
         let has_setter = attributes.any(|stored| stored.has_setter());
+        let started = self.started_fields(class, &instance)?;
         for name in self.heap.names(ty) {
-            if (has_setter || !assigned.contains(&name)) && &*name != GIVEN {
+            if (has_setter || !assigned.contains(&name))
+                && &*name != GIVEN
+                && !started.contains(&name)
+            {
                 self.write_field(row, &name, Value::Static(Static::Unbound))?;
             }
         }

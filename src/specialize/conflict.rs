@@ -122,7 +122,7 @@ impl Specializer<'_> {
         in_loop: bool,
     ) -> Form {
         let other = self.form(&next.value);
-        form.join(&other).unwrap_or_else(|| {
+        self.joined(form, &other).unwrap_or_else(|| {
             let mut sides = [(form.clone(), first.span), (other, next.span)];
             if !in_loop {
                 sides.sort_by_key(|(_, span)| span.start);

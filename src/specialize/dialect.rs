@@ -2,8 +2,8 @@
 //!
 //! A function value carries what its decorator says. When it is called, whatever that leaves open
 //! comes from the caller, as Numba compiles a helper with its caller's flags. The first caller is the
-//! export, whose options are the manifest's. The prelude has no dialect: it always means what it says
-//! in Python.
+//! export, whose options are the manifest's. A function of the prelude inherits nothing, so it means
+//! what it says in Python.
 
 use std::rc::Rc;
 
@@ -39,7 +39,6 @@ impl Dialect {
         Self {
             nogil: None,
             parallel: None,
-            bounds_check: None,
             declared: None,
             ..self.clone()
         }
@@ -74,6 +73,11 @@ impl Dialect {
 }
 
 impl Callee {
+    /// The function that `njit` was given, if this is what it gave.
+    pub fn undecorated(&self) -> Option<Self> {
+        (self.dialect.is_numba()).then(|| self.speaking(Dialect::default()))
+    }
+
     fn speaking(&self, dialect: Dialect) -> Self {
         Self {
             dialect,
@@ -91,7 +95,21 @@ impl Specializer<'_> {
 
     /// Whether the running code follows Numba's rules.
     pub(super) fn is_numba(&self) -> bool {
-        !self.in_prelude() && self.dialect().is_numba()
+        self.running_dialect().is_numba()
+    }
+
+    pub(super) fn running_dialect(&self) -> &Dialect {
+        (self.cx.frames.last()).map_or(&self.cx.dialect, |frame| &frame.dialect)
+    }
+
+    /// Checks are dropped from a whole export, so one function that wants its own keeps all of them.
+    pub(super) fn keep_wanted_checks(&mut self, unit: &crate::ir::Unit, listed: usize) {
+        let options = &mut self.options[listed];
+        let mut functions = self.instances.functions_in(unit);
+        options.bounds_check |= functions.any(|it| {
+            let usually = !options.stated.bounds_check && !self.modules[it.module].is_prelude();
+            it.dialect.bounds_check.unwrap_or(usually)
+        });
     }
 
     /// A function as it runs when it is called from here.
@@ -111,7 +129,6 @@ impl Specializer<'_> {
             return callee;
         };
         let dialect = function.dialect.exported(options);
-        options.fast_math = dialect.fast_math.unwrap_or(options.fast_math);
         options.bounds_check = dialect.bounds_check.unwrap_or(options.bounds_check);
         self.cx.dialect = dialect.inherited();
         Value::Compound(Tag::Function(function.speaking(dialect)), held)

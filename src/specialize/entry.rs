@@ -98,7 +98,9 @@ impl Specializer<'_> {
         });
         let failed = diagnostics.iter().any(Diagnostic::is_error);
         entry.diagnostics.extend(diagnostics);
-        (!failed).then(|| self.unit(built))
+        let unit = (!failed).then(|| self.unit(built))?;
+        self.keep_wanted_checks(&unit, entry.plan.listed);
+        Some(unit)
     }
 
     fn check_arity(&self, export: &Export, count: usize) -> Eval<()> {

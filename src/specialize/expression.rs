@@ -27,10 +27,17 @@ impl Specializer<'_> {
     }
 
     pub(super) fn expr(&mut self, expr: &Expr) -> Eval {
-        self.at(expr.span, |this| this.evaluate(&expr.kind))
+        self.at(expr.span, |this| this.in_dialect(&expr.kind))
     }
 
-    fn evaluate(&mut self, kind: &ExprKind) -> Eval {
+    fn in_dialect(&mut self, kind: &ExprKind) -> Eval {
+        match self.is_numba() {
+            true => self.numba_expression(kind),
+            false => self.evaluate(kind),
+        }
+    }
+
+    pub(super) fn evaluate(&mut self, kind: &ExprKind) -> Eval {
         match kind {
             ExprKind::Constant(Constant::Str(text)) if self.has_lost_a_surrogate(text) => {
                 let error = self.fault("a lone surrogate in a literal is not supported");
@@ -205,7 +212,7 @@ impl Specializer<'_> {
             ExprKind::Or(operands) => (operands, true),
             _ => {
                 return self.at(expr.span, |this| {
-                    this.evaluate(&expr.kind)
+                    this.in_dialect(&expr.kind)
                         .and_then(|value| this.truth(value))
                 });
             }

@@ -306,6 +306,17 @@ impl Specializer<'_> {
                 ir::Values::new()
             }
             (Value::Poison, _) => self.placeholders(&form.slots()),
+            // Only Numba's unification asks for these two.
+            (Value::Static(Static::Unbound), _) if form.scalar().is_some() => {
+                self.placeholders(&form.slots())
+            }
+            (Value::Real(..), Form::Compound(Tag::Complex(_), parts)) => {
+                let zero = Value::Static(Static::Unbound);
+                [value, &zero]
+                    .into_iter()
+                    .flat_map(|it| self.flatten(it, &parts[0]))
+                    .collect()
+            }
             (Value::Union(sources), _) => self.flatten_variants(sources, form),
             (_, Form::Union(_)) => {
                 let certain = self.b().boolean(true);
@@ -330,6 +341,8 @@ impl Specializer<'_> {
         for (flag, source) in &self.with_strings_gathered(sources, form) {
             let like = |form: Form| variants.iter().position(|variant| variant.is_like(&form));
             let position = like(self.form(source)).or_else(|| like(Form::Real(Scalar::FLOAT)));
+            let position =
+                position.or_else(|| variants.iter().position(|it| it.scalar().is_some()));
             let position = position.expect("the form is a join of the value's");
             flags[position] = self.b().binary(Binary::Or, flags[position], *flag);
             let values = self.flatten(source, &variants[position]);

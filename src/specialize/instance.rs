@@ -63,6 +63,15 @@ impl Instances {
         self.0.len()
     }
 
+    /// What the instances in a unit were made from.
+    pub fn functions_in<'a>(&'a self, unit: &'a ir::Unit) -> impl Iterator<Item = &'a Callee> {
+        let found = self
+            .0
+            .values()
+            .filter(|it| unit.functions.contains_key(&it.id));
+        found.map(|it| &it.function)
+    }
+
     /// Forgets those that were made after there were `count`.
     pub fn truncate(&mut self, count: usize) {
         self.0.truncate(count);
@@ -299,6 +308,7 @@ impl Specializer<'_> {
             params.extend(key.horizon.map(|_| ir::Ty::Object));
             let mut cx = Context::new(&function.code.name, &params, function.code.span);
             cx.instance = Some(Rc::new(key.clone()));
+            cx.dialect = function.dialect.clone();
             let guess = instance.result.take();
             let (mut built, result, diagnostics) = self.build(cx, |this| match pass {
                 ..MOST_GROWTH => {

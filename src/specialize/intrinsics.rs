@@ -274,7 +274,7 @@ impl Specializer<'_> {
         })
     }
 
-    fn cast(&mut self, value: &Value, to: Scalar) -> Eval {
+    pub(super) fn cast(&mut self, value: &Value, to: Scalar) -> Eval {
         let part = to.dtype.part();
         let mut parts = match *value {
             Value::Static(Static::Wide(wide)) => {

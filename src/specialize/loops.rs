@@ -145,7 +145,7 @@ impl<'s> Specializer<'s> {
             .cloned()
             .unwrap_or_default();
         for (form, earlier) in forms.iter_mut().zip(&remembered).take(stmt.binds.len()) {
-            *form = form.join(earlier).unwrap_or_else(|| form.clone());
+            *form = self.joined(form, earlier).unwrap_or_else(|| form.clone());
         }
         let restore = |this: &mut Self, carried: Vec<Binding>| {
             this.set_locals(before.clone());

@@ -51,12 +51,15 @@ mod masking;
 mod members;
 mod modules;
 mod mutation;
+mod numba_expressions;
+mod numba_scalars;
 mod object_intrinsics;
 mod objects;
 mod operators;
 mod patterns;
 mod raising;
 mod records;
+mod spelling;
 mod statement;
 mod strings;
 mod subscript;
@@ -64,6 +67,7 @@ mod synthesis;
 mod tables;
 mod targets;
 mod text;
+mod unification;
 mod value;
 mod wrappers;
 mod writes;
@@ -134,7 +138,7 @@ struct Context {
     /// The object of the generator that this function resumes.
     generator: Option<objects::RowOf>,
     frames: Vec<Frame>,
-    /// In an entry point, that of the export.
+    /// That of the user's function, or in an entry point that of the export.
     dialect: Dialect,
     /// In the loops that are being unrolled.
     positions: Vec<usize>,

@@ -96,6 +96,7 @@ impl Specializer<'_> {
     }
 
     pub(super) fn write_field(&mut self, row: RowOf, name: &Name, value: Value) -> Eval<()> {
+        let value = self.as_stored(row.ty, name, value)?;
         if let Value::Static(Static::Wide(_)) = value {
             return Err(self.raise(Exception::OverflowError, OVERFLOW));
         }

@@ -43,6 +43,12 @@ impl Specializer<'_> {
 
     pub(super) fn unary(&mut self, op: Unary, operand: Value) -> Eval {
         self.cases(&[operand], &mut |this, operand| match (op, &operand[0]) {
+            (_, number)
+                if this.is_numba()
+                    && let Some(result) = this.numba_unary(op, number) =>
+            {
+                result
+            }
             (_, constant) if let Some(value) = this.python_int(constant) => {
                 Ok(this.integer(match op {
                     Unary::Negative => value.saturating_neg(),
@@ -66,6 +72,12 @@ impl Specializer<'_> {
     pub(super) fn binary(&mut self, op: Operator, left: Value, right: Value) -> Eval {
         self.cases(&[left, right], &mut |this, operands| {
             let (left, right) = (&operands[0], &operands[1]);
+            if this.is_numba()
+                && let Some(result) = (this.numba_binary(op, left, right))
+                    .or_else(|| this.numba_elementwise(op, operands))
+            {
+                return result;
+            }
             if let (Some(a), Some(b)) = (this.python_int(left), this.python_int(right))
                 && let Some(result) = on_constants(op, a, b)
             {
@@ -83,6 +95,10 @@ impl Specializer<'_> {
     pub(super) fn in_place(&mut self, op: Operator, left: Value, right: Value) -> Eval {
         let name = format!("i{}", op.function().trim_end_matches('_'));
         self.cases(&[left], &mut |this, left| match &left[0] {
+            Value::Array(_) if this.is_numba() && op != Operator::MatrixMultiply => {
+                let operands = [Value::str(op.function()), left[0].clone(), right.clone()];
+                this.call_prelude(super::numba_expressions::ARRAYS, "updated", &operands)
+            }
             Value::Array(_) => {
                 this.call_prelude("operations", &name, &[left[0].clone(), right.clone()])
             }
@@ -175,6 +191,10 @@ impl Specializer<'_> {
             {
                 return Ok(this.boolean(equal == (test == Comparison::Eq)));
             }
+            let operands = &match this.is_numba() {
+                true => this.numba_comparands(&operands[0], &operands[1])?,
+                false => [operands[0].clone(), operands[1].clone()],
+            };
             (this.compare_reals(test, &operands[0], &operands[1]))
                 .unwrap_or_else(|| this.operator(test.function(), operands))
         })

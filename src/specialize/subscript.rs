@@ -54,6 +54,10 @@ impl Specializer<'_> {
             Value::Array(_) => (self.plain(&index)?, self.plain(&value)?),
             _ => (index, value),
         };
+        let value = match container {
+            Value::Array(_) if self.is_numba() => self.as_element(value, &container)?,
+            _ => value,
+        };
         let store = &mut |this: &mut Self, operands: &[Value]| {
             let is_number = this
                 .form(&value)
@@ -89,6 +93,10 @@ impl Specializer<'_> {
 
     /// The parts of a number, as a store into an array of a dtype converts it.
     pub(super) fn converted(&mut self, value: Value, dtype: Dtype) -> Eval<ir::Values> {
+        let value = match self.is_numba() {
+            true => self.as_element(value, &Value::Static(Static::Dtype(dtype)))?,
+            false => value,
+        };
         let convert = &mut |this: &mut Self, value: &[Value]| {
             let converted = match value[0].as_number() {
                 Some((scalar, _)) if scalar.dtype == dtype => value[0].clone(),

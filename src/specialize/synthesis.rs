@@ -117,6 +117,14 @@ impl Specializer<'_> {
                     self.names_operand(initializes.first().unwrap_or(&Value::NONE))?;
                 self.new_function(owner, name, parameters, run, initializes)?
             }
+            ("annotated_types", [Value::Static(Defined(class))]) => self.annotated_types(class),
+            ("declare_fields", [Value::Object(object, _), types]) => {
+                self.declare_fields(object.ty, types);
+                Value::NONE
+            }
+            ("as_stored", [Value::Object(object, _), Value::Static(Str(field)), value]) => {
+                self.as_stored(object.ty, field, value.clone())?
+            }
             ("jitted", [function, options]) => self.jitted(function, options)?,
             ("parsed_signature", [Value::Static(Str(text))]) => self.parsed_signature(text)?,
             _ => return self.array_intrinsic(name, args),

@@ -1,4 +1,4 @@
-//! Which type an operation on two numbers has: Python's tower, and NumPy's NEP 50.
+//! Which type an operation on two numbers has: Python's tower, NumPy's NEP 50, and Numba's.
 
 use super::{Dtype, Kind, Scalar};
 
@@ -28,6 +28,19 @@ impl Dtype {
         (Self::ALL.into_iter())
             .find(|&to| self.casts_safely_to(to) && other.casts_safely_to(to))
             .unwrap_or(Self::C128)
+    }
+
+    /// The dtype of Numba's arithmetic on two scalars. Integers take 64 bits, with a sign unless both
+    /// are unsigned.
+    pub fn widen(self, other: Self) -> Self {
+        let (low, high) = (self.min(other), self.max(other));
+        match (low.kind(), high.kind()) {
+            (Kind::Unsigned, Kind::Unsigned) => Self::U64,
+            (_, Kind::Bool | Kind::Unsigned | Kind::Signed) => Self::I64,
+            // Numba's table of safe conversions lacks this one.
+            _ if low == Self::U16 => high.promote(Self::F64),
+            _ => high.promote(low),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ from ..intrinsics import (
     category,
     changing,
     class_of,
+    declare_fields,
     get_field,
     immutable,
     length_of,
@@ -132,7 +133,9 @@ class dict(Table):
         self._clear()
 
     def copy(self) -> "dict":
-        return dict(self)
+        new = dict(self)
+        declare_fields(new._entries, self._entries)
+        return new
 
     @classmethod
     def fromkeys(cls, keys: Any, value: Any = None, /) -> Self:

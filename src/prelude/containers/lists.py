@@ -12,6 +12,7 @@ from ..intrinsics import (
     clear_row,
     copy_row,
     counted,
+    declare_fields,
     describe,
     get_field,
     iterator_of,
@@ -54,6 +55,12 @@ class List:
     def _itself(self) -> Self:
         """For code outside the class, which may hold a list that is no object yet."""
         return self
+
+    def _part(self, items: Any) -> "List":
+        """A new list of some of the items."""
+        new = collected(items)
+        declare_fields(new._items, self._items)
+        return new
 
     def _reserve(self, more: int) -> None:
         if more > self._capacity - self._length:
@@ -116,7 +123,7 @@ class List:
         if category(key) != "slice":
             return self._at(checked_index(index(key), self._length, "list index out of range"))
         start, count, step = resolved(key, self._length)
-        return collected(counted(count, lambda k: self._at(start + k * step), False))
+        return self._part(counted(count, lambda k: self._at(start + k * step), False))
 
     @whole
     def __setitem__(self, key: Any, value: Any) -> None:
@@ -233,7 +240,7 @@ class List:
         self._items, self._length, self._capacity = new_rows(0, self._items), 0, 0
 
     def copy(self) -> "List":
-        return collected(self)
+        return self._part(self)
 
     def count(self, item: Any, /) -> int:
         found = 0

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..intrinsics import (
     address_of,
+    as_stored,
     bitcast,
     cast,
     category,
@@ -140,10 +141,12 @@ class Table:
         return matches
 
     def _find(self, key: Any) -> int:
+        key = as_stored(self._entries, ".key", key)
         return self._search(key, code_of(key))[0]
 
     def _enter(self, key: Any) -> tuple[int, bool]:
         """The entry of a key, and whether it is new."""
+        key = as_stored(self._entries, ".key", key)
         code = code_of(key)
         entry, slot = self._search(key, code)
         if entry >= 0:

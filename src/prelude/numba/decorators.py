@@ -5,7 +5,7 @@ from typing import Any
 from ..intrinsics import category, describe, jitted, record, static_error
 from .signatures import declaration
 
-__all__ = ["jit", "njit"]
+__all__ = ["cfunc", "jit", "njit"]
 
 # These say how Numba should go about compiling, and change no result.
 _IGNORED = (
@@ -65,4 +65,4 @@ def jit(signature_or_function: Any = None, **options: Any) -> Any:
     return lambda function: compiled(function, signature_or_function, **options)
 
 
-njit = jit
+njit = cfunc = jit

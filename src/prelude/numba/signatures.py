@@ -17,12 +17,13 @@ from . import types
 from .types import Signature, Type
 
 
-def _spelt(word: str, parts: tuple[Any, ...]) -> Any:
+def spelt(word: str, parts: tuple[Any, ...]) -> Any:
+    """A type from what `parsed_signature` gives."""
     if word == "number":
         return types.number(parts[0])
     if word == "array":
         return types.Array(types.number(parts[0]), length_of(parts[1]), parts[2])
-    inner = tuple(_spelt(*part) for part in parts)
+    inner = tuple(spelt(*part) for part in parts)
     if word == "tuple":
         return types.Tuple(inner)
     if word == "optional":
@@ -36,7 +37,7 @@ def signature(given: Any) -> Signature:
     """From a string, a tuple of types, or a signature."""
     if category(given) == "str":
         result, params = parsed_signature(given)
-        return Signature(result and _spelt(*result), tuple(_spelt(*it) for it in params))
+        return Signature(result and spelt(*result), tuple(spelt(*it) for it in params))
     found = Signature(None, given) if category(given) == "tuple" else given
     if not isinstance(found, Signature) or False in tuple(isinstance(t, Type) for t in found.args):
         static_error(
@@ -57,9 +58,20 @@ def signatures(given: Any) -> tuple[Signature, ...]:
 
 def declaration(given: Any, locals: Any) -> Any:
     """What `jitted` takes as `declared`. `locals` has pairs of a name and a type."""
-    if given is None and length_of(locals) == 0:
+    typed = pairs(locals, "`locals`")
+    if given is None and length_of(typed) == 0:
         return None
-    return record(signatures=signatures(given), locals=locals)
+    return record(signatures=signatures(given), locals=typed)
+
+
+def pairs(given: Any, what: str) -> tuple[tuple[str, Any], ...]:
+    """Names and their types. The compiler hands a dict that the source spells out over as pairs."""
+    if category(given) not in ("tuple", "list"):
+        static_error(
+            f"{what} must be known at build time, and this `{describe(given)}` is not",
+            "write it out as a dict, or as a list of pairs of a name and a type",
+        )
+    return tuple((name, types.as_type(declared)) for name, declared in given)
 
 
 def nearest(options: tuple[Signature, ...], args: tuple[Any, ...]) -> Any:
@@ -76,9 +88,10 @@ def nearest(options: tuple[Signature, ...], args: tuple[Any, ...]) -> Any:
 def _converted_arguments(options: tuple[Signature, ...], name: str, args: tuple[Any, ...]) -> Any:
     found = nearest(options, args)
     if found is None:
+        declared = tuple(f"({types.listed(it.args)})" for it in options)
         static_error(
             f"no signature of `{name}` takes ({joined(tuple(describe(it) for it in args))})",
-            f"its decorator declares {joined(tuple(types.Tuple(it.args)._name()[5:] for it in options))}",
+            f"its decorator declares {joined(declared)}",
         )
     values = tuple(found.args[k]._convert(args[k]) for k in static_range(length_of(args)))
     return (*values, found.return_type)

@@ -19,7 +19,8 @@ from ..intrinsics import (
     static_error,
     static_range,
 )
-from ..numpy.dtypes import kind, strong
+from ..keywords import joined
+from ..numpy.dtypes import greatest, kind, least, strong
 from ..protocols import plain
 from .rules.casts import narrowed
 
@@ -69,6 +70,10 @@ class Type:
     def __repr__(self) -> str:
         return self._name()
 
+    def holds(self, value: Any) -> Any:
+        """`isinstance` asks this."""
+        return self._distance(value) == 0
+
     def _name(self) -> str:
         return "any"
 
@@ -83,6 +88,21 @@ def converted(to: Any, value: Any) -> Any:
     if to._distance(value) is None:
         static_error(f"cannot convert `{describe(value)}` to the declared type `{to._name()}`")
     return to._convert(value)
+
+
+def as_type(x: Any) -> Any:
+    """A type, or the one for a class or a dtype."""
+    if category(x) in ("type", "dtype"):
+        return number(x)
+    if category(x) == "class" and hasattr(x, "class_type"):
+        return x.class_type.instance_type
+    if not isinstance(x, Type):
+        static_error(f"expected one of Numba's types, not `{describe(x)}`")
+    return x
+
+
+def listed(types: tuple[Any, ...]) -> str:
+    return joined(tuple(it._name() for it in types))
 
 
 def total_distance(types: tuple[Any, ...], values: tuple[Any, ...]) -> int | None:
@@ -135,6 +155,14 @@ class Integer(Number):
     @property
     def signed(self) -> Any:
         return kind(self._class) == "i"
+
+    @property
+    def minval(self) -> int:
+        return least(self._class)
+
+    @property
+    def maxval(self) -> int:
+        return greatest(self._class)
 
 
 class Float(Number):
@@ -194,10 +222,7 @@ class Tuple(Type):
         return immutable(cls, ("types",), (tuple(types),))
 
     def _name(self) -> str:
-        text = ""
-        for item in self.types:
-            text = f"{text}, {item._name()}" if text else item._name()
-        return f"Tuple({text})"
+        return f"Tuple({listed(self.types)})"
 
     def _distance(self, value: Any) -> int | None:
         items = plain(value)

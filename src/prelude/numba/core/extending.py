@@ -1,0 +1,3 @@
+"""`numba.extending`, by its other name."""
+
+from ..extending import *

@@ -1,0 +1,5 @@
+"""Where Numba keeps `jitclass`."""
+
+from .classes import jitclass
+
+__all__ = ["jitclass"]
