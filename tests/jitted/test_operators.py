@@ -83,12 +83,12 @@ def module():
     return build("\n".join(source), exports, arithmetic="numba", emit=["extension", "bytecode"])
 
 
-def numbers(random, small):
+def numbers(random, small, largest_float):
     """One of each type. A small one suits an exponent or a count of bits."""
     for code in TYPES:
         dtype = np.dtype(code)
         if dtype.kind in "fc":
-            parts = random.choice([-2.5, -1, 0.1, 2, 3, 7.25, 7.25 if small else 2.0**24], 2)
+            parts = random.choice([-2.5, -1, 0.1, 2, 3, 7.25, largest_float], 2)
             yield dtype.type(complex(*parts) if dtype.kind == "c" else parts[0])
         elif dtype.kind == "b":
             yield np.True_ if small else np.bool_(random.integers(2))
@@ -110,9 +110,10 @@ def test_types(module, name):
 @pytest.mark.parametrize("name", OPERATORS)
 def test_values(module, name):
     random, wrong = np.random.default_rng(0), defaultdict(list)
+    largest = 5.0 if name == "pow" else 2.0**24
     for _ in range(25):
-        a = tuple(numbers(random, small=False))
-        b = tuple(numbers(random, small=name in ("pow", "lshift", "rshift")))
+        a = tuple(numbers(random, False, largest))
+        b = tuple(numbers(random, name in ("pow", "lshift", "rshift"), largest))
         if ("c8", "c8") in signatures(name):
             b = tuple(x or x.dtype.type(1) for x in b)  # A complex quotient by zero always raises.
         if name == "pow":
@@ -124,7 +125,6 @@ def test_values(module, name):
             if name.endswith("shift") and operands[1] < 0:
                 continue  # Numba leaves this undefined.
             want = in_numba(name, signature, operands)
-            rtol = 1e-4 if name == "pow" and isinstance(want, complex) else 0
-            if not same(want, got, rtol):
+            if not same(want, got):
                 wrong[codes].append((operands, want, got))
     assert not {codes: found[0] for codes, found in wrong.items()}

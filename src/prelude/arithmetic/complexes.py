@@ -125,13 +125,24 @@ def _polar_power(z: complex, w: complex) -> complex:
         if d != 0 or c < 0:
             _zero_to_negative_power()
         return 0j
+    length, phase = power_in_polar(z, w)
+    if is_infinite(phase):  # CPython takes the cosine's domain error for its own
+        _zero_to_negative_power()
+    return from_polar(length, phase)
+
+
+def power_in_polar(z: complex, w: complex) -> tuple[float, float]:
+    """The length and the phase of `z ** w`, where `z` is not zero."""
+    c, d = parts(w)
     size, angle = modulus(z), libm("atan2", imag_part(z), real_part(z))
     length, phase = libm("pow", size, c), angle * c
     if d != 0:
         length = divide(length, libm("exp", angle * d))
         phase += d * libm("log", size)
-    if is_infinite(phase):  # CPython takes the cosine's domain error for its own
-        _zero_to_negative_power()
+    return length, phase
+
+
+def from_polar(length: float, phase: float) -> complex:
     return make_complex(length * libm("cos", phase), length * libm("sin", phase))
 
 

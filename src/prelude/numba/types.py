@@ -22,17 +22,13 @@ from ..intrinsics import (
 from ..keywords import joined
 from ..numpy.dtypes import greatest, kind, least, strong
 from ..protocols import plain
+from .instances import *
 from .rules.casts import narrowed
 
 __all__ = [
     "Array", "Boolean", "Complex", "DictType", "Float", "Integer", "List", "ListType", "NamedTuple",
     "NamedUniTuple", "NoneType", "Number", "Omitted", "Optional", "Set", "Tuple", "UniTuple",
-    "UnicodeType", "b1", "bool", "bool_", "boolean", "byte", "c8", "c16", "char", "complex64",
-    "complex128", "deferred_type", "double", "f4", "f8", "float32", "float64", "i1", "i2", "i4",
-    "i8", "int8", "int16", "int32", "int64", "int_", "intc", "intp", "long_", "longlong", "none",
-    "optional", "pyobject", "short", "size_t", "ssize_t", "string", "u1", "u2", "u4", "u8", "uchar",
-    "uint", "uint8", "uint16", "uint32", "uint64", "uintc", "uintp", "ulong", "ulonglong",
-    "unicode_type", "ushort", "void",
+    "UnicodeType", "pyobject", "string", "unicode_type",
 ]  # fmt: skip
 
 # Numba prefers any number of conversions of one sort to a single one of the next.
@@ -325,10 +321,6 @@ class Deferred(Type):
         """The compiler infers what a field holds, so it need not be told."""
 
 
-def deferred_type() -> Any:
-    return immutable(Deferred, (), ())
-
-
 def Omitted(value: Any) -> Any:
     """A default is as near to this as can be, and anything else is nearer to its own type."""
     return Optional(pyobject)
@@ -339,21 +331,6 @@ def Set(dtype: Any, reflected: Any = False) -> Any:
 
 
 List = ListType
-optional = Optional
 
 pyobject = immutable(Type, (), ())
-void = none = immutable(NoneType, (), ())
 unicode_type = string = immutable(UnicodeType, (), ())
-boolean = b1 = bool = bool_ = number("bool")
-int8 = i1 = char = number("int8")
-int16 = i2 = short = number("int16")
-int32 = i4 = intc = number("int32")
-int64 = i8 = int_ = intp = long_ = longlong = ssize_t = number("int64")
-uint8 = u1 = byte = uchar = number("uint8")
-uint16 = u2 = ushort = number("uint16")
-uint32 = u4 = uintc = number("uint32")
-uint64 = u8 = size_t = uint = uintp = ulong = ulonglong = number("uint64")
-float32 = f4 = number("float32")
-float64 = f8 = double = number("float64")
-complex64 = c8 = number("complex64")
-complex128 = c16 = number("complex128")

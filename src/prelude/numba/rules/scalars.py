@@ -4,7 +4,7 @@ from typing import Any
 
 from ...arithmetic import complexes, floats, integers
 from ...arithmetic.floats import like
-from ...intrinsics import cast, jitted, primitive, record
+from ...intrinsics import cast, jitted, outlined, primitive, record
 from ...numpy.dtypes import float32, float64, int32, int64, kind, strong, uint64
 
 # Numba calls `pow` for a larger exponent.
@@ -25,7 +25,8 @@ def complex_quotient(z: Any, w: Any) -> Any:
 
 def power(x: Any, y: Any, common: Any, raises: bool) -> Any:
     if kind(common) == "c":
-        return complexes.numpy_power(cast(x, common), cast(y, common))
+        z, w = cast(x, common), cast(y, common)
+        return z * z if w == 2 else like(z, _complex_power(cast(z, complex), cast(w, complex)))
     if kind(y) == "f":
         return floats.power(cast(x, common), cast(y, common))
     if kind(x) == "f":
@@ -33,6 +34,14 @@ def power(x: Any, y: Any, common: Any, raises: bool) -> Any:
     if kind(x) == "b" and strong(y) is int32:  # Numba finds no loop nearer than this one.
         return _whole_power(cast(x, float32), y)
     return integer_power(cast(x, common), y, raises)
+
+
+@outlined
+def _complex_power(z: complex, w: complex) -> complex:
+    if w == 0 or z == 0:
+        is_defined = w.imag == 0 and w.real >= 0
+        return complex(w == 0) if is_defined else complex(floats.NAN, floats.NAN)
+    return complexes.from_polar(*complexes.power_in_polar(z, w))
 
 
 def _multiplied(x: Any, n: Any) -> Any:

@@ -1,11 +1,11 @@
-"""`numba.typed`. These make ordinary lists and dicts, which convert what is stored in them."""
+"""`List` and `Dict` make ordinary lists and dicts, which convert what is stored in them."""
 
 from typing import Any
 
-from ..containers.dicts import dict
-from ..containers.lists import collected
-from ..intrinsics import class_of, declare_fields, record, samples, sealed, set_field
-from .types import Number, as_type
+from ...containers.dicts import dict
+from ...containers.lists import collected
+from ...intrinsics import class_of, declare_fields, record, samples, sealed, set_field
+from ..types import Number, as_type
 
 __all__ = ["Dict", "List"]
 

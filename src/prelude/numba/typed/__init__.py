@@ -1,0 +1,3 @@
+"""Numba's typed containers."""
+
+from .containers import *

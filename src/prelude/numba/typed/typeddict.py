@@ -1,0 +1,3 @@
+"""Where Numba defines `Dict`."""
+
+from .containers import *

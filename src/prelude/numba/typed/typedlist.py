@@ -1,0 +1,3 @@
+"""Where Numba defines `List`."""
+
+from .containers import *
