@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Expr, ExprKind, Function, Local, Loop, Stmt, StmtKind};
+use super::{Expr, ExprKind, Local, Loop, Stmt, StmtKind};
 
 /// What the code after some point does with locals.
 #[derive(Clone, Default)]
@@ -34,6 +34,17 @@ struct Jumps<'a> {
     failure: &'a Live,
 }
 
+static NOTHING: Live = Live {
+    needed: BTreeSet::new(),
+    reread: BTreeSet::new(),
+};
+
+const NO_JUMPS: Jumps = Jumps {
+    leave: &NOTHING,
+    next: &NOTHING,
+    failure: &NOTHING,
+};
+
 /// Fills in the `dead` lists of a function's statements, and gives the locals of which one value
 /// may be read twice. `lasting` is what outlives its body.
 pub(super) fn analyse(body: &mut [Stmt], lasting: BTreeSet<Local>) -> BTreeSet<Local> {
@@ -41,13 +52,14 @@ pub(super) fn analyse(body: &mut [Stmt], lasting: BTreeSet<Local>) -> BTreeSet<L
         needed: lasting.clone(),
         reread: lasting,
     };
-    let nothing = &Live::default();
-    let jumps = Jumps {
-        leave: nothing,
-        next: nothing,
-        failure: nothing,
-    };
-    block(body, at_end, jumps, true).reread
+    block(body, at_end, NO_JUMPS, true).reread
+}
+
+/// What one iteration needs from before it.
+fn exposed(target: &Expr, body: &mut [Stmt]) -> BTreeSet<Local> {
+    let mut live = block(body, Live::default(), NO_JUMPS, false);
+    write(target, &mut live);
+    live.needed
 }
 
 /// Gives what is live before the statements. With `mark`, `live` and `jumps` are final.
@@ -93,6 +105,11 @@ fn statement(stmt: &mut Stmt, mut live: Live, jumps: Jumps, mark: bool) -> Live 
             looped.dead = not_live(&stmt.binds, &live);
         }
         StmtKind::For(target, iterable, looped) => {
+            if mark {
+                looped.exposed = exposed(target, &mut looped.body);
+                let after = block(&mut looped.otherwise, live.clone(), jumps, false);
+                looped.unused_after = not_live(&stmt.binds, &after);
+            }
             live = around(looped, &live, jumps, mark, &|live| write(target, live));
             looped.dead = not_live(&stmt.binds, &live);
             read(iterable, &mut live);
@@ -215,57 +232,16 @@ fn write(target: &Expr, live: &mut Live) {
     }
 }
 
-fn capture(function: &Function, live: &mut Live) {
-    for capture in &function.captures {
-        live.needed.insert(capture.outer);
-        live.reread.insert(capture.outer);
-    }
-}
-
 fn read_all<'e>(exprs: impl IntoIterator<Item = &'e Expr>, live: &mut Live) {
     exprs.into_iter().for_each(|expr| read(expr, live));
 }
 
+/// A `:=` may not be reached, so its target stays as live as it was.
 fn read(expr: &Expr, live: &mut Live) {
-    use ExprKind as E;
-    match &expr.kind {
-        E::Constant(_) | E::Global(_) | E::Prelude(..) | E::Module(_) | E::Unsupported(..) => {}
-        E::Local(local) => live.read(*local),
-        E::Starred(inner)
-        | E::Str(inner)
-        | E::Ascii(inner)
-        | E::Repr(inner)
-        | E::Attribute(inner, _)
-        | E::Unary(_, inner)
-        | E::Yield(inner)
-        | E::Not(inner) => read(inner, live),
-        E::Tuple(items) | E::List(items) | E::Text(items) => read_all(items, live),
-        E::Formatted(pair)
-        | E::Subscript(pair)
-        | E::Binary(_, pair)
-        | E::And(pair)
-        | E::Or(pair) => read_all(&**pair, live),
-        E::Slice(parts) | E::Conditional(parts) => read_all(&**parts, live),
-        // It may not be reached, so its target stays as live as it was.
-        E::Named(parts) => read(&parts[1], live),
-        E::Call(callee, args, keywords) => {
-            let values = keywords.iter().map(|(_, value)| value);
-            read_all(args.iter().chain(values).chain([&**callee]), live);
-        }
-        E::Compare(first, rest) => {
-            read_all(rest.iter().map(|(_, next)| next).chain([&**first]), live)
-        }
-        E::Function(function, defaults) => {
-            capture(function, live);
-            read_all(defaults, live);
-        }
-        E::Class(class, bases) => {
-            capture(&class.body, live);
-            read_all(bases, live);
-        }
-        E::Comprehension(_, function, iterable) => {
-            capture(function, live);
-            read(iterable, live);
-        }
+    if let ExprKind::Local(local) = expr.kind {
+        live.read(local);
     }
+    live.needed.extend(expr.captures());
+    live.reread.extend(expr.captures());
+    expr.for_each_operand(&mut |operand| read(operand, live));
 }

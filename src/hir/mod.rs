@@ -8,6 +8,8 @@ mod class;
 mod expression;
 mod handlers;
 mod liveness;
+mod mentions;
+mod operands;
 mod parse;
 mod patterns;
 mod scope;
@@ -23,6 +25,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostics::Span;
 
 pub use class::mangled;
+pub use mentions::{Gathering, Mentions, Target, Use};
 pub use parse::{parse, parse_lazily, parse_part};
 pub use patterns::{Case, Pattern, PatternKind};
 pub use usage::Usage;
@@ -225,30 +228,21 @@ pub struct Protected {
     pub dead: Vec<Local>,
 }
 
+#[derive(Default)]
 pub struct Loop {
     pub body: Vec<Stmt>,
     pub otherwise: Vec<Stmt>,
     /// The locals that the statement binds, but that no iteration passes on.
     pub dead: Vec<Local>,
+    /// Of a `for`: the locals that an iteration may read before it assigns them.
+    pub exposed: BTreeSet<Local>,
+    /// Of a `for`: the locals that it binds, but that nothing reads after its last iteration.
+    pub unused_after: Vec<Local>,
 }
 
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
-}
-
-impl Expr {
-    /// The locals that assigning to this expression binds.
-    pub fn locals(&self) -> Vec<Local> {
-        match &self.kind {
-            ExprKind::Local(local) => vec![*local],
-            ExprKind::Starred(inner) => inner.locals(),
-            ExprKind::Tuple(items) | ExprKind::List(items) => {
-                items.iter().flat_map(Self::locals).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
 }
 
 pub enum ExprKind {

@@ -162,8 +162,7 @@ impl Converter {
         let item = expr(ExprKind::Yield(Box::new(expr(ExprKind::Local(local)))));
         let looped = Loop {
             body: vec![self.stmt(span, |_| StmtKind::Expr(item))],
-            otherwise: Vec::new(),
-            dead: Vec::new(),
+            ..Loop::default()
         };
         StmtKind::For(expr(ExprKind::Local(local)), self.expr(source), looped)
     }
@@ -203,7 +202,7 @@ impl Converter {
         Loop {
             body,
             otherwise,
-            dead: Vec::new(),
+            ..Loop::default()
         }
     }
 

@@ -44,6 +44,8 @@ pub struct Export {
     pub doc: Option<String>,
     pub params: Vec<Param>,
     pub overloads: Vec<Overload>,
+    /// Whether a call from Python lets go of the GIL.
+    pub nogil: bool,
 }
 
 #[derive(Clone, Debug)]

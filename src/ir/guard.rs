@@ -82,6 +82,29 @@ impl Polynomial {
         Self::default().plus(factor, self)
     }
 
+    /// With some variables replaced.
+    pub fn substituted(&self, replacement: impl Fn(Value) -> Option<Self>) -> Option<Self> {
+        self.terms()
+            .try_fold(Self::default(), |sum, (monomial, coefficient)| {
+                let product = monomial
+                    .iter()
+                    .try_fold(Self::constant(1), |product, &it| {
+                        let factor = replacement(it).unwrap_or_else(|| Self::variable(it));
+                        Self::default().plus_product(&product, &factor)
+                    })?;
+                sum.plus(coefficient, &product)
+            })
+    }
+
+    pub fn with_positive_terms(&self) -> Self {
+        let terms = self
+            .terms()
+            .map(|(monomial, it)| (monomial.into(), it.abs()));
+        Self {
+            terms: terms.collect(),
+        }
+    }
+
     /// `c` in `c * latest + rest`.
     pub fn leading_coefficient(&self) -> Self {
         let latest = self.latest();

@@ -101,6 +101,7 @@ impl Interval {
             Op::Unary(Unary::Popcount | Unary::Clz | Unary::Ctz) => Self::new(0, 64),
             Op::Cast => arg(0),
             Op::Select => arg(1).union(arg(2)),
+            Op::Grain => arg(0).union(arg(1)),
             Op::Dim(_) => Self::LENGTH,
             Op::Broadcast => arg(0).union(arg(1)).clamp(Self::LENGTH),
             Op::Index => Self::new(0, arg(1).clamp(Self::LENGTH).high - 1),

@@ -19,6 +19,7 @@
 mod alias;
 mod arrays;
 mod builder;
+mod chunks;
 mod constant;
 mod contents;
 mod control;
@@ -48,6 +49,7 @@ use crate::types::{ArrayType, Dtype};
 pub use alias::{Aliases, Origin};
 pub use arrays::Axis;
 pub use builder::Builder;
+pub use chunks::{CHUNK_BITS, Chunks, MOST_CHUNKS};
 pub use constant::Number;
 pub use contents::Contents;
 pub use control::{Diverged, Step, Structured};
@@ -161,6 +163,13 @@ pub struct InstData {
     pub location: Option<Arc<Location>>,
     /// In the owned phase, what to release if the instruction fails, as far as the next `Try`.
     pub cleanup: Vec<Value>,
+}
+
+impl InstData {
+    /// The user's expression, if it has a site.
+    pub fn span(&self) -> Option<crate::diagnostics::Span> {
+        Some(self.site.as_ref()?.frames.first()?.span)
+    }
 }
 
 #[derive(Clone, Debug, Default, Hash)]
@@ -373,6 +382,15 @@ impl Unit {
     pub fn is_recursive(&self, id: FunctionId) -> bool {
         let find = |id| &self.functions[&id];
         reachable(find(id).callees(), &find).contains(&id)
+    }
+
+    /// These functions, and all that they call.
+    pub fn reached_from(
+        &self,
+        roots: impl IntoIterator<Item = FunctionId>,
+    ) -> impl Iterator<Item = &Function> {
+        let find = |id| &self.functions[&id];
+        reachable(roots, &find).into_iter().map(find)
     }
 
     /// Every function, each after those that it calls unless they call it back.

@@ -69,6 +69,9 @@ pub enum Schedule {
     Independent,
     /// It runs only where a faster version cannot.
     Fallback,
+    /// Any threads may run its iterations at once: they are the [chunks](super::chunks) of other
+    /// loops. It starts at 0 and carries nothing, and only an exception leaves it.
+    Parallel,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -97,6 +100,9 @@ pub enum Op {
     RangeItem,
     /// True only if the guard holds. Its variables are the positions of the operands.
     Guard(Arc<Guard>),
+    /// `(least, most, setup)`: some number between the first two, for the parallel loop that comes
+    /// next. Each of its chunks makes arrays of `setup` elements before it starts.
+    Grain,
 
     /// `i8` arithmetic that raises on overflow.
     Checked(Binary),
@@ -257,6 +263,18 @@ impl Op {
         matches!(self, Self::Runtime(routine) if !routine.starts_with("pycc_sort_"))
     }
 
+    /// Must run on the thread that called the export, and in the order of the source.
+    pub fn needs_caller(&self) -> bool {
+        match self {
+            Self::Routine(name) | Self::Libm(name) => name.starts_with("pycc_hash_"),
+            op => matches!(op, Self::Print | Self::ThreadLocal(_) | Self::Suspend),
+        }
+    }
+
+    pub fn is_parallel(&self) -> bool {
+        *self == Self::For(Schedule::Parallel)
+    }
+
     /// Writes to the array that is its first operand.
     pub fn writes_first(&self) -> bool {
         matches!(self, Self::Store | Self::Assign | Self::Runtime(_))
@@ -350,7 +368,8 @@ impl Op {
             Self::Dim(_) | Self::View(_) | Self::Bitcast | Self::Binary(Binary::Stretch) => 0,
             Self::Binary(Binary::Div) | Self::Unary(Unary::Sqrt) => 8,
             Self::Binary(Binary::FloorDiv | Binary::Mod) | Self::RangeLength => 16,
-            Self::Libm(_) | Self::Call(_) | Self::Routine(_) => 40,
+            Self::Conflicts { .. } => 16,
+            Self::Libm(_) | Self::Call(_) | Self::Routine(_) | Self::New(_) => 40,
             _ if self.repeats() => 100,
             _ => 1,
         }

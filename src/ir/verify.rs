@@ -2,7 +2,8 @@
 //!
 //! - A value is defined once, and is used after that, in the same region or one nested in it.
 //! - An instruction is in one region, and has the operands, results and regions of its operation.
-//! - `Exit` names an enclosing `Block`, and `Next` an enclosing loop, in the same element region.
+//! - `Exit` names an enclosing `Block`, and `Next` an enclosing loop, in the same element region
+//!   and the same parallel loop.
 //! - `Yield` ends only a region of an `If`, a `Map`, a `Reduce` or an `Assign`, or a `Try`'s first.
 //! - What flows into a merge, a call or a return has the type expected there, or a stricter layout.
 //! - Whatever may fail has a site.
@@ -95,8 +96,11 @@ impl Verifier<'_> {
             End::Return(_) => Some(f.results.clone()),
             End::Raise(..) | End::Unreachable => Some(f.types(data.end.values())),
         };
-        let mut reachable =
-            (self.enclosing.iter().rev()).take_while(|&&inst| !f[inst].op.is_elementwise());
+        let is_open = |&&inst: &&Inst| {
+            let is_sealed = f[inst].op.is_parallel() && data.end.target() != Some(inst);
+            !f[inst].op.is_elementwise() && !is_sealed
+        };
+        let mut reachable = self.enclosing.iter().rev().take_while(is_open);
         let valid = expected.is_some_and(|types| self.fits(data.end.values(), &types))
             && (data.end.target()).is_none_or(|target| reachable.any(|&inst| inst == target));
         let results = data.insts.iter().flat_map(|&inst| &f[inst].results);
@@ -153,7 +157,7 @@ impl Verifier<'_> {
                 (Op::Compare(_), [a, b], [Ty::BOOL]) => a == b,
                 (Op::Cast | Op::Bitcast, [Ty::Real(_)], [Ty::Real(_)]) => true,
                 (Op::Exact(_) | Op::Checked(_) | Op::Index, all, [Ty::INT]) => ints(all, 2),
-                (Op::RangeLength, all, [Ty::INT]) => ints(all, 3),
+                (Op::RangeLength | Op::Grain, all, [Ty::INT]) => ints(all, 3),
                 (Op::RangeItem, all, [Ty::INT]) => ints(all, 4),
                 (Op::Dim(axis) | Op::Stride(axis), [Ty::Array(array)], [Ty::INT]) => {
                     *axis < array.rank

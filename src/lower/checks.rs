@@ -125,6 +125,7 @@ impl Search<'_> {
         if is_hot {
             let is_simple = |&level: &Inst| {
                 f[level].op != Op::Loop
+                    && !f[level].op.is_parallel()
                     && inner_loops(f, level).len() <= 1
                     && f.inside(level).len() <= LARGEST_NEST
             };

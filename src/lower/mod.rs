@@ -6,6 +6,7 @@ mod coalesce;
 mod facts;
 mod flatten;
 mod footprint;
+mod grain;
 mod levels;
 mod loops;
 mod nests;
@@ -14,6 +15,7 @@ mod polls;
 mod prover;
 mod storage;
 mod summation;
+mod threads;
 mod unchecked;
 mod work;
 
@@ -27,6 +29,8 @@ pub const LOOPS: Stage = Stage {
     passes: &[
         Pass::of::<nests::MakeLoops>(),
         Pass::of::<Hoist>(),
+        Pass::of::<threads::ShareNests>(),
+        Pass::of::<grain::ChooseGrains>(),
         Pass::of::<storage::PlaceTemporaries>(),
         Pass::of::<checks::RemoveChecks>(),
         Pass::of::<unchecked::TrustIndices>(),

@@ -28,6 +28,7 @@ impl Rewrite for MakeLoops {
         let edit = Nests {
             aliases: Aliases::new(f),
             goal: context.goal,
+            has_threads: context.options.parallel,
             redirected: FxHashMap::default(),
         };
         *f = Copier::run(f, edit);
@@ -37,6 +38,8 @@ impl Rewrite for MakeLoops {
 pub struct Nests {
     pub aliases: Aliases,
     pub goal: Goal,
+    /// Whether a sum here is to be shared among threads. One in an element of an array is not.
+    pub has_threads: bool,
     /// Loads that read their array under another shape.
     pub redirected: FxHashMap<Inst, Access>,
 }
@@ -57,7 +60,10 @@ impl Edit<'_> for Nests {
 
 impl Copier<'_, Nests> {
     pub fn element(&mut self, inst: Inst, index: &[Value]) -> Step {
-        self.region(self.source.f[inst].regions[0], index)
+        let outside = std::mem::take(&mut self.edit.has_threads);
+        let element = self.region(self.source.f[inst].regions[0], index);
+        self.edit.has_threads = outside;
+        element
     }
 
     fn map(&mut self, inst: Inst) -> Value {

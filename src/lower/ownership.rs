@@ -224,7 +224,14 @@ impl Counter<'_> {
             reversed.extend(self.release(&throughout - held));
         }
         self.at_targets.insert(inst, throughout.clone());
+        let outside = self.rescued.clone();
+        // A chunk that fails must leave what other threads are using.
+        if self.f[inst].op.is_parallel() {
+            self.f[inst].cleanup = throughout.difference(&outside).copied().collect();
+            self.rescued.clone_from(&throughout);
+        }
         let mut needed = self.region(body, &Held::new());
+        self.rescued = outside;
         let unused = self.define(self.f.carried(inst), &mut needed);
         self.release_first(body, unused.into_iter().chain(&throughout - &needed));
         *held = throughout;

@@ -2,10 +2,11 @@
 //!
 //! A loop that could vectorise never polls. Its iterations are counted before it starts, or before
 //! its whole nest does; and if no array limits their number, it runs in strips, with a poll before
-//! each. The front end gives a loop its own poll where a handler of Ctrl-C reads its variables.
+//! each. A poll counts the cost of the work ahead, which also tells a parallel loop whether threads
+//! would pay. The front end gives a loop its own poll where a handler of Ctrl-C reads its variables.
 
 use super::loops::{is_innermost, is_loop};
-use super::work::{STRIP, limited_nest, most_trips};
+use super::work::{STRIP, iteration_cost, limited_nest, most_trips};
 use crate::ir::{
     Binary, Copier, Edit, Function, Inst, Op, Region, Schedule, Site, Step, Structured, Value,
     Values,
@@ -15,6 +16,9 @@ use crate::types::{Comparison, Exception};
 
 /// An innermost loop of at most this many iterations counts as part of the code around it.
 const NEGLIGIBLE: i128 = 64;
+
+/// What a routine of the runtime is taken to do for each element, in additions.
+const ROUTINE_COST: i64 = 32;
 
 pub struct AddPolls;
 
@@ -63,19 +67,17 @@ impl Edit<'_> for Polls {
                     "maximum recursion depth exceeded",
                 );
                 copier.b.emit(Op::CheckStack, &[], &[], Some(&site));
-                copier.poll_once(inst);
+                copier.poll_once(inst, f[inst].op.cost());
+                copier.copy(inst)
+            }
+            Op::Runtime(_) => {
+                let args = copier.args(inst);
+                copier.poll_for_arrays(&args, ROUTINE_COST, inst);
                 copier.copy(inst)
             }
             ref op if op.is_bulk() => {
-                let (results, mut work) = (copier.copy(inst)?, copier.b.int(0));
-                for &value in copier.args(inst).iter().chain(&results) {
-                    if copier.b.f[value].ty.is_array() {
-                        let shape = copier.b.shape(value);
-                        let size = copier.b.product(&shape);
-                        work = copier.b.binary(Binary::Max, work, size);
-                    }
-                }
-                copier.poll(work, inst);
+                let results = copier.copy(inst)?;
+                copier.poll_for_arrays(&results, 1, inst);
                 Ok(results)
             }
             _ if is_loop(f, inst) && polls_itself(f, inst) => {
@@ -98,7 +100,7 @@ impl Edit<'_> for Polls {
             || f[looped].op != Op::Loop && f[f[looped].regions[0]].insts.iter().any(polls);
         if !copier.edit.counted && is_loop(f, looped) && !polls_anyway() && !polls_itself(f, looped)
         {
-            copier.poll_once(looped);
+            copier.poll_once(looped, iteration_cost(f, looped));
         }
     }
 }
@@ -151,9 +153,22 @@ impl Copier<'_, Polls> {
         self.b.emit(Op::Poll, &[work], &[], Some(&site));
     }
 
-    fn poll_once(&mut self, inst: Inst) {
-        let one = self.b.int(1);
-        self.poll(one, inst);
+    fn poll_once(&mut self, inst: Inst, cost: usize) {
+        let work = self.b.int(cost as i64);
+        self.poll(work, inst);
+    }
+
+    /// `cost` is for each element of the largest.
+    fn poll_for_arrays(&mut self, arrays: &[Value], cost: i64, inst: Inst) {
+        let b = &mut self.b;
+        let largest = arrays.iter().fold(b.int(0), |largest, &array| {
+            let shape = b.shape(array);
+            let size = b.product(&shape);
+            b.binary(Binary::Max, largest, size)
+        });
+        let cost = b.int(cost);
+        let work = b.binary(Binary::Mul, largest, cost);
+        self.poll(work, inst);
     }
 
     fn looped(&mut self, inst: Inst) -> Step {
@@ -163,12 +178,15 @@ impl Copier<'_, Polls> {
             .as_ref()
             .filter(|nest| repeated && !is_negligible(f, nest))
         {
-            let work = nest.iter().rev().fold(self.b.int(1), |body, &looped| {
+            let work = nest.iter().rev().fold(self.b.int(0), |inner, &looped| {
                 let (bounds, b) = (self.values(&f[looped].args[..2]), &mut self.b);
                 let end = b.binary(Binary::Max, bounds[0], bounds[1]);
-                let (trips, one) = (b.binary(Binary::Sub, end, bounds[0]), b.int(1));
-                let all = b.binary(Binary::Mul, trips, body);
-                b.binary(Binary::Add, all, one)
+                let (trips, own) = (
+                    b.binary(Binary::Sub, end, bounds[0]),
+                    b.int(iteration_cost(f, looped) as i64),
+                );
+                let body = b.binary(Binary::Add, inner, own);
+                b.binary(Binary::Mul, trips, body)
             });
             self.poll(work, inst);
         }
@@ -197,7 +215,9 @@ impl Copier<'_, Polls> {
                 let full = b.offset(safe_start, STRIP);
                 let end = b.binary(Binary::Min, full, stop);
                 let trips = b.exact(Binary::Sub, end, start);
-                this.poll(trips, inst);
+                let cost = b.int(iteration_cost(f, inst) as i64);
+                let work = b.exact(Binary::Mul, trips, cost);
+                this.poll(work, inst);
                 let carried = this.counted(inst, schedule, &[&[start, end], &state[1..]].concat());
                 Ok([end].into_iter().chain(carried).collect::<Values>())
             }))

@@ -110,10 +110,14 @@ impl Lives<'_> {
                     .extend(self.shown(f.carried(inst), Some(inst))),
                 _ => {}
             }
-            let repeats = data.op.repeats();
-            self.loops.extend(repeats.then_some(inst));
+            let outside = self.loops.clone();
+            match data.op.is_parallel() {
+                // Each chunk needs scratch memory of its own.
+                true => self.loops.clear(),
+                false => self.loops.extend(data.op.repeats().then_some(inst)),
+            }
             data.regions.iter().for_each(|&nested| self.region(nested));
-            self.loops.pop_if(|_| repeats);
+            self.loops = outside;
         }
         match (&f[region].end, self.loops.first()) {
             (End::Return(values), _) => self.escaping.extend(self.shown(values, None)),

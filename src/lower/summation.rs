@@ -5,10 +5,14 @@
 //!
 //! A simple element of one row is added straight to its lane. Any other is put in a buffer by a
 //! loop that can vectorise, and `BlockSum` sums that.
+//!
+//! Threads take the ranges that the first few halvings give, so the sum is the same with them.
 
+use super::grain::CHUNK_COST_BITS;
 use super::nests::Nests;
 use crate::ir::{
-    Binary, Builder, Copier, End, Inst, Number, Op, Schedule, Step, Structured, Ty, Value, Values,
+    Binary, Builder, CHUNK_BITS, Copier, End, Inst, Number, Op, Schedule, Step, Structured, Ty,
+    Value, Values,
 };
 use crate::rewrite::Goal;
 use crate::types::{Comparison, Dtype};
@@ -69,18 +73,56 @@ impl Copier<'_, Nests> {
         };
         match self.b.f[length].range.high <= sum.block() as i128 {
             true => self.block_sum(&sum, start, length),
+            false if self.edit.has_threads => self.in_chunks(&sum, start, length),
             false => self.by_halves(&sum, start, length),
         }
+    }
+
+    fn in_chunks(&mut self, sum: &Sum, start: Value, length: Value) -> Step {
+        let (f, b) = (self.source.f, &mut self.b);
+        let cost: usize = f.inside(sum.inst).iter().map(|&it| f[it].op.cost()).sum();
+        // Every range that is halved must be longer than a block.
+        let least =
+            (CHUNK_COST_BITS - i64::from((cost + 1).ilog2())).max((2 * BLOCK).ilog2().into());
+        let [zero, one, least] = [0, 1, least].map(|it| b.int(it));
+        let iterations = b.iterations(&[[zero, length]]);
+        let grain = b.finest_grain(&iterations, least);
+        let depth = b.exact(Binary::Sub, iterations.bits, grain);
+        let depth = b.at_most(depth, CHUNK_BITS as usize);
+        let (count, partials) = (
+            b.binary(Binary::Shl, one, depth),
+            b.partial_totals(sum.dtype, 1),
+        );
+        self.count(Schedule::Parallel, &[zero, count], &[], |this, _, chunk| {
+            let range = this.b.descend(sum, [start, length], depth, chunk[0]);
+            let total = this.by_halves(sum, range[0], range[1])?;
+            this.b.store(partials, chunk, &total, None);
+            Ok(Values::new())
+        });
+        self.b.count(
+            Schedule::Fallback,
+            &[zero, depth, count],
+            &[Ty::INT],
+            |b, _, params| {
+                let pairs = b.halved(params[1], 1);
+                b.count(Schedule::Fallback, &[zero, pairs], &[], |b, _, pair| {
+                    let left = b.exact(Binary::Add, pair[0], pair[0]);
+                    let [left, right] = [left, b.offset(left, 1)].map(|it| b.load(partials, &[it]));
+                    let total = b.added(&left, &right);
+                    b.store(partials, pair, &total, None);
+                    Ok(Values::new())
+                });
+                Ok([pairs][..].into())
+            },
+        );
+        Ok(self.b.load(partials, &[zero]))
     }
 
     fn by_halves(&mut self, sum: &Sum, start: Value, length: Value) -> Step {
         let stacks @ [rights, _] =
             [Dtype::I64, sum.dtype].map(|dtype| self.b.stack(dtype, DEEPEST));
         let initial = [start, length, self.b.int(0)];
-        let (block, whole_lanes) = (
-            self.b.int(sum.block() as i64),
-            self.b.int(-(sum.lanes() as i64)),
-        );
+        let block = self.b.int(sum.block() as i64);
         self.block(|this, done| {
             Err(this.repeat(&initial, &[Ty::INT; 3], |this, again, state| {
                 let (b, start, length, depth) = (&mut this.b, state[0], state[1], state[2]);
@@ -89,8 +131,7 @@ impl Copier<'_, Nests> {
                     if !is_long {
                         return Ok(Values::new());
                     }
-                    let half = b.halved(length, 1);
-                    let left = b.binary(Binary::And, half, whole_lanes);
+                    let left = b.left_half(sum, length);
                     let (right, deeper) = (b.exact(Binary::Sub, length, left), b.offset(depth, 1));
                     b.store(rights, &[depth], &[right], None);
                     Err(b.end(End::Next(again, [start, left, deeper][..].into())))
@@ -259,6 +300,32 @@ impl Builder {
             .into_iter()
             .for_each(|&first| index[first] = row);
         index
+    }
+
+    fn left_half(&mut self, sum: &Sum, length: Value) -> Value {
+        let (half, whole_lanes) = (self.halved(length, 1), self.int(-(sum.lanes() as i64)));
+        self.binary(Binary::And, half, whole_lanes)
+    }
+
+    /// The start and length of a range that some halvings give. The bits of `path` say which.
+    fn descend(&mut self, sum: &Sum, range: [Value; 2], depth: Value, path: Value) -> Values {
+        let args = [self.int(0), depth, range[0], range[1]];
+        self.count(Schedule::Fallback, &args, &[Ty::INT; 2], |b, _, params| {
+            let (start, length, left) = (params[1], params[2], b.left_half(sum, params[2]));
+            let below = b.exact(Binary::Sub, depth, params[0]);
+            let below = b.offset(below, -1);
+            let turns = b.binary(Binary::Shr, path, below);
+            let turn = b.at_most(turns, 1);
+            let is_right = b.compare_with(Comparison::Ne, turn, 0);
+            let right = [
+                b.exact(Binary::Add, start, left),
+                b.exact(Binary::Sub, length, left),
+            ];
+            let halves = right.into_iter().zip([start, left]);
+            Ok(halves
+                .map(|(right, left)| b.select(is_right, right, left))
+                .collect())
+        })
     }
 
     fn halved(&mut self, number: Value, times: u32) -> Value {

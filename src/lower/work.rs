@@ -1,6 +1,6 @@
 //! Which loops do no more work than a walk through some array, and so end soon enough.
 
-use super::loops::inner_loops;
+use super::loops::{inner_loops, is_loop};
 use crate::ir::{Binary, Def, Function, Inst, Op, Value};
 
 /// A loop of this many iterations takes some milliseconds.
@@ -10,6 +10,21 @@ const DEEPEST_EXPRESSION: usize = 8;
 
 pub fn most_trips(f: &Function, looped: Inst) -> i128 {
     f[f[looped].args[1]].range.high - f[f[looped].args[0]].range.low
+}
+
+/// In additions, without the loops inside.
+pub fn iteration_cost(f: &Function, looped: Inst) -> usize {
+    let held = f[looped]
+        .regions
+        .iter()
+        .flat_map(|&region| &f[region].insts);
+    let costs = held.map(|&inst| match f[inst].op {
+        _ if is_loop(f, inst) => 1,
+        Op::For(_) => most_trips(f, inst).max(0) as usize * iteration_cost(f, inst),
+        Op::If | Op::Try | Op::Block => iteration_cost(f, inst),
+        ref op => op.cost(),
+    });
+    costs.fold(1, usize::saturating_add).min(1 << 24)
 }
 
 /// A nest of counted loops, outermost first, if its size is known beforehand and is limited.

@@ -74,6 +74,8 @@ pub struct Options {
     pub bounds_check: bool,
     pub fast_math: bool,
     pub debug: bool,
+    pub parallel: bool,
+    pub nogil: bool,
     /// Without one, each function's decorator decides.
     pub arithmetic: Option<Arithmetic>,
     pub stated: Stated,

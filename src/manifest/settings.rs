@@ -34,6 +34,8 @@ impl Default for Settings {
                 bounds_check: true,
                 fast_math: false,
                 debug: false,
+                parallel: false,
+                nogil: false,
                 arithmetic: None,
                 stated: Stated::default(),
             },
@@ -79,9 +81,6 @@ impl Settings {
         };
         let rules = [("python", Arithmetic::Python), ("numba", Arithmetic::Numba)];
         let arithmetic = reader.take("arithmetic", |entry| entry.choice(&rules, &[]));
-        for key in ["parallel", "nogil"] {
-            reader.take(key, only_false);
-        }
         let abis = [("status", CAbi::Status), ("plain", CAbi::Plain)];
         let c_abi = reader.take("c-abi", |entry| entry.choice(&abis, &[]));
         let mut flag = |key, inherited| reader.take(key, |it| it.read()).unwrap_or(inherited);
@@ -91,6 +90,8 @@ impl Settings {
                 bounds_check: flag("bounds-check", self.options.bounds_check),
                 fast_math: flag("fast-math", self.options.fast_math),
                 debug: flag("debug", self.options.debug),
+                parallel: flag("parallel", self.options.parallel),
+                nogil: flag("nogil", self.options.nogil),
                 arithmetic: arithmetic.or(self.options.arithmetic),
                 stated,
             },
@@ -149,12 +150,4 @@ fn version(entry: Entry) -> Result<String, Diagnostic> {
         return Err(entry.invalid("expected up to four numbers, as in `1.4.2`"));
     }
     Ok(version)
-}
-
-fn only_false(entry: Entry) -> Result<(), Diagnostic> {
-    if entry.read()? {
-        let message = format!("`{} = true` is not supported", entry.key);
-        return Err(Diagnostic::error(message).at(entry.span));
-    }
-    Ok(())
 }

@@ -86,6 +86,9 @@ impl Checked {
     /// The interface, given the entry points of each body for each CPU level.
     fn with_entries(&self, mut entries: impl Iterator<Item = Vec<String>>) -> interface::Module {
         let mut interface = self.program.interface.clone();
+        for export in &mut interface.exports {
+            export.nogil = self.options[export.listed].nogil;
+        }
         let overloads = (interface.exports.iter_mut()).flat_map(|export| &mut export.overloads);
         for (overload, bodies) in overloads.zip(self.program.bodies.iter().flatten()) {
             overload.contiguous = entries.next().unwrap_or_default();
@@ -122,6 +125,8 @@ impl Checked {
                 bounds_check: true,
                 fast_math: false,
                 debug: self.is_debug(),
+                parallel: false,
+                nogil: false,
                 arithmetic: None,
                 stated: Default::default(),
             };

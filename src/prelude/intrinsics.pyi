@@ -61,6 +61,9 @@ def unsealed(x: Any, /) -> Any: ...
 def is_loading() -> bool:
     """Whether this code runs for a statement of a module, when that is loaded."""
 
+def is_parallel() -> bool:
+    """Whether the export asks for threads. A function that takes only constants must not ask."""
+
 def static_range(n: int, /) -> tuple[int, ...]:
     """`tuple(range(n))` for a constant. A loop over it is unrolled."""
 
@@ -232,6 +235,12 @@ def counted(length: int, item: Callable[[int], Any], unroll: bool, /) -> Any:
     """An iterator over `item(0)` to `item(length - 1)`, each evaluated when it is reached.
 
     With `unroll`, `length` is a constant and the items may differ in type.
+    """
+
+def parallel_range(items: range, /) -> range:
+    """The same range. A `for` over it uses threads, unless its body does something in order.
+
+    In the prelude nothing looks for races between arrays.
     """
 
 def nested(shape: tuple[int, ...], item: Callable[[tuple[int, ...]], Any], /) -> Any:

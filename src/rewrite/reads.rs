@@ -32,7 +32,8 @@ impl Rewrite for HoistReads {
 
     fn find(f: &Function, _: &Context) -> Option<Reads> {
         let loops = f.all_insts().into_iter();
-        let loops = loops.filter(|&inst| matches!(f[inst].op, Op::For(_)));
+        let loops =
+            loops.filter(|&inst| matches!(f[inst].op, Op::For(_)) && !f[inst].op.is_parallel());
         let moves: FxHashMap<_, _> = loops
             .filter_map(|it| Some((it, unchanging(f, it)?)))
             .collect();

@@ -67,6 +67,8 @@ impl Dialect {
             bounds_check: self.bounds_check.filter(|_| !stated.bounds_check),
             nogil: self.nogil.filter(|_| !stated.nogil),
             parallel: self.parallel.filter(|_| !stated.parallel),
+            is_export_parallel: options.parallel
+                || (self.parallel == Some(true) && !stated.parallel),
             ..self.clone()
         }
     }
@@ -130,6 +132,8 @@ impl Specializer<'_> {
         };
         let dialect = function.dialect.exported(options);
         options.bounds_check = dialect.bounds_check.unwrap_or(options.bounds_check);
+        options.nogil = dialect.nogil.unwrap_or(options.nogil);
+        options.parallel = dialect.parallel.unwrap_or(options.parallel);
         self.cx.dialect = dialect.inherited();
         Value::Compound(Tag::Function(function.speaking(dialect)), held)
     }

@@ -3,6 +3,7 @@
 use super::control::{Edge, Target, forget};
 use super::form::Form;
 use super::iteration::Items;
+use super::parallel::Prange;
 use super::value::{Binding, Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::hir::{self, Expr, Stmt};
@@ -113,7 +114,7 @@ impl<'s> Specializer<'s> {
     }
 
     /// A loop that carries the locals which `stmt` binds.
-    fn carry_locals(
+    pub(super) fn carry_locals(
         &mut self,
         stmt: &Stmt,
         bounds: Bounds,
@@ -216,8 +217,19 @@ impl<'s> Specializer<'s> {
             let mut walk = |this: &mut Self, iterable: &[Value]| {
                 this.share_assigned(&iterable[0], &|_| stmt.binds.clone())?;
                 forget(&mut this.frame().locals, &looped.dead);
-                this.iterate(stmt, &iterable[0], &mut visit)
-                    .map(|()| Value::NONE)
+                let (range, visit) = (&iterable[0], &mut visit);
+                if !(range.is_parallel_range()
+                    && this.parallel_loop(&mut Prange {
+                        stmt,
+                        target,
+                        looped,
+                        range,
+                        visit,
+                    })?)
+                {
+                    this.iterate(stmt, range, visit)?;
+                }
+                Ok(Value::NONE)
             };
             let walked = this.at(iterable.span, |this| {
                 let iterable = this.expr(iterable)?;

@@ -56,6 +56,7 @@ mod numba_scalars;
 mod object_intrinsics;
 mod objects;
 mod operators;
+mod parallel;
 mod patterns;
 mod raising;
 mod records;
@@ -142,6 +143,8 @@ struct Context {
     dialect: Dialect,
     /// In the loops that are being unrolled.
     positions: Vec<usize>,
+    /// Whether the body of a parallel loop is being built.
+    is_in_chunk: bool,
     /// The user's function, and the expression in it that is being evaluated.
     name: Arc<str>,
     at: Span,
@@ -197,6 +200,7 @@ impl Context {
             frames: Vec::new(),
             dialect: Dialect::default(),
             positions: Vec::new(),
+            is_in_chunk: false,
             name: name.into(),
             at,
             converting: None,

@@ -19,7 +19,7 @@ use crate::hir::{self, ModulePath, Name};
 struct Prelude;
 
 /// The modules of the prelude that programs can import.
-pub const LIBRARIES: [&str; 21] = [
+pub const LIBRARIES: [&str; 22] = [
     "abc",
     "bisect",
     "builtins",
@@ -36,6 +36,7 @@ pub const LIBRARIES: [&str; 21] = [
     "numba",
     "numpy",
     "operator",
+    "pycc",
     "random",
     "scipy",
     "string",

@@ -337,6 +337,7 @@ impl Specializer<'_> {
             doc: None,
             params: Vec::new(),
             overloads: Vec::new(),
+            nogil: false,
         };
         let (function, bound) = match self.callee(&plan.target)? {
             Value::Compound(Tag::Method, parts) => (Some(parts[0].clone()), 1),

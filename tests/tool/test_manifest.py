@@ -73,7 +73,7 @@ FAULTS = [
     (with_option('arithmetic = "nunba"'), "numba", '"nunba"'),
     (with_option('globals = "imported"'), "did you mean `import`", '"imported"'),
     *[
-        (with_option(f"{key} = true"), f"`{key} = true` is not supported", "true")
+        (with_option(f'{key} = "yes"'), "expected a boolean", '"yes"')
         for key in ["parallel", "nogil"]
     ],
     (with_export("f = 3"), "expected a string", "3"),
@@ -91,7 +91,6 @@ FAULTS = [
     (with_export('g = { signature = "(f8)", function = "a:b:c" }'), "package.module", '"a:b:c"'),
     (with_export('f = { signature = "(f8)", cpu = "native" }'), "for one export", "cpu"),
     (with_export('f = { signature = "(f8)", nogill = true }'), "`nogil`?", "nogill"),
-    (with_export('f = { signature = "(f8)", nogil = true }'), "is not supported", "true"),
     (with_export('f = { kind = "gufunc", layout = "(n)->()" }'), "is not supported", '"gufunc"'),
 ]
 

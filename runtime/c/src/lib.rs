@@ -13,7 +13,7 @@ mod start;
 
 use core::ptr;
 
-use pycc_core::context::Context;
+use pycc_core::context::{Context, Poll};
 use pycc_core::message::Message;
 use pycc_core::tables::{Code, List, Module, Text};
 
@@ -117,6 +117,5 @@ pub unsafe extern "C" fn pycc_print(context: &mut Context, site: i32, values: *c
 /// A C program handles its own signals.
 #[unsafe(no_mangle)]
 pub extern "C" fn pycc_poll(context: &mut Context) -> i32 {
-    context.refuel();
-    0
+    (context.poll() == Poll::GiveUp).into()
 }

@@ -186,7 +186,7 @@ pub unsafe extern "C" fn pycc_resume(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pycc_attach(context: &mut Context, number: i64, object: Object) {
     // SAFETY: the caller makes the same promise.
-    unsafe { object::retain(object) };
+    unsafe { object::pycc_retain_object(object) };
     context.payload = Payload(number, object);
 }
 
@@ -199,6 +199,6 @@ pub extern "C" fn pycc_payload_number(context: &Context) -> i64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn pycc_payload(context: &Context) -> Object {
     // SAFETY: the context holds a reference.
-    unsafe { object::retain(context.payload.1) };
+    unsafe { object::pycc_retain_object(context.payload.1) };
     context.payload.1
 }

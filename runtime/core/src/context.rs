@@ -1,16 +1,18 @@
 //! The state of one call into compiled code, and the error that it ends with.
 
 use core::ffi::c_void;
-use core::mem::MaybeUninit;
+use core::mem::{self, MaybeUninit};
 use core::ptr;
+use core::sync::atomic::AtomicPtr;
+use core::sync::atomic::Ordering::Relaxed;
 
 use crate::caught::{Payload, Record};
 use crate::message::Message;
 use crate::stack;
 use crate::tables::{Entry, Exception, Frame, Module, Piece, Site};
 
-/// Iterations of a simple loop between two looks for Ctrl-C: some milliseconds.
-const FUEL: i64 = 1 << 21;
+/// The work between two polls, in additions: a millisecond or so.
+pub(crate) const FUEL: i64 = 1 << 22;
 
 /// An error remembers this many frames: the innermost half and the outermost half.
 const TRAIL: usize = 64;
@@ -20,7 +22,11 @@ pub struct Context {
     /// Compiled code calls `pycc_stack_exhausted` when its stack pointer is below this.
     stack_limit: usize,
     /// Compiled code counts this down, and calls `pycc_poll` below zero.
-    fuel: i64,
+    pub(crate) fuel: i64,
+    /// Set in a parallel loop, which it outlasts.
+    pub(crate) overseer: Option<*const dyn Overseer>,
+    /// When signals were last looked for, in ticks of the caller's own. It starts at 0.
+    pub looked: i64,
     pub module: &'static Module,
     /// `None` only for a foreign error that no class of the module's describes.
     pub exception: Option<&'static Exception>,
@@ -38,6 +44,21 @@ pub struct Context {
     trail: MaybeUninit<[&'static Frame; TRAIL]>,
 }
 
+/// What a thread is to do when its fuel has run out.
+#[derive(PartialEq, Eq)]
+pub enum Poll {
+    GoOn,
+    /// Go on, after looking for signals.
+    Look,
+    /// Fail: its work is not needed any more.
+    GiveUp,
+}
+
+pub(crate) trait Overseer {
+    /// Also renews the fuel.
+    fn poll(&self, fuel: &mut i64) -> Poll;
+}
+
 /// An object of the caller's, and the function that gives it up.
 pub struct Foreign(pub *mut c_void, pub fn(*mut c_void));
 
@@ -53,6 +74,8 @@ impl Context {
         Self {
             stack_limit: usize::MAX,
             fuel: FUEL,
+            overseer: None,
+            looked: 0,
             module,
             exception: None,
             text: Message::new(),
@@ -104,8 +127,26 @@ impl Context {
         &self.module.sites[site as usize]
     }
 
-    pub fn refuel(&mut self) {
-        self.fuel = FUEL;
+    /// Renews the fuel. `GiveUp` starts an error that no handler catches.
+    pub fn poll(&mut self) -> Poll {
+        let Some(overseer) = self.overseer else {
+            self.fuel = FUEL;
+            return Poll::Look;
+        };
+        // SAFETY: it outlasts the loop that this thread is in.
+        let poll = unsafe { &*overseer }.poll(&mut self.fuel);
+        if poll == Poll::GiveUp {
+            self.fail(None, Message::new());
+        }
+        poll
+    }
+
+    /// Makes another context's error this one's. A foreign error stays where it came in.
+    pub(crate) fn take_error(&mut self, from: &mut Self) {
+        self.fail(from.exception, mem::take(&mut from.text));
+        (self.has_arguments, self.is_foreign) = (from.has_arguments, from.is_foreign);
+        (self.depth, self.trail, self.cause) = (from.depth, from.trail, from.cause.take());
+        self.payload = mem::replace(&mut from.payload, Payload::NONE);
     }
 
     /// Starts an error, which has no frames yet.
@@ -175,13 +216,23 @@ pub extern "C" fn pycc_stack_exhausted(context: &mut Context) -> i32 {
     i32::from(here < context.stack_limit)
 }
 
+/// Null or a `fn()`. A module without parallel loops does not have the pool's code.
+static END_THREADS: AtomicPtr<()> = AtomicPtr::new(ptr::null_mut());
+
+pub(crate) fn on_unload(end_threads: fn()) {
+    END_THREADS.store(end_threads as *mut (), Relaxed);
+}
+
 /// Frees what the runtime holds, so that a leak checker finds nothing.
 ///
 /// # Safety
 /// No compiled code runs afterwards.
 pub unsafe fn unload() {
-    // SAFETY: the caller makes the same promise.
+    // SAFETY: the caller makes the same promise, and only `on_unload` sets the pointer.
     unsafe {
+        if let Some(end) = mem::transmute::<*mut (), Option<fn()>>(END_THREADS.load(Relaxed)) {
+            end();
+        }
         crate::object::unload();
         crate::memory::unload();
         stack::unload();

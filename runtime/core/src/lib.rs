@@ -18,6 +18,8 @@ pub mod memory;
 pub mod message;
 mod number;
 pub mod object;
+mod parallel;
+mod pool;
 mod ratio;
 mod sort;
 mod spare;

@@ -26,7 +26,7 @@ pub(crate) struct Block {
     finalizer: Option<Finalizer>,
 }
 
-/// Is given a block's data before that is freed.
+/// Is given the data of a block that has lost its last reference, and a new reference to it.
 pub type Finalizer = unsafe fn(*mut u8);
 
 /// What keeps an array's memory alive: a block, a mark for a borrowed argument, or nothing (null).
@@ -161,16 +161,19 @@ pub unsafe extern "C" fn pycc_retain(owner: Owner) {
 /// The caller gives up a reference to `owner`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pycc_release(owner: Owner) {
-    let Some(block) = owner.block() else { return };
+    let Some(mut block) = owner.block() else {
+        return;
+    };
     // SAFETY: the block lives until the last reference is given up, and then it is ours alone.
     unsafe {
         let references = &block.as_ref().references;
         // The only holder races with nobody, and can skip the locked instruction.
         if references.load(Acquire) == 1 || references.fetch_sub(1, AcqRel) == 1 {
-            tally(block).fetch_sub(1, Relaxed);
-            if let Some(finalizer) = block.as_ref().finalizer {
-                finalizer(owner.data());
+            if let Some(finalizer) = block.as_mut().finalizer.take() {
+                block.as_mut().references = AtomicUsize::new(1);
+                return finalizer(owner.data());
             }
+            tally(block).fetch_sub(1, Relaxed);
             match block.as_ref().capacity < spare::SMALLEST {
                 true => free(block),
                 false => spare::put(block),

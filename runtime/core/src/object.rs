@@ -1,12 +1,12 @@
 //! The memory of lists, dicts and instances: a header, then rows of one layout.
 //!
-//! Counts are not atomic. Only globals are shared between calls, and those are *frozen* once the
-//! module has loaded: nothing counts references to them, or changes them.
+//! Compiled code counts references without atomics, except in a parallel loop. Globals are *frozen*
+//! once the module has loaded: nothing counts references to them, or changes them.
 
 use core::ptr::{self, NonNull};
 use core::slice;
-use core::sync::atomic::Ordering::Relaxed;
-use core::sync::atomic::{AtomicIsize, AtomicPtr};
+use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr};
 
 use crate::memory::{Owner, pycc_keep, pycc_release};
 
@@ -77,6 +77,23 @@ pub fn rows(object: Object) -> *mut u8 {
 
 /// # Safety
 /// The object is null, or the caller holds a reference to it.
+unsafe fn count<'a>(object: Object) -> Option<&'a AtomicIsize> {
+    // SAFETY: the count comes first in the header.
+    unsafe { object.cast::<AtomicIsize>().as_ref() }
+}
+
+/// # Safety
+/// The object is null, or the caller holds a reference to it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pycc_retain_object(object: Object) {
+    // SAFETY: the caller makes the same promise.
+    if let Some(count) = unsafe { count(object) }.filter(|it| it.load(Relaxed) > 0) {
+        count.fetch_add(1, Relaxed);
+    }
+}
+
+/// # Safety
+/// The object is null, or the caller holds a reference to it that no other thread is using.
 pub unsafe fn retain(object: Object) {
     // SAFETY: the caller's reference keeps it alive.
     if let Some(header) = unsafe { object.as_mut() } {
@@ -90,10 +107,14 @@ pub unsafe fn retain(object: Object) {
 pub unsafe extern "C" fn pycc_release_object(object: Object) {
     // SAFETY: each reference that is given up is the caller's, or was held by a dead object.
     unsafe {
-        let release = |dead: &mut Chain, object: Object| match object.as_mut() {
-            Some(header) if header.references == 1 => dead.push(object),
-            Some(header) if header.references > 1 => header.references -= 1,
-            _ => {}
+        let is_last = |count: &AtomicIsize| match count.load(Acquire) {
+            2.. => count.fetch_sub(1, AcqRel) == 1,
+            known => known == 1,
+        };
+        let release = |dead: &mut Chain, object: Object| {
+            if count(object).is_some_and(is_last) {
+                dead.push(object);
+            }
         };
         let mut dead = Chain(ptr::null_mut());
         release(&mut dead, object);
@@ -166,10 +187,22 @@ struct Tally(AtomicIsize);
 
 static TALLIES: [Tally; 16] = [const { Tally(AtomicIsize::new(0)) }; 16];
 
-/// A locked instruction would cost as much as `malloc`, so threads that share a heap may miscount.
+static HAS_THREADS: AtomicBool = AtomicBool::new(false);
+
+/// Keeps `live` exact from here on, although several threads make objects.
+pub fn expect_threads() {
+    if !HAS_THREADS.load(Relaxed) {
+        HAS_THREADS.store(true, Relaxed);
+    }
+}
+
+/// A locked instruction costs as much as `malloc`, so it is used only where threads are expected.
 fn tally(object: Object, change: isize) {
     let count = &TALLIES[(object.addr() >> 26) % TALLIES.len()].0;
-    count.store(count.load(Relaxed) + change, Relaxed);
+    match HAS_THREADS.load(Relaxed) {
+        true => _ = count.fetch_add(change, Relaxed),
+        false => count.store(count.load(Relaxed) + change, Relaxed),
+    }
 }
 
 /// How many objects have been made and are neither freed nor frozen.

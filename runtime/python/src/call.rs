@@ -7,6 +7,7 @@ use pycc_core::context::Context;
 
 use crate::arguments::{Arguments, Reason};
 use crate::arrays::KnownArrays;
+use crate::gil::Unlocked;
 use crate::holder::Holder;
 use crate::object::{self, Object, Outcome, Raised, Ref};
 use crate::tables::{Export, Overload, Parameter};
@@ -229,6 +230,11 @@ pub unsafe fn run(
     results: *mut u64,
 ) -> Outcome<*const u64> {
     let entry = overload.code.entry(module::LEVEL.load(Relaxed), contiguous);
+    let call = Unlocked(entry, arguments);
+    let (entry, arguments) = match export.unlock {
+        Some(unlock) => (unlock, (&raw const call).cast()),
+        None => (entry, arguments),
+    };
     // SAFETY: the caller vouches for the slots, and the level was chosen for this CPU.
     unsafe {
         Context::run(export.module, entry, arguments, results, exceptions::failed)?;

@@ -6,6 +6,7 @@ use pycc_core::context::{Context, Foreign};
 use pycc_core::message::Message;
 use pycc_core::tables::{Exception, Frame};
 
+use crate::gil::Gil;
 use crate::object::{self, Object, Outcome, Raised, Ref, builtin};
 use crate::{ffi, module, support};
 
@@ -119,6 +120,7 @@ pub fn adopt(context: &mut Context) {
 }
 
 fn give_up(object: *mut c_void) {
+    let _gil = Gil::take();
     // SAFETY: `adopt` left a reference with the context.
     unsafe { ffi::Py_DecRef(Ref::fixed(object.cast())) }
 }

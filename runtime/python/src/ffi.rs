@@ -226,6 +226,8 @@ unsafe extern "C" {
         file: *const c_char,
         start: c_int,
     ) -> Option<Object>;
+    pub safe fn PyGILState_Ensure() -> c_int;
+    pub fn PyGILState_Release(state: c_int);
     pub fn PyEval_SaveThread() -> *mut c_void;
     pub fn PyEval_RestoreThread(state: *mut c_void);
     pub fn PyEval_EvalCode(code: Ref, globals: Ref, locals: Ref) -> Option<Object>;

@@ -7,6 +7,7 @@ use pycc_core::text::{Codes, Results};
 
 use crate::exchange::text;
 use crate::ffi;
+use crate::gil::Gil;
 use crate::object::builtin;
 
 /// # Safety
@@ -18,7 +19,7 @@ pub unsafe extern "C" fn pycc_hash_string(
     string: &Codes,
     results: *mut Results<i64>,
 ) {
-    let slots = ptr::from_ref(string).cast();
+    let (slots, _gil) = (ptr::from_ref(string).cast(), Gil::take());
     // SAFETY: the caller vouches for the string and the slots.
     unsafe {
         let object = if string.is_bytes() {
@@ -40,5 +41,6 @@ pub unsafe extern "C" fn pycc_hash_string(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn pycc_hash_none(_: i64) -> i64 {
+    let _gil = Gil::take();
     ffi::PyObject_Hash(builtin!(_Py_NoneStruct)) as i64
 }

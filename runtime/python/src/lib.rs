@@ -4,8 +4,8 @@
 //! `PyInit_*`, which calls `pycc_python_init`, and for each export one that reserves stack space
 //! and calls `pycc_python_call`, or its like in `exchange`.
 //!
-//! Every function of this crate runs with the GIL held. That is what makes the calls into CPython
-//! sound, and the statics safe to share.
+//! Every function of this crate runs with the GIL held; those that compiled code calls take it
+//! first. That is what makes the calls into CPython sound, and the statics safe to share.
 
 #![no_std]
 
@@ -17,6 +17,7 @@ mod exact;
 mod exceptions;
 mod exchange;
 mod ffi;
+mod gil;
 mod hash;
 mod holder;
 mod module;
@@ -27,16 +28,17 @@ mod scalars;
 mod support;
 mod tables;
 
-use pycc_core::context::{Context, pycc_unwind};
+use pycc_core::context::{Context, Poll, pycc_unwind};
 use pycc_core::message::Message;
 
+use gil::Gil;
 use object::{Object, Outcome, builtin};
 
 /// # Safety
 /// `values` has the slots of each number in the site's text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pycc_print(context: &mut Context, site: i32, values: *const u64) -> i32 {
-    let mut text = Message::new();
+    let (mut text, _gil) = (Message::new(), Gil::take());
     // SAFETY: the caller vouches for the values.
     let printed = match unsafe { text.fill(&context.site(site).text, values) } {
         Ok(()) => write(text.as_str()),
@@ -65,10 +67,30 @@ fn write(text: &str) -> Outcome<()> {
     .map(drop)
 }
 
+/// Whether it is time to look for signals. Taking the GIL may mean waiting some milliseconds for it,
+/// so that is done at most once in 67 ms, and only on the thread where Python handles signals.
+fn is_due(context: &mut Context) -> bool {
+    let mut now = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
+    // SAFETY: these have no preconditions.
+    unsafe {
+        libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, &raw mut now);
+        let tick = (now.tv_sec * 1_000_000_000 + now.tv_nsec) >> 26;
+        let last = core::mem::replace(&mut context.looked, tick);
+        last != tick && last != 0 && libc::syscall(libc::SYS_gettid) == libc::getpid().into()
+    }
+}
+
 /// Runs Python's signal handlers, which may raise.
 #[unsafe(no_mangle)]
 pub extern "C" fn pycc_poll(context: &mut Context) -> i32 {
-    context.refuel();
+    let poll = context.poll();
+    if poll != Poll::Look || !is_due(context) {
+        return (poll == Poll::GiveUp).into();
+    }
+    let _gil = Gil::take();
     let has_raised = ffi::PyErr_CheckSignals() != 0;
     if has_raised {
         exceptions::adopt(context);

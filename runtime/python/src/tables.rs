@@ -3,7 +3,7 @@
 use core::ffi::c_int;
 
 use pycc_core::object::Layout;
-use pycc_core::tables::{ArrayType, Code, Dtype, List, Module, Text};
+use pycc_core::tables::{ArrayType, Code, Dtype, Entry, List, Module, Text};
 
 use crate::ffi::PyMethodDef;
 use crate::object::{Global, Ref};
@@ -41,6 +41,8 @@ pub struct Export {
     pub needs_wrapper: usize,
     /// Nonzero if it gives NotImplemented for an argument of another type.
     pub is_operator: usize,
+    /// Under `nogil`, `pycc_python_unlocked`.
+    pub unlock: Option<Entry>,
 }
 
 #[repr(C)]

@@ -213,6 +213,10 @@ fn check_before<'c>(code: &Code<'c>, block: BasicBlock<'c>) -> Option<BasicBlock
 }
 
 impl<'c> Lines<'_, 'c> {
+    pub fn move_to_start(&self) {
+        self.code.locate(Some(self.start));
+    }
+
     /// Gives a location to the code that is built from now on.
     pub fn move_to(&mut self, location: &Location) {
         self.code.locate(Some(self.translate(location)));

@@ -158,8 +158,13 @@ impl<'c> Emitter<'_, 'c> {
             "pycc_print",
             &[self.context, self.own_site(inst), self.message],
         );
-        self.unless(code.compare_with(EQ, status, 0), |this, _| {
-            code.jump(this.cleanup(&data.cleanup));
+        self.leave_on_error(inst, status);
+    }
+
+    /// Like `pass_on_error`, where the traceback has the line already.
+    pub fn leave_on_error(&mut self, inst: Inst, status: Operand<'c>) {
+        self.unless(self.code.compare_with(EQ, status, 0), |this, _| {
+            this.code.jump(this.cleanup(&this.f[inst].cleanup));
         });
     }
 

@@ -37,7 +37,10 @@ pub struct Emitter<'a, 'c> {
     /// Innermost last.
     pub attempts: Vec<Attempt<'c>>,
     /// Where `Exit` and `Next` go.
-    labels: FxHashMap<Inst, Label<'c>>,
+    pub labels: FxHashMap<Inst, Label<'c>>,
+    /// Whether other threads may be counting references to the same objects.
+    pub shares_objects: bool,
+    debug: Option<&'a Debug<'c>>,
     lines: Option<Lines<'a, 'c>>,
 }
 
@@ -52,7 +55,43 @@ impl<'a, 'c> Emitter<'a, 'c> {
             &translation.unit.functions[&id],
             translation.function(code, id),
         );
-        let params = function.get_params();
+        let (params, is_entry) = (function.get_params(), id == translation.unit.entry);
+        let mut emitter = Self::start(translation, code, debug, f, function);
+        if is_entry {
+            emitter.result_slots = Some(params[2]);
+            emitter.read_slots(params[1], f.params());
+        } else {
+            emitter.shares_objects = translation
+                .unit
+                .insts()
+                .any(|(f, it)| f[it].op.is_parallel());
+            emitter.bind(f.params(), &params[1..]);
+        }
+        emitter.fetch_fuel();
+        emitter.region(f.body, None);
+    }
+
+    /// Starts on the body of a parallel loop.
+    pub fn beside(&self, body: FunctionValue<'c>) -> Self {
+        Self {
+            shares_objects: true,
+            ..Self::start(self.translation, self.code, self.debug, self.f, body)
+        }
+    }
+
+    /// Comes back from the body of a parallel loop.
+    pub fn resume_lines(&mut self, inst: Inst) {
+        self.lines.iter().for_each(Lines::move_to_start);
+        self.move_to(inst);
+    }
+
+    fn start(
+        translation: &'a Translation<'a>,
+        code: &'a Code<'c>,
+        debug: Option<&'a Debug<'c>>,
+        f: &'a Function,
+        function: FunctionValue<'c>,
+    ) -> Self {
         code.enter(code.context.append_basic_block(function, ""));
         let lines = debug.and_then(|debug| debug.lines(code, f, function));
         let polls = f.all_insts().iter().any(|&inst| f[inst].op == Op::Poll);
@@ -60,13 +99,13 @@ impl<'a, 'c> Emitter<'a, 'c> {
             .sites()
             .map(|site| site.text.iter().map(Piece::slots).sum())
             .max();
-        let mut emitter = Self {
+        Self {
             translation,
             code,
             f,
             function,
-            context: params[0],
-            result_slots: (id == translation.unit.entry).then(|| params[2]),
+            context: function.get_params()[0],
+            result_slots: None,
             fuel: polls.then(|| code.local_slots(1)),
             message: code.local_slots(longest_message.unwrap_or(0)),
             scalars: FxHashMap::default(),
@@ -76,14 +115,10 @@ impl<'a, 'c> Emitter<'a, 'c> {
             cleanups: FxHashMap::default(),
             attempts: Vec::new(),
             labels: FxHashMap::default(),
+            shares_objects: false,
+            debug,
             lines,
-        };
-        match emitter.result_slots {
-            Some(_) => emitter.read_slots(params[1], f.params()),
-            None => emitter.bind(f.params(), &params[1..]),
         }
-        emitter.fetch_fuel();
-        emitter.region(f.body, None);
     }
 
     fn label(&self, values: &[Value]) -> Label<'c> {
@@ -155,6 +190,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 self.region(data.regions[0], None);
                 code.enter(code.block());
             }
+            Op::For(Schedule::Parallel) => self.parallel(inst),
             Op::For(schedule) => self.counted(inst, *schedule),
             Op::Call(callee) => self.call(inst, *callee),
             Op::Checked(_) | Op::Index | Op::Broadcast | Op::Check => self.check(inst),
@@ -192,7 +228,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::New(_) | Op::Get(_) | Op::Set(_) | Op::Same | Op::Address | Op::Freeze => {
                 self.object(inst);
             }
-            Op::Map | Op::Reduce | Op::Assign | Op::Suspend => {
+            Op::Map | Op::Reduce | Op::Assign | Op::Suspend | Op::Grain => {
                 unreachable!("`{}` has been lowered", data.op)
             }
             _ => self.bind(&data.results, &code.unpack(self.arithmetic(inst))),

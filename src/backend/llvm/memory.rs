@@ -131,7 +131,12 @@ impl<'c> Emitter<'_, 'c> {
                 self.write_slots(record, &[code.null(), code.int(0)]);
                 self.bind(results, &[record]);
             }
-            op @ (Op::Retain | Op::Release) if f[args[0]].ty == Ty::Object => {
+            Op::Retain if f[args[0]].ty == Ty::Object && self.shares_objects => {
+                self.count("pycc_retain_object", self.scalar(args[0]));
+            }
+            op @ (Op::Retain | Op::Release)
+                if f[args[0]].ty == Ty::Object && !self.shares_objects =>
+            {
                 code.count_object(self.scalar(args[0]), if *op == Op::Retain { 1 } else { -1 });
             }
             Op::Retain => self.count("pycc_retain", self.array(args[0]).owner),

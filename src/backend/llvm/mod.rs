@@ -12,6 +12,7 @@ mod memory;
 mod numbers;
 mod objects;
 mod optimize;
+mod parallel;
 mod rescue;
 mod support;
 pub mod target;

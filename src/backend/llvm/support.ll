@@ -5,6 +5,7 @@ declare hidden void @pycc_retain(ptr) nounwind willreturn
 declare hidden void @pycc_release(ptr) nounwind willreturn
 declare hidden void @pycc_keep(ptr) nounwind willreturn
 declare hidden noalias align 8 ptr @pycc_new_object(ptr, i64) nounwind willreturn memory(argmem: read, inaccessiblemem: readwrite)
+declare hidden void @pycc_retain_object(ptr) nounwind willreturn
 declare hidden void @pycc_release_object(ptr) nounwind willreturn
 declare hidden void @pycc_freeze(ptr) nounwind willreturn
 declare hidden void @pycc_raise(ptr, i32, ptr) #0
@@ -18,6 +19,7 @@ declare hidden ptr @pycc_payload(ptr) cold nounwind
 declare hidden void @pycc_resume(ptr, ptr, ptr) cold nounwind
 declare hidden i32 @pycc_poll(ptr) #0
 declare hidden i32 @pycc_stack_exhausted(ptr) #0
+declare hidden i32 @pycc_parallel(ptr, ptr, ptr, i64) nounwind
 declare hidden i32 @pycc_print(ptr, i32, ptr) nounwind
 
 attributes #0 = { cold nounwind memory(read, argmem: readwrite, inaccessiblemem: readwrite) }

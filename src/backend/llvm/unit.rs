@@ -23,6 +23,7 @@ use inkwell::{GlobalVisibility, OptimizationLevel};
 use super::code::Code;
 use super::debug::Debug;
 use super::function::Emitter;
+use super::parallel::body_name;
 use super::target::{self, failure};
 use super::{optimize, support};
 use crate::diagnostics::Diagnostic;
@@ -123,6 +124,22 @@ impl Translation<'_> {
             function.set_call_conventions(FAST_CALLING_CONVENTION);
             function
         };
+        self.describe(code, function);
+        for looped in f
+            .all_insts()
+            .into_iter()
+            .filter(|&it| f[it].op.is_parallel())
+        {
+            let params = [code.pointer(), code.pointer(), code.word()].map(Into::into);
+            let (name, ty) = (body_name(function, looped), status.fn_type(&params, false));
+            self.describe(
+                code,
+                code.module.add_function(&name, ty, Some(Linkage::Internal)),
+            );
+        }
+    }
+
+    fn describe(&self, code: &Code, function: FunctionValue) {
         let add = |place, name| {
             let kind = Attribute::get_named_enum_kind_id(name);
             function.add_attribute(place, code.context.create_enum_attribute(kind, 0));

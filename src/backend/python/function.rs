@@ -333,6 +333,17 @@ impl Writer<'_> {
         self.merge(&data.results, f.carried(inst));
     }
 
+    /// A parallel loop, whose chunks run in order here.
+    pub fn counted_with_cleanup(&mut self, inst: Inst) {
+        self.suite.attempts += 1;
+        self.nest("try", |this| this.counted(inst));
+        self.nest("except BaseException", |this| {
+            this.release(&this.f[inst].cleanup);
+            this.line("raise");
+        });
+        self.suite.attempts -= 1;
+    }
+
     /// Runs a region for each of some indices, and gives the name of the list of its elements.
     pub fn collect(&mut self, inst: Inst, indices: &str) -> String {
         self.assign(elements(inst), "[]");

@@ -33,6 +33,7 @@ impl<'a> Writer<'a> {
             Op::RangeLength => format!("range_length({})", self.arguments(args)),
             Op::RangeItem => format!("i8({} + {} * {})", x(0), x(2), x(3)),
             Op::Guard(guard) => self.guard(guard, args),
+            Op::Grain => x(1).to_owned(),
 
             Op::Checked(op) => return self.checked(inst, *op),
             Op::Index => {
@@ -176,7 +177,8 @@ impl<'a> Writer<'a> {
             Op::If => return self.branch(inst),
             Op::Block => return self.block(inst),
             Op::Loop => return self.endless(inst),
-            Op::For(_) => return self.counted(inst),
+            Op::For(_) if data.cleanup.is_empty() => return self.counted(inst),
+            Op::For(_) => return self.counted_with_cleanup(inst),
         };
         self.assign(results[0], value);
     }

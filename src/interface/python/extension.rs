@@ -130,6 +130,10 @@ fn method(image: &mut Image, module: &[Word], export: &Export) -> Method {
         image.text(&declaration(params, &[])),
         number(text_signature(params).is_none().into()),
         number(export.is_operator().into()),
+        vec![match export.nogil {
+            true => Word::Function("pycc_python_unlocked".to_owned()),
+            false => NULL,
+        }],
     ];
     Method {
         symbol: method_symbol(export),

@@ -15,9 +15,11 @@ from ..intrinsics import (
     fold,
     imag_part,
     is_constant,
+    is_parallel,
     layout_of,
     load,
     make_complex,
+    parallel_range,
     primitive,
     real_part,
     reinterpret,
@@ -29,13 +31,16 @@ from ..intrinsics import (
 from .broadcasting import stretch
 from .dtypes import kind
 from .reductions.walks import for_each
-from .shapes import Shape, is_known, product, rank_of
+from .shapes import Shape, is_known, product, rank_of, unraveled
 from .views import subarray
 
 # A constant length up to this is unrolled.
 SHORT = 8
 # Up to this many multiplications, a loop takes less time than calling the library.
 FEW_PRODUCTS = 125.0
+# Threads share a product in bands of at least this many rows or columns, and at most so many bands.
+NARROWEST_BAND = 96
+MOST_BANDS = 16
 
 
 def multiplied(a: Any, b: Any, batch: Shape) -> Any:
@@ -129,5 +134,23 @@ def _by_size(a: Any, b: Any) -> Any:
     def multiply(stack: Shape) -> None:
         call_runtime(routine, subarray(c, stack), subarray(a, stack), subarray(b, stack))
 
-    for_each(shape_of(a)[:-2], multiply)
+    if is_parallel():
+        _in_bands(routine, a, b, c)
+    else:
+        for_each(shape_of(a)[:-2], multiply)
     return c
+
+
+def _in_bands(routine: str, a: Any, b: Any, c: Any) -> None:
+    """The bands follow from the shapes alone, so that the rounding is the same on any threads."""
+    stacks, (m, n) = shape_of(c)[:-2], shape_of(c)[-2:]
+    bands = 1
+    while bands < MOST_BANDS and max(m, n) >= 2 * bands * NARROWEST_BAND:
+        bands *= 2
+    width = -(-max(m, n) // (8 * bands)) * 8
+    for task in parallel_range(range(product(stacks) * bands)):
+        stack, first = unraveled(task // bands, stacks), task % bands * width
+        rows = slice(first if m >= n else 0, first + width if m >= n else m)
+        columns = slice(0 if m >= n else first, n if m >= n else first + width)
+        target = subarray(c, stack)[rows, columns]
+        call_runtime(routine, target, subarray(a, stack)[rows], subarray(b, stack)[:, columns])

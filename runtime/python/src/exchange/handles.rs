@@ -7,10 +7,11 @@ use pycc_core::object::{self as heap, pycc_release_object};
 
 use super::addresses;
 use super::classes::CLASSES;
+use super::loans::Settlement;
 use crate::arguments::Reason;
 use crate::ffi::{self, PyMethodDef, PyObject, PyType_Slot, PyType_Spec};
 use crate::object::{Global, Object, Outcome, Raised, Ref, builtin, check, despite_error};
-use crate::tables::{Class, ExportedClass};
+use crate::tables::{Class, Export, ExportedClass};
 use crate::{errors, module};
 
 #[repr(C)]
@@ -30,6 +31,9 @@ static HANDLES: Global<Ref> = Global::new();
 /// The thread that is in a call with a handle among its arguments.
 static RUNNING: Global<libc::pthread_t> = Global::new();
 
+/// Set while that call may run without the GIL.
+static UNLOCKED: Global<()> = Global::new();
+
 /// The interpreter may have been finalized and started again since the last import.
 pub fn forget() {
     HANDLES.0.set(None);
@@ -47,22 +51,18 @@ pub struct Running;
 
 impl Turn {
     #[inline(always)]
-    pub fn take(self) -> Outcome<Running> {
+    pub fn take(self, export: &Export) -> Outcome<Running> {
         // SAFETY: this has no preconditions.
         let thread = unsafe { libc::pthread_self() };
         while let Some(running) = RUNNING.0.get() {
             if running == thread {
                 return Err(self.refuse());
             }
-            // SAFETY: nothing of Python's is used until the GIL is held again.
-            unsafe {
-                let state = ffi::PyEval_SaveThread();
-                libc::usleep(100);
-                ffi::PyEval_RestoreThread(state);
-            }
+            pause();
             check(ffi::PyErr_CheckSignals())?;
         }
         RUNNING.0.set(Some(thread));
+        UNLOCKED.0.set(export.unlock.map(drop));
         Ok(Running)
     }
 
@@ -80,6 +80,31 @@ impl Turn {
 impl Drop for Running {
     fn drop(&mut self) {
         RUNNING.0.set(None);
+        UNLOCKED.0.set(None);
+    }
+}
+
+fn pause() {
+    // SAFETY: nothing of Python's is used until the GIL is held again.
+    unsafe {
+        let state = ffi::PyEval_SaveThread();
+        libc::usleep(100);
+        ffi::PyEval_RestoreThread(state);
+    }
+}
+
+/// Whether another thread may be counting references to the objects of handles at this moment.
+#[inline(always)]
+fn are_in_use() -> bool {
+    // SAFETY: this has no preconditions.
+    UNLOCKED.0.get().is_some() && RUNNING.0.get() != Some(unsafe { libc::pthread_self() })
+}
+
+/// Comes before changing such a count.
+#[inline(always)]
+pub fn wait() {
+    while are_in_use() {
+        pause();
     }
 }
 
@@ -95,6 +120,10 @@ pub unsafe fn pass(value: Ref, class: &Class, slots: *mut u64) -> Result<Turn, R
             class.own.0.get() == Some(value.class()) || slot(ffi::PY_TP_DEALLOC) == free as _;
         if !is_handle || !ptr::eq((*handle).class, class) {
             return Err(Reason::Type);
+        }
+        while are_in_use() {
+            pause();
+            check(ffi::PyErr_CheckSignals())?;
         }
         if (*handle).object.is_null() {
             return Err(errors::raise(ffi::PyExc_StopIteration, "").into());
@@ -149,13 +178,15 @@ pub unsafe fn object(class: &'static Class, slots: *const u64) -> Outcome<Object
 /// # Safety
 /// It is a handle.
 unsafe fn let_go(handle: Ref) {
-    let handle = handle.cast::<Handle>();
+    let (handle, _settlement) = (handle.cast::<Handle>(), Settlement);
     // SAFETY: the caller vouches for the handle, which has a reference to any object in it.
     unsafe {
         if let (Some(key), Some(handles)) = ((*handle).key.take(), HANDLES.0.get()) {
             despite_error(|| ffi::PyDict_DelItem(handles, key.borrow()));
         }
-        pycc_release_object(core::mem::take(&mut (*handle).object));
+        let object = core::mem::take(&mut (*handle).object);
+        wait();
+        pycc_release_object(object);
     }
 }
 

@@ -1,9 +1,14 @@
 //! Array arguments that compiled code may keep.
 //!
 //! The owner of each is a *loan*: a block that holds a reference to the argument, and a copy of
-//! its slots by which to recognise it.
+//! its slots by which to recognise it. A loan may end on a thread that does not have the GIL, so
+//! that only lists it, and a `Settlement` lets go of the argument.
 
-use pycc_core::memory::{Owner, pycc_allocate};
+use core::ptr::{self, NonNull};
+use core::sync::atomic::AtomicPtr;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use pycc_core::memory::{Owner, pycc_allocate, pycc_release};
 
 use super::addresses::dict;
 use crate::arrays::Known;
@@ -32,11 +37,44 @@ pub fn lend(array: Known) -> Outcome<Owner> {
     Ok(owner)
 }
 
+/// The loans that have ended, in a chain through their `slots`.
+static ENDED: AtomicPtr<Known> = AtomicPtr::new(ptr::null_mut());
+
 /// # Safety
-/// This is the data of a loan that nothing refers to. Compiled code holds the GIL.
+/// This is the data of a loan, and the caller gives up the only reference to it.
 unsafe fn end(loan: *mut u8) {
-    // SAFETY: `lend` wrote it, and took this reference.
-    unsafe { ffi::Py_DecRef(loan.cast::<Known>().read().object) }
+    let loan = loan.cast::<Known>();
+    let _ = ENDED.fetch_update(Release, Relaxed, |next| {
+        // SAFETY: nothing else reaches the loan until it is listed.
+        unsafe { (*loan).slots = next.cast() };
+        Some(loan)
+    });
+}
+
+/// To be dropped after releasing what may have held loans.
+#[derive(Default)]
+pub struct Settlement;
+
+impl Drop for Settlement {
+    #[inline]
+    fn drop(&mut self) {
+        if !ENDED.load(Relaxed).is_null() {
+            settle();
+        }
+    }
+}
+
+fn settle() {
+    let mut next = ENDED.swap(ptr::null_mut(), Acquire);
+    while let Some(loan) = NonNull::new(next) {
+        // SAFETY: `lend` wrote it and took this reference, and the chain had the block's.
+        unsafe {
+            let known = loan.read();
+            next = known.slots.cast_mut().cast();
+            pycc_release(Owner::of(loan.as_ptr().cast()));
+            ffi::Py_DecRef(known.object);
+        }
+    }
 }
 
 /// `earlier` is a dict of the call's other results, so that one array gives one object.

@@ -24,6 +24,7 @@ use crate::tables::{ArrayForm, Class, Export, Form, ObjectForm, Overload, Type};
 use crate::{exact, ffi, results};
 use copies::Copies;
 use handles::Turn;
+use loans::Settlement;
 
 /// # Safety
 /// As for `pycc_python_call`, but `scratch` ends with room for a second result instead of arrays.
@@ -106,13 +107,15 @@ unsafe fn run_method(
     overload: &'static Overload,
     scratch: *mut u64,
 ) -> Outcome<Object> {
+    let _settlement = Settlement;
     // SAFETY: the caller vouches for the slots, and `pass` leaves a reference in the first.
     unsafe {
         let turn = handles::pass(receiver, class, scratch).map_err(handles::refused)?;
         let results = scratch.add(export.argument_slots);
-        let outcome = turn
-            .take()
-            .and_then(|_running| call::run(export, overload, true, scratch, results));
+        let running = turn.take(export);
+        let outcome = (running.as_ref().map_err(|_| Raised))
+            .and_then(|_| call::run(export, overload, true, scratch, results));
+        handles::wait();
         heap::pycc_release_object(scratch.cast::<heap::Object>().read());
         match exact::result(&overload.result.form, outcome?) {
             Some(number) => number.ok_or(Raised),
@@ -130,7 +133,7 @@ unsafe fn exchange(call: &Call, export: &'static Export, scratch: *mut u64) -> O
         let Ok((overload, contiguous)) = call::prepare(&mut exchange, export, call, scratch) else {
             return declined(export);
         };
-        let _running = exchange.turn.map(Turn::take).transpose()?;
+        let _running = exchange.turn.map(|it| it.take(export)).transpose()?;
         let run = |results| call::run(export, overload, contiguous, scratch, results);
         let renew = |node| {
             scratch
@@ -172,10 +175,15 @@ pub struct Exchange {
     arrays: Option<Object>,
     /// Set if an argument is a handle.
     turn: Option<Turn>,
+    /// It is dropped last.
+    _settlement: Settlement,
 }
 
 impl Drop for Exchange {
     fn drop(&mut self) {
+        if self.turn.is_some() {
+            handles::wait();
+        }
         if let Some((types, slots)) = self.arguments {
             // SAFETY: `start` cleared the slots, and whatever was put there has a reference.
             unsafe { results::release(types, slots) };

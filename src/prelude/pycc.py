@@ -1,0 +1,11 @@
+"""What compiled code can import from the `pycc` package."""
+
+from typing import Any
+
+from .intrinsics import parallel_range
+
+__all__ = ["prange"]
+
+
+def prange(*bounds: Any) -> range:
+    return parallel_range(range(*bounds))

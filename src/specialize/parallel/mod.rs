@@ -1,0 +1,259 @@
+//! Loops over `prange`.
+//!
+//! The source says which variables are [totals]. The loop is then built once as an ordinary one, to
+//! [plan] from its IR, and again in [chunks](crate::ir::Builder::chunks):
+//!
+//! ```python
+//! for chunk in range(count):          # on any threads
+//!     if chunk > 0: s = -0.0
+//!     for i in range(*bounds(chunk)): s += a[i]
+//!     parts[chunk] = s
+//! s = parts[0] + parts[1] + ...
+//! ```
+//!
+//! A loop that does something whose order shows stays an ordinary one, with a warning.
+
+mod parts;
+mod plan;
+mod races;
+mod rehearsal;
+mod totals;
+
+use super::control::forget;
+use super::value::{Static, Tag, Value};
+use super::{Eval, Specializer, Stop};
+use crate::diagnostics::Diagnostic;
+use crate::hir::{self, Expr, Stmt};
+use crate::ir::{self, Binary, CHUNK_BITS, End, Op, Schedule, Structured, Ty};
+use plan::{Obstacle, Plan, Trial};
+use totals::{Role, Variables};
+
+/// Totals that are arrays get at most 2 to this power of copies, and fewer where those would have
+/// more than 2 to the other power of elements together.
+const COPY_BITS: i64 = 6;
+const COPIED_ELEMENT_BITS: i64 = 24;
+
+/// Assigns an item to the target of a loop, and runs its body.
+type Visit<'a, 's> = dyn FnMut(&mut Specializer<'s>, Eval) -> Eval<()> + 'a;
+
+pub struct Prange<'a, 's> {
+    pub stmt: &'a Stmt,
+    pub target: &'a Expr,
+    pub looped: &'a hir::Loop,
+    pub range: &'a Value,
+    pub visit: &'a mut Visit<'a, 's>,
+}
+
+impl Value {
+    /// The `parallel_range` intrinsic, which marks a range with a fourth part.
+    pub(super) fn as_parallel(&self) -> Self {
+        Self::compound(
+            Tag::Range,
+            self.parts()
+                .take(3)
+                .cloned()
+                .chain([Self::Static(Static::None)]),
+        )
+    }
+
+    pub(super) fn is_parallel_range(&self) -> bool {
+        matches!(self, Self::Compound(Tag::Range, parts) if parts.len() > 3)
+    }
+}
+
+impl<'s> Specializer<'s> {
+    /// Gives false, and builds nothing, if the loop is to be an ordinary one.
+    pub(super) fn parallel_loop(&mut self, prange: &mut Prange<'_, 's>) -> Eval<bool> {
+        // Numba treats an inner `prange` as a `range`, and so asks nothing of it.
+        if self.globals.horizon().is_some() || (self.cx.is_in_chunk && self.is_numba()) {
+            return Ok(false);
+        }
+        let variables = self.variables(prange.stmt, prange.target, prange.looped)?;
+        if self.cx.is_in_chunk {
+            return Ok(false);
+        }
+        match self.trial(prange, &variables) {
+            Some(Ok(plan)) => return self.in_chunks(prange, &variables, &plan).map(|()| true),
+            Some(Err(Obstacle::Error(error))) => return self.stop(error),
+            Some(Err(Obstacle::Order(what, span))) if !self.in_prelude() => {
+                let message = format!("this `prange` loop runs on one thread, since it {what}");
+                let warning = Diagnostic::warning(message).at(self.cx.at);
+                (self.diagnostics).push(if span == self.cx.at {
+                    warning
+                } else {
+                    warning.label(span, "here")
+                });
+            }
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    /// Gives nothing for a loop that has errors.
+    fn trial(
+        &mut self,
+        prange: &mut Prange<'_, 's>,
+        variables: &Variables,
+    ) -> Option<Result<Plan, Obstacle>> {
+        let (stmt, looped, at) = (prange.stmt, prange.looped, self.cx.at);
+        let before = Vec::from_iter(self.locals().into_iter().map(|it| it.value));
+        let mut guards = self.frame().rescues.guards.iter();
+        if guards.any(|(_, handler)| stmt.binds.iter().any(|it| !handler.dead.contains(it))) {
+            return Some(Err(Obstacle::Order(
+                "assigns a variable that is read after an exception",
+                at,
+            )));
+        }
+        let (mut verdict, pending, reported) =
+            (None, self.cx.pending.len(), self.diagnostics.len());
+        self.attempt(&mut |this| {
+            let bounds = this.prange_bounds(prange.range)?;
+            this.chunk(prange, variables, bounds)?;
+            let region = this.b().region();
+            let mut insts = this.f()[region].insts.iter().copied();
+            let inst = insts.rfind(|&it| matches!(this.f()[it].op, Op::For(_)));
+            if let Some(inst) = inst.filter(|_| !this.has_errors_since(reported)) {
+                let before = before.clone();
+                this.cx.at = at;
+                verdict = Some(match this.cx.pending.len() > pending {
+                    true => Err(Obstacle::Order("has a `break` or a `return`", at)),
+                    false => this.plan_threads(
+                        &Trial {
+                            looped,
+                            inst,
+                            before,
+                        },
+                        variables,
+                    ),
+                });
+            }
+            Err(Stop::Reported)
+        });
+        self.cx.at = at;
+        verdict
+    }
+
+    fn prange_bounds(&mut self, range: &Value) -> Eval<[ir::Value; 2]> {
+        match self.unit_range(range) {
+            Some(bounds) => Ok(bounds),
+            None => Ok([self.b().int(0), self.items_to_visit(range)?.length]),
+        }
+    }
+
+    /// Some of the iterations, in order. An exception leaves the whole statement before it is caught.
+    fn chunk(
+        &mut self,
+        prange: &mut Prange<'_, 's>,
+        variables: &Variables,
+        bounds: [ir::Value; 2],
+    ) -> Eval<()> {
+        let guards = std::mem::take(&mut self.frame().rescues.guards);
+        self.cx.is_in_chunk = true;
+        let outcome = self.carry_locals(prange.stmt, Some(bounds), &mut |this, counter| {
+            forget(&mut this.frame().locals, &variables.private);
+            let item = match this.unit_range(prange.range) {
+                Some(_) => Ok(Value::int(counter)),
+                None => this.item(prange.range, counter),
+            };
+            (prange.visit)(this, item)
+        });
+        self.cx.is_in_chunk = false;
+        self.frame().rescues.guards = guards;
+        outcome
+    }
+
+    fn in_chunks(
+        &mut self,
+        prange: &mut Prange<'_, 's>,
+        variables: &Variables,
+        plan: &Plan,
+    ) -> Eval<()> {
+        let (totals, at, zero) = (&plan.totals[..], self.cx.at, self.b().int(0));
+        let (bounds, seeds) = (self.prange_bounds(prange.range)?, self.seeds(totals)?);
+        let chunks = self.cut(bounds, plan);
+        let mut shelf = self.shelf(chunks.count, plan.has_counted_totals);
+        let (before, inst) = (self.locals(), self.b().reserve());
+        self.b().loop_site = Some(self.here());
+        let chunk = self.b().open_counted(inst, zero, chunks.count, &[])[0];
+        let is_later = self.b().compare(crate::types::Comparison::Ne, chunk, zero);
+        let mut run = |this: &mut Self| {
+            this.branch(is_later, |this, is_later| match is_later {
+                true => this.start_afresh(totals, &seeds),
+                false => Ok(Value::NONE),
+            })?;
+            let bounds = this.b().bounds_in(&chunks, chunk)[0];
+            this.chunk(prange, variables, bounds)?;
+            this.cx.at = at;
+            let parts = this.current_parts(totals);
+            this.shelve(
+                &mut shelf,
+                chunk,
+                Value::tuple(parts.iter().map(|it| it.value.clone())),
+            )?;
+            this.b().set_end(End::Next(inst, ir::Values::new()));
+            Ok(parts)
+        };
+        let outcome: Eval<_> = run(self);
+        let region = self.b().close();
+        (self.b()).place(
+            inst,
+            Op::For(Schedule::Parallel),
+            &[zero, chunks.count],
+            &[region],
+            &[],
+        );
+        self.set_locals(before);
+        let mut first = outcome?;
+        for (binding, part) in first.iter_mut().zip(self.unshelve(&shelf, zero)?) {
+            binding.value = part;
+        }
+        let mut forms = Vec::from_iter(first.iter().map(|it| self.form(&it.value)));
+        let later = Some([self.b().int(1), chunks.count]);
+        let joined = self.settle(later, &first, &mut forms, &mut |this, chunk, earlier| {
+            let parts = this.unshelve(&shelf, chunk)?;
+            this.joined_parts(totals, earlier, &parts)
+        })?;
+        // The locals that are no totals have no use any more, and arrays of bins are as they were.
+        forget(&mut self.frame().locals, &prange.stmt.binds);
+        for (total, binding) in totals.iter().zip(joined) {
+            if prange.stmt.binds.contains(&total.local) {
+                *self.frame().local(total.local) = binding;
+            }
+        }
+        Ok(())
+    }
+
+    fn cut(&mut self, bounds: [ir::Value; 2], plan: &Plan) -> ir::Chunks {
+        let gathered = plan
+            .totals
+            .iter()
+            .filter(|it| matches!(it.role, Role::Gathered(..)));
+        let leaves =
+            Vec::from_iter(gathered.flat_map(|it| self.frame().local(it.local).value.leaves()));
+        let b = self.b();
+        let (iterations, mut copied, mut bits) =
+            (b.iterations(&[bounds]), b.int(0), b.int(CHUNK_BITS));
+        for array in leaves {
+            if b.f[array].ty.is_array() {
+                let shape = b.shape(array);
+                let size = b.product(&shape);
+                copied = b.binary(Binary::Add, copied, size);
+                let (all, used, most) = (
+                    b.int(COPIED_ELEMENT_BITS),
+                    b.bit_length(copied),
+                    b.int(COPY_BITS),
+                );
+                let spare = b.exact(Binary::Sub, all, used);
+                let spare = b.at_least(spare, 1);
+                bits = b.binary(Binary::Min, spare, most);
+            }
+        }
+        let mut least = b.exact(Binary::Sub, iterations.bits, bits);
+        for pair in &plan.rivals {
+            let overlap = b.pure(Op::Conflicts { elementwise: false }, pair, Ty::BOOL);
+            least = b.select(overlap, iterations.bits, least);
+        }
+        let grain = b.open_grain(&iterations, least, copied);
+        b.chunks(&iterations, grain)
+    }
+}
