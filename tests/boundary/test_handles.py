@@ -39,7 +39,7 @@ EXPORTS = {
 def built():
     emit = ["extension", "bytecode", "shared"]
     exports = EXPORTS | {"report": "(Stats, i8)"}
-    return build(HERE / "stats.py", exports, name="stats", emit=emit)
+    return build(HERE / "stats.py", exports, name="stats", emit=emit, cpu="portable")
 
 
 @pytest.fixture(params=["native", "bytecode"])
