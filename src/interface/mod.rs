@@ -4,13 +4,14 @@
 //! header and stub that describe the same functions to their callers.
 
 mod c;
+mod loops;
 mod model;
 mod python;
 mod tables;
 mod text;
 
 pub use c::{CApi, CFunction, Leaf, LeafType, Library, Package, check_c};
-pub use model::{Export, Frame, Member, Module, Overload, Param, Role, Site, Variable};
+pub use model::{Export, Frame, Member, Module, Overload, Param, Role, Site, Ufunc, Variable};
 pub use python::{
     Described, Extension, declaration, default_source, description, dtype_source, errors, stub,
 };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::diagnostics::Span;
-use crate::types::{Class, ErrorClass, Literal, Piece, Type};
+use crate::types::{Class, Cores, Dtype, ErrorClass, Literal, Piece, Type};
 
 #[derive(Clone, Debug)]
 pub struct Module {
@@ -37,6 +37,7 @@ pub struct Export {
     /// For a member, that of the manifest's export, a dot, and more.
     pub symbol: String,
     pub member: Option<Member>,
+    pub ufunc: Option<Ufunc>,
     /// The position of the manifest's export that it comes from.
     pub listed: usize,
     /// Where its function is.
@@ -46,6 +47,18 @@ pub struct Export {
     pub overloads: Vec<Overload>,
     /// Whether a call from Python lets go of the GIL.
     pub nogil: bool,
+}
+
+/// Each overload of a ufunc is an inner loop, and each parameter an operand: an array whose first
+/// axis is the loop's. The contiguous entry points are for cores that are all in C order.
+#[derive(Clone, Debug)]
+pub struct Ufunc {
+    pub cores: Cores,
+    pub is_generalized: bool,
+    /// A number, `None` or `"reorderable"`.
+    pub identity: Literal,
+    /// For each overload and parameter, the rank of the array that the function takes, if it is one.
+    pub ranks: Vec<Vec<Option<usize>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +81,15 @@ pub enum Role {
 impl Module {
     pub fn functions(&self) -> impl Iterator<Item = &Export> {
         self.exports.iter().filter(|it| it.member.is_none())
+    }
+
+    /// All exports but the ufuncs.
+    pub fn callables(&self) -> impl Iterator<Item = &Export> {
+        self.exports.iter().filter(|it| it.ufunc.is_none())
+    }
+
+    pub fn ufuncs(&self) -> impl Iterator<Item = (&Export, &Ufunc)> {
+        (self.exports.iter()).filter_map(|it| Some((it, it.ufunc.as_ref()?)))
     }
 
     /// The classes whose instances have handles, each with its members.
@@ -148,6 +170,11 @@ impl Role {
 }
 
 impl Overload {
+    /// Those of a ufunc's operands.
+    pub fn dtypes(&self) -> impl Iterator<Item = Dtype> {
+        self.params.iter().filter_map(Type::element)
+    }
+
     /// Those of its parameters and result, and their parts.
     pub fn types(&self) -> impl Iterator<Item = &Type> {
         self.params

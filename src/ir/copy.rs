@@ -18,6 +18,11 @@ pub trait Edit<'a>: Sized {
 
     /// Builds what comes first in the body of a `Loop` or a `For`.
     fn iteration(_: &mut Copier<'a, Self>, _: Inst) {}
+
+    /// What stands for the end of a region that raises.
+    fn raising(&self) -> Option<End> {
+        None
+    }
 }
 
 /// No changes but the builder's own.
@@ -128,12 +133,10 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         (self.source.values).extend(old.iter().copied().zip(new.iter().copied()));
     }
 
-    /// Copies a region's code into the open region, and gives what it yields.
-    pub fn region(&mut self, region: Region, params: &[Value]) -> Step {
+    pub fn insts(&mut self, insts: &[Inst]) -> Step<()> {
         let f = self.source.f;
-        self.bind(&f[region].params, params);
         let outside = self.b.location.clone();
-        for &inst in &f[region].insts {
+        for &inst in insts {
             if f[inst].op.repeats() {
                 self.b.loop_site = self.site(inst);
             }
@@ -142,6 +145,14 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
             self.bind(&f[inst].results, &results);
         }
         self.b.location = outside;
+        Ok(())
+    }
+
+    /// Copies a region's code into the open region, and gives what it yields.
+    pub fn region(&mut self, region: Region, params: &[Value]) -> Step {
+        let f = self.source.f;
+        self.bind(&f[region].params, params);
+        self.insts(&f[region].insts)?;
         let values = self.values(f[region].end.values());
         let end = match (&f[region].end, &self.source.call) {
             (End::Yield(_), _) => return Ok(values),
@@ -149,6 +160,7 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
             (End::Next(looped, _), _) => End::Next(self.source.labels[looped], values),
             (End::Return(_), Some((exit, _))) => End::Exit(*exit, values),
             (End::Return(_), None) => End::Return(values),
+            (End::Raise(..), _) if let Some(instead) = self.edit.raising() => instead,
             (End::Raise(site, _), _) => End::Raise(self.moved(site), values),
             (End::Unreachable, _) => End::Unreachable,
         };

@@ -3,6 +3,7 @@
 mod borrows;
 mod checks;
 mod coalesce;
+mod deferral;
 mod facts;
 mod flatten;
 mod footprint;
@@ -34,6 +35,7 @@ pub const LOOPS: Stage = Stage {
         Pass::of::<storage::PlaceTemporaries>(),
         Pass::of::<checks::RemoveChecks>(),
         Pass::of::<unchecked::TrustIndices>(),
+        Pass::of::<deferral::DeferChecks>(),
         Pass::of::<flatten::FlattenBranches>(),
         Pass::of::<polls::AddPolls>(),
     ],

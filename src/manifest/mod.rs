@@ -6,9 +6,10 @@ mod modules;
 mod settings;
 mod signature;
 mod table;
+mod ufuncs;
 
 pub use document::{MANIFEST, find, load, parse, require_vacant};
-pub use model::{CAbi, Emit, Export, Module, Names, Options, Signature};
+pub use model::{CAbi, Emit, Export, Module, Names, Options, Signature, Ufunc};
 pub use signature::{annotation, is_signature, parse as parse_signature, unknown_type};
 
 /// For editors. A test holds it to the keys and values that are read here.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::diagnostics::Span;
-use crate::types::{Arithmetic, Type};
+use crate::types::{Arithmetic, Cores, Literal, Type};
 
 #[derive(Clone, Debug, Hash)]
 pub struct Module {
@@ -48,12 +48,43 @@ pub struct Export {
     pub signatures: Vec<Signature>,
     /// Set if it is a class. The signatures of a method leave `self` out.
     pub methods: Option<Vec<Export>>,
+    /// Set if it is a ufunc or a gufunc. Its signatures are in the order in which NumPy tries them.
+    pub ufunc: Option<Ufunc>,
     /// The module and the name of a function that makes arguments for `pycc verify`.
     pub inputs: Option<(Option<String>, String)>,
     pub options: Options,
     pub c_abi: CAbi,
     /// Where the export itself sets `c-abi`, rather than inheriting it.
     pub c_abi_span: Option<Span>,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Ufunc {
+    /// The layout of a gufunc.
+    pub cores: Option<Cores>,
+    pub identity: Option<(Identity, Span)>,
+}
+
+/// What a reduction starts from.
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Identity {
+    /// Its first element, though the order of the others does not matter.
+    Reorderable,
+    Bool(bool),
+    Int(i64),
+    /// By its bits.
+    Float(u64),
+}
+
+impl Identity {
+    pub fn literal(self) -> Literal {
+        match self {
+            Self::Reorderable => Literal::Str("reorderable".to_owned()),
+            Self::Bool(truth) => Literal::Bool(truth),
+            Self::Int(value) => Literal::Int(value.into()),
+            Self::Float(bits) => Literal::Float(f64::from_bits(bits)),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Hash)]

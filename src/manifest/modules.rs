@@ -8,6 +8,7 @@ use super::model::{Export, Module, Signature};
 use super::settings::Settings;
 use super::signature;
 use super::table::{Entry, Table};
+use super::ufuncs::{self, Kind};
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources, Span};
 
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del
@@ -91,6 +92,9 @@ fn export(
         entry
     };
     export.signatures = signatures(listed, sources, diagnostics);
+    if let Some(ufunc) = &export.ufunc {
+        export.signatures = ufuncs::arrange(ufunc, export.signatures, diagnostics);
+    }
     (!export.signatures.is_empty()).then_some(export)
 }
 
@@ -102,6 +106,7 @@ fn bare_export(entry: &Entry, inherited: &Settings) -> Export {
         span: entry.key_span,
         signatures: Vec::new(),
         methods: None,
+        ufunc: None,
         inputs: None,
         options: inherited.options,
         c_abi: inherited.c_abi,
@@ -137,14 +142,19 @@ fn read_details<'a>(
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Entry<'a>> {
-    let (kinds, refused) = (
-        [("function", false), ("class", true)],
-        ["ufunc", "gufunc", "kernel"],
+    let kinds = [
+        ("function", Kind::Function),
+        ("class", Kind::Class),
+        ("ufunc", Kind::Ufunc),
+        ("gufunc", Kind::Gufunc),
+    ];
+    let kind = table.take("kind");
+    let kind =
+        diagnostics.keep(kind.map_or(Ok(Kind::Function), |it| it.choice(&kinds, &["kernel"])))?;
+    let (is_class, ufunc) = (
+        kind == Kind::Class,
+        diagnostics.keep(ufuncs::read(kind, &mut table)),
     );
-    let is_class = table
-        .take("kind")
-        .map_or(Ok(false), |kind| kind.choice(&kinds, &refused));
-    let is_class = diagnostics.keep(is_class)?;
     let listed = diagnostics.keep(table.require("signature", "this export"));
     let function = table.take("function");
     let inputs = table.take("inputs");
@@ -166,6 +176,7 @@ fn read_details<'a>(
         );
     }
     table.report_unknown_keys(diagnostics);
+    export.ufunc = ufunc?;
     if let Some(function) = function {
         (export.module, export.function) = diagnostics.keep(function_path(&function))?;
         export.span = function.span;

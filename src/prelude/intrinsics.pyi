@@ -216,6 +216,30 @@ def call_runtime(name: str, target: Any, /, *operands: Any) -> None:
     Each is passed as a pointer to its data pointer, shape and byte strides. Raises MemoryError.
     """
 
+# Ufuncs of the user's functions.
+
+def examined(function: Any, /, *operands: Any) -> tuple[Any, str, bool, bool]:
+    """What a call would give for numbers of these classes, or for arrays like these. None is made.
+
+    That is the class of its result or a tuple of classes (None for anything else), the type of its
+    result for messages, whether it changes nothing but its arguments, and whether it has loops.
+    """
+
+def declaration_of(function: Any, /) -> tuple[str, int]:
+    """Its name, and how many parameters can be given by position."""
+
+def parsed_layout(text: str, /) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+    """The cores of a gufunc's inputs and of its outputs: a name or a length for each axis."""
+
+def each_independently(length: int, visit: Callable[[int], Any], /) -> None:
+    """`visit(i)` for each position. No call may read or write what another writes."""
+
+def each_in_turn(length: int, visit: Callable[[int], Any], /) -> None:
+    """`visit(i)` for each position in order, in a loop that is not worth vectorising."""
+
+def is_disturbed(source: Any, target: Any, /) -> bool:
+    """False only if a store to an element of the target changes no other element of the source."""
+
 # Exceptions.
 
 def error_type(error: Any, /) -> Any: ...

@@ -1,9 +1,10 @@
-//! Copies small functions, and those that are called once, into their callers.
+//! Copies into their callers the functions that are small, are called once, or would keep a loop
+//! from vectorising.
 
 use rustc_hash::FxHashSet;
 
 use super::{Context, Rewrite};
-use crate::ir::{Copier, Edit, Function, FunctionId, Inst, Op, Step, Unit};
+use crate::ir::{Copier, Edit, Function, FunctionId, Inst, Op, Schedule, Step, Unit};
 
 /// A function of at most this many instructions is copied to every call.
 const SMALL: usize = 250;
@@ -27,7 +28,7 @@ impl Rewrite for Inline {
             .values()
             .flat_map(Function::callees)
             .collect();
-        let mut size = f.all_insts().len();
+        let (mut size, in_vector_loops) = (f.all_insts().len(), in_vector_loops(f));
         let calls = f.all_insts().into_iter().filter(|&inst| {
             let Op::Call(id) = f[inst].op else {
                 return false;
@@ -35,7 +36,9 @@ impl Rewrite for Inline {
             let callee = &unit.functions[&id];
             let added = callee.all_insts().len();
             let is_only_call = all_calls.iter().filter(|&&other| other == id).count() == 1;
-            let is_cheap = added <= SMALL && size + added <= LARGE;
+            let is_cheap = (added <= SMALL
+                || (in_vector_loops.contains(&inst) && is_straight(callee)))
+                && size + added <= LARGE;
             let chosen = match unit.is_recursive(id) {
                 true => {
                     id == context.current && added * callee.callees().count() <= SMALL_RECURSION
@@ -52,6 +55,25 @@ impl Rewrite for Inline {
         let unit = &context.unit;
         *f = Copier::run(f, Inliner { unit, calls });
     }
+}
+
+/// What is computed for each element of a `Map`, or of an innermost loop of independent iterations.
+fn in_vector_loops(f: &Function) -> FxHashSet<Inst> {
+    let is_loop = |&it: &Inst| matches!(f[it].op, Op::Map | Op::For(Schedule::Independent));
+    let bodies = f
+        .all_insts()
+        .into_iter()
+        .filter(is_loop)
+        .map(|it| f.inside(it));
+    (bodies.filter(|body| !body.iter().any(|&it| f[it].op.repeats())))
+        .flatten()
+        .collect()
+}
+
+/// Whether a loop that holds a copy of it could vectorise.
+fn is_straight(f: &Function) -> bool {
+    let hinders = |op: &Op| op.repeats() || op.is_bulk() || *op == Op::Print;
+    !f.all_insts().iter().any(|&it| hinders(&f[it].op))
 }
 
 struct Inliner<'a> {

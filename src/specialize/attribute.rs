@@ -16,6 +16,11 @@ fn is_getter(value: &Value) -> bool {
 
 impl Specializer<'_> {
     pub(super) fn attribute(&mut self, object: &Value, name: &Name) -> Eval {
+        if let Some(ufunc) = self.exported_ufunc(object)?
+            && ufunc.field(name).is_some()
+        {
+            return self.attribute(&ufunc, name);
+        }
         let position = |names: &[&str]| names.iter().position(|known| *known == &**name);
         let (found, known): (_, Vec<Name>) = match object {
             &Value::Static(Static::Module(module)) if self.in_prelude() => {

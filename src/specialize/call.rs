@@ -123,6 +123,9 @@ impl Specializer<'_> {
     ) -> Eval {
         let plain = self.plain_arguments(callee, args, keywords)?;
         let (args, keywords) = plain.as_ref().map_or((args, keywords), |it| (&it.0, &it.1));
+        if let Some(ufunc) = self.called_ufunc(callee, args, keywords)? {
+            return self.call_as(written, &ufunc, args, keywords);
+        }
         let with_first = |first: &Value| [std::slice::from_ref(first), args].concat();
         match callee {
             Value::Compound(Tag::Function(function), held) => {

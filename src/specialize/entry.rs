@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::crossing::{Position, slot_types};
 use super::export::Bodies;
-use super::targets::{Plan, Target};
+use super::targets::Plan;
 use super::value::{Tag, Value};
 use super::{Context, Eval, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Span};
@@ -103,7 +103,7 @@ impl Specializer<'_> {
         Some(unit)
     }
 
-    fn check_arity(&self, export: &Export, count: usize) -> Eval<()> {
+    pub(super) fn check_arity(&self, export: &Export, count: usize) -> Eval<()> {
         let params = &export.params;
         let required =
             (params.iter().rposition(|it| it.default.is_none())).map_or(0, |last| last + 1);
@@ -165,10 +165,7 @@ impl Specializer<'_> {
         let mut value = self.call(&callee, &args, &keywords)?;
         self.cx.converting = Some(ir::Frame {
             span: export.defined,
-            function: match &entry.plan.target {
-                Target::Global(_, name) => name.as_str().into(),
-                _ => export.name().into(),
-            },
+            function: entry.plan.function_name().into(),
         });
         if let Some(ty) = self.generator_result(&mut value, entry.result.as_ref(), export)? {
             entry.result = Some(ty);

@@ -62,6 +62,7 @@ pub fn specialize<'s>(
             classes,
             mutations: Default::default(),
             boundary: Default::default(),
+            ufuncs: Default::default(),
             globals: Default::default(),
             imported,
             instances: Default::default(),
@@ -201,6 +202,9 @@ impl Specializer<'_> {
         if Vec::from_iter(classes().map(declare)).contains(&None) {
             return Default::default();
         }
+        for (position, export) in listed.iter().enumerate() {
+            self.for_listed(export, |this| this.declare_ufunc(source, export, position));
+        }
         let mut plans = VecDeque::new();
         for (position, export) in listed.iter().enumerate() {
             plans.extend(self.for_listed(export, |this| this.plan(source, export, position)));
@@ -267,6 +271,9 @@ impl Specializer<'_> {
 
     fn export(&mut self, plan: &Plan) -> Eval<(interface::Export, Vec<Bodies>)> {
         let (mut export, mut bodies) = (self.outline(plan)?, Vec::new());
+        if let Some(declared) = self.ufuncs.get(&plan.listed).cloned() {
+            return self.ufunc_export(plan, &declared, export);
+        }
         self.diagnostics
             .extend(unusable_defaults(plan, &export.params));
         for signature in &plan.signatures {

@@ -40,9 +40,11 @@ mod guards;
 mod handlers;
 mod heap;
 mod imported;
+mod inner_loops;
 mod instance;
 mod intrinsics;
 mod iteration;
+mod kernels;
 mod keywords;
 mod lists;
 mod lookup;
@@ -68,6 +70,7 @@ mod synthesis;
 mod tables;
 mod targets;
 mod text;
+mod ufuncs;
 mod unification;
 mod value;
 mod wrappers;
@@ -168,6 +171,7 @@ struct Specializer<'s> {
     classes: classes::Classes,
     mutations: mutation::Mutations,
     boundary: declared::Boundary,
+    ufuncs: ufuncs::Ufuncs,
     globals: globals::Globals,
     imported: Option<imported::Imported<'s>>,
     instances: instance::Instances,

@@ -127,7 +127,7 @@ impl Specializer<'_> {
             }
             ("jitted", [function, options]) => self.jitted(function, options)?,
             ("parsed_signature", [Value::Static(Str(text))]) => self.parsed_signature(text)?,
-            _ => return self.array_intrinsic(name, args),
+            _ => return self.kernel_intrinsic(name, args),
         })
     }
 

@@ -37,6 +37,14 @@ pub enum Target {
 }
 
 impl Plan {
+    /// What a traceback calls its function.
+    pub fn function_name(&self) -> &str {
+        match (&self.target, &self.member) {
+            (Target::Global(_, name), _) | (_, Some(Member { name, .. })) => name,
+            _ => &self.symbol,
+        }
+    }
+
     /// For a member of the class that this constructs, or of a generator that it returns.
     fn implied(
         listed: usize,
@@ -73,7 +81,11 @@ impl Plan {
 }
 
 impl Specializer<'_> {
-    fn home_of(&mut self, source: ModuleId, export: &manifest::Export) -> Eval<ModuleId> {
+    pub(super) fn home_of(
+        &mut self,
+        source: ModuleId,
+        export: &manifest::Export,
+    ) -> Eval<ModuleId> {
         match export.module.clone() {
             Some(dotted) => self.import(source, &ModulePath { level: 0, dotted }),
             None => Ok(source),
@@ -170,7 +182,7 @@ impl Specializer<'_> {
             self.exported_class(&export.symbol),
         );
         let mut signatures = self.resolved_signatures(&export.signatures, home)?;
-        match (self.callee(&target)?, &class) {
+        match (self.callee(&target)?.unwrapped(), &class) {
             (_, Some((class, _))) => {
                 (signatures.iter_mut())
                     .for_each(|it| it.result = Some(Type::Class(class.clone(), Vec::new())));
@@ -332,6 +344,7 @@ impl Specializer<'_> {
         let mut export = Export {
             symbol: plan.symbol.clone(),
             member: plan.member.clone(),
+            ufunc: None,
             listed: plan.listed,
             defined: plan.span,
             doc: None,
@@ -339,7 +352,7 @@ impl Specializer<'_> {
             overloads: Vec::new(),
             nogil: false,
         };
-        let (function, bound) = match self.callee(&plan.target)? {
+        let (function, bound) = match self.callee(&plan.target)?.unwrapped() {
             Value::Compound(Tag::Method, parts) => (Some(parts[0].clone()), 1),
             Value::Static(Static::Defined(class)) => {
                 (export.defined, export.doc) = (class.body.span, class.body.doc.clone());

@@ -7,18 +7,6 @@ use super::value::{Static, Tag, Value};
 use crate::types::{Dtype, Scalar};
 
 impl Form {
-    fn number(dtype: Dtype) -> Self {
-        let class = Scalar::parameter(dtype);
-        let part = Self::Real(Scalar {
-            dtype: dtype.part(),
-            ..class
-        });
-        match dtype.parts() {
-            1 => part,
-            _ => Self::Compound(Tag::Complex(class), vec![part; 2]),
-        }
-    }
-
     fn unified(self) -> Self {
         match self {
             Self::Compound(tag @ (Tag::Tuple | Tag::Instance(..)), items) => {
@@ -26,7 +14,9 @@ impl Form {
             }
             Self::Union(variants) => {
                 let dtypes = variants.iter().filter_map(|it| Some(it.scalar()?.dtype));
-                let number = dtypes.reduce(Dtype::promote).map(Self::number);
+                let number = dtypes
+                    .reduce(Dtype::promote)
+                    .map(|it| Self::number(Scalar::parameter(it)));
                 let is_covered = |form: &Self| {
                     form.scalar().is_some()
                         || (number.is_some() && *form == Self::Static(Static::Unbound))

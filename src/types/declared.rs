@@ -136,6 +136,16 @@ impl Container {
 }
 
 impl Type {
+    /// The dtype of a number or of an array.
+    pub fn element(&self) -> Option<Dtype> {
+        match self {
+            Self::Scalar(Scalar { dtype, .. }) | Self::Array(ArrayType { dtype, .. }) => {
+                Some(*dtype)
+            }
+            _ => None,
+        }
+    }
+
     pub fn records(structure: Structure, rank: usize, layout: Layout) -> Self {
         let bytes = ArrayType {
             dtype: Dtype::U8,

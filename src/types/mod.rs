@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 mod comparison;
+mod cores;
 mod declared;
 mod dtype;
 mod exception;
@@ -11,6 +12,7 @@ mod promotion;
 use std::fmt;
 
 pub use comparison::Comparison;
+pub use cores::{Cores, Length, MAX_OPERANDS};
 pub use declared::{Class, ClassKind, Container, Literal, RecordField, Structure, Type};
 pub use dtype::{Dtype, Kind};
 pub use exception::{Arguments, ErrorClass, Exception, OwnError, Thrown};

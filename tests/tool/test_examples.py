@@ -40,6 +40,36 @@ def test_the_tour_is_the_one_that_cpython_finds(tmp_path):
     assert "times as fast" in printed
 
 
+# Every process of the cluster starts with this. It lists each address, and refuses all but loopback.
+WATCH_SOCKETS = """
+import os, sys
+
+def watch(event, args):
+    if event in ("socket.bind", "socket.connect", "socket.sendto") and isinstance(args[1], tuple):
+        with open(os.environ["ADDRESSES"], "a") as log:
+            print(args[1][0], file=log)
+        if args[1][0] not in ("127.0.0.1", "::1"):
+            raise PermissionError(args[1])
+
+sys.addaudithook(watch)
+"""
+
+
+def test_a_dask_cluster_on_loopback_finds_the_tremor(tmp_path):
+    folder, addresses = copy_of("tremors", tmp_path), tmp_path / "addresses"
+    done = pycc("build", "--cpu", "native", cwd=folder)
+    assert done.returncode == 0, done.stderr
+    (tmp_path / "sitecustomize.py").write_text(WATCH_SOCKETS)
+    env = os.environ | {"PYTHONPATH": str(tmp_path), "ADDRESSES": str(addresses)}
+    printed = subprocess.check_output([sys.executable, "scan.py"], cwd=folder, env=env, text=True)
+    assert printed.splitlines() == [
+        "8 chunks on 2 workers",
+        "1024 of 1024 stations felt a tremor",
+        "It reached the one at (11, 20) first",
+    ]
+    assert {"127.0.0.1"} <= set(addresses.read_text().split()) <= {"127.0.0.1", "::1"}
+
+
 @pytest.fixture(scope="module")
 def dtmf(tmp_path_factory):
     folder = copy_of("dtmf", tmp_path_factory.mktemp("examples"))

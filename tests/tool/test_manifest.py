@@ -91,7 +91,7 @@ FAULTS = [
     (with_export('g = { signature = "(f8)", function = "a:b:c" }'), "package.module", '"a:b:c"'),
     (with_export('f = { signature = "(f8)", cpu = "native" }'), "for one export", "cpu"),
     (with_export('f = { signature = "(f8)", nogill = true }'), "`nogil`?", "nogill"),
-    (with_export('f = { kind = "gufunc", layout = "(n)->()" }'), "is not supported", '"gufunc"'),
+    (with_export('f = { kind = "kernel", signature = "(f8)" }'), "is not supported", '"kernel"'),
 ]
 
 

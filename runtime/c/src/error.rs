@@ -7,7 +7,6 @@ use pycc_core::context::Context;
 use pycc_core::message::Message;
 use pycc_core::thread::Local;
 
-use crate::Function;
 use crate::parameters::Refusal;
 
 /// A `pycc_status`.
@@ -54,11 +53,11 @@ pub fn raised(context: &Context) -> Status {
 }
 
 #[cold]
-pub fn argument(function: &Function, name: &str, refusal: Refusal) -> Status {
+pub fn argument(function: &str, name: &str, refusal: Refusal) -> Status {
     let Refusal::Flaw(flaw) = refusal else {
         return record(MEMORY_ERROR, Message::of(format_args!("MemoryError")));
     };
-    let text = format_args!("ValueError: {}() argument '{name}' {flaw}", &*function.name);
+    let text = format_args!("ValueError: {function}() argument '{name}' {flaw}");
     record(VALUE_ERROR, Message::of(text))
 }
 

@@ -14,6 +14,7 @@ mod start;
 use core::ptr;
 
 use pycc_core::context::{Context, Poll};
+use pycc_core::loops::{Failure, Loop, Operands};
 use pycc_core::message::Message;
 use pycc_core::tables::{Code, List, Module, Text};
 
@@ -49,6 +50,41 @@ pub unsafe extern "C" fn pycc_c_call(
         .unwrap_or(0)
 }
 
+/// Runs the inner loop of a ufunc, and returns a `pycc_status`.
+///
+/// # Safety
+/// Each address is null or that of what the header says.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pycc_c_loop(
+    args: *const *mut u8,
+    dimensions: *const i64,
+    steps: *const i64,
+    inner: &'static Loop,
+) -> Status {
+    let nulls = [
+        ("args", args.is_null()),
+        ("dimensions", dimensions.is_null()),
+        ("steps", steps.is_null()),
+    ];
+    if let Some((name, _)) = nulls.into_iter().find(|&(_, is_null)| is_null) {
+        return error::argument(&inner.name, name, Refusal::NULL);
+    }
+    let failed = |failure: Failure| match failure {
+        Failure::Raised(context) => error::raised(context),
+        Failure::Refused(operand, flaw) => {
+            error::argument(&inner.name, &operand.name, Refusal::Flaw(flaw.text()))
+        }
+    };
+    let operands = Operands {
+        args,
+        dimensions,
+        steps,
+    };
+    // SAFETY: the caller vouches for the operands, and `level` for the CPU.
+    let run = |level| unsafe { inner.run(level, operands, false, failed) };
+    start::level(inner.module).and_then(run).err().unwrap_or(0)
+}
+
 impl Function {
     /// # Safety
     /// As for `pycc_c_call`.
@@ -63,14 +99,14 @@ impl Function {
         unsafe {
             for (index, output) in self.outputs.iter().enumerate() {
                 if outputs.add(index).read().is_null() {
-                    return Err(error::argument(self, &output.name, Refusal::NULL));
+                    return Err(error::argument(&self.name, &output.name, Refusal::NULL));
                 }
             }
             let (mut contiguous, mut unpacked) = (true, 0);
             let outcome = (self.inputs.iter())
                 .try_for_each(|input| {
                     contiguous &= (input.unpack(arguments))
-                        .map_err(|refusal| error::argument(self, &input.name, refusal))?;
+                        .map_err(|refusal| error::argument(&self.name, &input.name, refusal))?;
                     unpacked += 1;
                     Ok(())
                 })
@@ -84,7 +120,7 @@ impl Function {
             self.outputs.iter().try_for_each(|output| {
                 output.pack(results).map_err(|refusal| {
                     self.outputs.iter().for_each(|it| it.release(results));
-                    error::argument(self, &output.name, refusal)
+                    error::argument(&self.name, &output.name, refusal)
                 })
             })
         }

@@ -14,6 +14,7 @@ pub mod caught;
 pub mod context;
 pub mod cpu;
 pub mod format;
+pub mod loops;
 pub mod memory;
 pub mod message;
 mod number;

@@ -230,5 +230,6 @@ unsafe extern "C" {
     pub fn PyGILState_Release(state: c_int);
     pub fn PyEval_SaveThread() -> *mut c_void;
     pub fn PyEval_RestoreThread(state: *mut c_void);
+    pub fn PyGILState_GetThisThreadState() -> *const Option<Ref>;
     pub fn PyEval_EvalCode(code: Ref, globals: Ref, locals: Ref) -> Option<Object>;
 }

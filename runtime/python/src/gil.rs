@@ -23,6 +23,23 @@ impl Drop for Gil {
     }
 }
 
+/// Whether it is time to look for signals. Taking the GIL may mean waiting some milliseconds for it,
+/// so that is done at most once in 67 ms, and only on the thread where Python handles signals.
+/// `note` records the time, and gives the one that it recorded before, or 0.
+pub fn is_due(note: impl FnOnce(i64) -> i64) -> bool {
+    let mut now = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
+    // SAFETY: these have no preconditions.
+    unsafe {
+        libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, &raw mut now);
+        let tick = (now.tv_sec * 1_000_000_000 + now.tv_nsec) >> 26;
+        let last = note(tick);
+        last != tick && last != 0 && libc::syscall(libc::SYS_gettid) == libc::getpid().into()
+    }
+}
+
 /// An entry point, and its arguments.
 #[repr(C)]
 pub struct Unlocked(pub Entry, pub *const u64);

@@ -27,6 +27,7 @@ mod results;
 mod scalars;
 mod support;
 mod tables;
+mod ufuncs;
 
 use pycc_core::context::{Context, Poll, pycc_unwind};
 use pycc_core::message::Message;
@@ -67,27 +68,11 @@ fn write(text: &str) -> Outcome<()> {
     .map(drop)
 }
 
-/// Whether it is time to look for signals. Taking the GIL may mean waiting some milliseconds for it,
-/// so that is done at most once in 67 ms, and only on the thread where Python handles signals.
-fn is_due(context: &mut Context) -> bool {
-    let mut now = libc::timespec {
-        tv_sec: 0,
-        tv_nsec: 0,
-    };
-    // SAFETY: these have no preconditions.
-    unsafe {
-        libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, &raw mut now);
-        let tick = (now.tv_sec * 1_000_000_000 + now.tv_nsec) >> 26;
-        let last = core::mem::replace(&mut context.looked, tick);
-        last != tick && last != 0 && libc::syscall(libc::SYS_gettid) == libc::getpid().into()
-    }
-}
-
 /// Runs Python's signal handlers, which may raise.
 #[unsafe(no_mangle)]
 pub extern "C" fn pycc_poll(context: &mut Context) -> i32 {
     let poll = context.poll();
-    if poll != Poll::Look || !is_due(context) {
+    if poll != Poll::Look || !gil::is_due(|now| core::mem::replace(&mut context.looked, now)) {
         return (poll == Poll::GiveUp).into();
     }
     let _gil = Gil::take();

@@ -7,6 +7,7 @@ use pycc_core::tables::{ArrayType, Code, Dtype, Entry, List, Module, Text};
 
 use crate::ffi::PyMethodDef;
 use crate::object::{Global, Ref};
+use crate::ufuncs::Ufuncs;
 
 #[repr(C)]
 pub struct Extension {
@@ -22,6 +23,7 @@ pub struct Extension {
     pub add_classes: Option<extern "C" fn(Ref, &'static Extension) -> c_int>,
     /// Describes the user's exception classes.
     pub errors: Option<&'static Text>,
+    pub ufuncs: Option<&'static Ufuncs>,
 }
 
 #[repr(C)]

@@ -207,6 +207,7 @@ impl<'c> Emitter<'_, 'c> {
         );
         code.store(fuel, left);
         self.unless(code.compare_with(SGE, left, 0), |this, usual| {
+            this.return_fuel();
             this.pass_on_error(inst, code.call("pycc_poll", &[this.context]));
             this.fetch_fuel();
             code.jump(usual);

@@ -113,6 +113,15 @@ pub fn describe(export: &Export) -> Json {
         "defaults": Vec::from_iter(export.params.iter().map(|it| it.default.as_ref().map(default_source))),
         "is_operator": export.is_operator(),
         "doc": export.doc,
+        "ufunc": export.ufunc.as_ref().map(|it| json!({
+            "inputs": it.cores.inputs,
+            "cores": it.cores.operands,
+            "dimensions": Vec::from_iter(it.cores.dimensions.iter().map(ToString::to_string)),
+            "layout": it.is_generalized.then(|| it.cores.to_string()),
+            "identity": default_source(&it.identity),
+            "names": Vec::from_iter(export.params.iter().map(|it| &it.name)),
+            "ranks": it.ranks,
+        })),
         "overloads": Vec::from_iter(export.overloads.iter().map(overload)),
     })
 }

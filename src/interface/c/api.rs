@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::leaves::{Leaf, formless, leaves};
+use super::loops::CLoop;
 use super::names;
 use crate::diagnostics::{Diagnostic, Span};
 use crate::interface::tables::slots;
@@ -16,6 +17,7 @@ pub struct CApi<'a> {
     pub last_error: String,
     pub release: String,
     pub functions: Vec<CFunction<'a>>,
+    pub loops: Vec<CLoop<'a>>,
     pub handles: Vec<CHandle<'a>>,
 }
 
@@ -42,7 +44,7 @@ impl<'a> CApi<'a> {
     /// An attribute whose type has no form in C is left out.
     pub fn new(listed: &manifest::Module, module: &'a Module) -> Self {
         let (prefix, mut functions) = (&listed.c_prefix, Vec::new());
-        for export in &module.exports {
+        for export in module.callables() {
             for overload in export.overloads.iter().filter(|it| formless(it).is_none()) {
                 let plain =
                     listed.exports[export.listed].c_abi == CAbi::Plain && is_scalar(overload);
@@ -65,6 +67,8 @@ impl<'a> CApi<'a> {
                 free: format!("{prefix}{}_free", class.name),
                 span: members[0].1.overloads[0].span,
             });
+        let loops = (module.ufuncs())
+            .flat_map(|both| (both.0.overloads.iter()).map(move |it| CLoop::new(prefix, both, it)));
         let [last_error, release] = fixed_symbols(listed);
         Self {
             module,
@@ -72,6 +76,7 @@ impl<'a> CApi<'a> {
             last_error,
             release,
             functions,
+            loops: loops.collect(),
             handles: handles.collect(),
         }
     }
@@ -81,6 +86,7 @@ impl<'a> CApi<'a> {
         let functions = self.functions.iter().map(|it| &it.symbol);
         let frees = self.handles.iter().map(|it| &it.free);
         (functions
+            .chain(self.loops.iter().map(|it| &it.symbol))
             .chain(frees)
             .chain([&self.last_error, &self.release]))
         .map(String::as_str)
@@ -153,6 +159,16 @@ pub fn check_c(listed: &manifest::Module, module: Option<&Module>) -> Vec<Diagno
             symbols.push((symbol, overload.span));
             errors.extend(not_plain(&listed.exports[export.listed], overload));
         }
+        for CLoop {
+            symbol,
+            export,
+            overload,
+            ..
+        } in api.loops
+        {
+            symbols.push((symbol, overload.span));
+            errors.extend(not_plain(&listed.exports[export.listed], overload));
+        }
         symbols.extend(
             api.handles
                 .into_iter()
@@ -160,7 +176,11 @@ pub fn check_c(listed: &manifest::Module, module: Option<&Module>) -> Vec<Diagno
         );
         errors.extend(module.exports.iter().flat_map(no_form));
     } else {
-        for entry in listed.exports.iter().filter(|it| it.methods.is_none()) {
+        for entry in listed
+            .exports
+            .iter()
+            .filter(|it| it.methods.is_none() && it.ufunc.is_none())
+        {
             let own = |params| {
                 symbol(
                     &listed.c_prefix,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use minijinja::{Value, context};
 
+use super::loops::CLoop;
 use super::names::{array_type, scalar_type};
 use super::{CApi, CFunction, Leaf, LeafType};
 use crate::interface::tables::status;
@@ -18,6 +19,7 @@ impl CApi<'_> {
             LeafType::Array(array) => Some((array.dtype, Some(array.rank))),
             LeafType::Str | LeafType::Handle(_) => None,
         }))
+        .chain((self.loops.iter()).flat_map(|it| it.overload.dtypes().map(|dtype| (dtype, None))))
         .collect();
         let arrays = (types.iter()).filter_map(|&(dtype, rank)| Some(array(dtype, rank?)));
         let statuses = (Exception::ALL.iter())
@@ -34,7 +36,7 @@ impl CApi<'_> {
             arrays => Vec::from_iter(arrays),
             strings => outputs.any(|leaf| matches!(leaf.ty, LeafType::Str)),
             handles => Vec::from_iter(handles),
-            functions => Vec::from_iter(self.functions.iter().map(|it| function(it, &self.prefix))),
+            functions => Vec::from_iter(self.functions.iter().map(|it| function(it, &self.prefix)).chain(self.loops.iter().map(inner_loop))),
             last_error => self.last_error,
             release => self.release,
         };
@@ -67,13 +69,27 @@ fn function(function: &CFunction, prefix: &str) -> Value {
         parameters.extend(function.outputs.iter().map(pointer));
         "pycc_status".to_owned()
     };
-    let mut doc = comment(function.export.doc.as_deref());
-    let notes = notes(function);
+    let doc = with_notes(function.export.doc.as_deref(), notes(function));
+    context! { symbol => function.symbol, result, parameters, doc }
+}
+
+fn inner_loop(inner: &CLoop) -> Value {
+    let parameters = [
+        "char *const *args",
+        "const int64_t *dimensions",
+        "const int64_t *steps",
+    ];
+    let doc = with_notes(inner.export.doc.as_deref(), inner.notes());
+    context! { symbol => inner.symbol, result => "pycc_status", parameters, doc }
+}
+
+fn with_notes(doc: Option<&str>, notes: Vec<String>) -> Vec<String> {
+    let mut doc = comment(doc);
     if !doc.is_empty() && !notes.is_empty() {
         doc.push(String::new());
     }
     doc.extend(notes);
-    context! { symbol => function.symbol, result, parameters, doc }
+    doc
 }
 
 fn type_of(leaf: &Leaf, prefix: &str) -> String {

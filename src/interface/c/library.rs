@@ -13,6 +13,8 @@ pub struct Library<'a> {
     pub image: Image,
     /// One for each function of the API.
     pub tables: Vec<BlockId>,
+    /// One for each of its loops.
+    pub loops: Vec<BlockId>,
 }
 
 impl<'a> Library<'a> {
@@ -22,7 +24,15 @@ impl<'a> Library<'a> {
         let tables = (api.functions.iter())
             .map(|function| table(&mut image, &module, function))
             .collect();
-        Self { api, image, tables }
+        let loops = (api.loops.iter())
+            .map(|it| image.inner_loop(&module, &it.symbol, (it.export, it.ufunc), it.overload))
+            .collect();
+        Self {
+            api,
+            image,
+            tables,
+            loops,
+        }
     }
 }
 

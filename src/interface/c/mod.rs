@@ -4,6 +4,7 @@ mod api;
 mod header;
 mod leaves;
 mod library;
+mod loops;
 mod names;
 mod package;
 

@@ -20,7 +20,8 @@ const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     INT_MIN SIZE_MAX RAND_MAX";
 
 /// What follows `pycc_` in the names of the runtime's functions and of the header's types.
-const OURS: &str = "allocate retain release keep raise unwind print poll stack_exhausted c_call
+const OURS: &str =
+    "allocate retain release keep raise unwind print poll stack_exhausted c_call c_loop
     catches dismiss catch resume attach payload payload_number new_object release_object freeze str
     c_last_error hash_string hash_none read_float format parallel retain_object
     text concatenate ratio matmul_f4 matmul_f8 matmul_c8 matmul_c16 status c64 c128

@@ -37,13 +37,13 @@ impl Extension {
     pub fn new(module: &Module, cpus: &[Cpu]) -> Self {
         let mut image = Image::default();
         let shared = image.module(module, cpus);
-        let methods: Vec<_> = (module.exports.iter())
+        let methods: Vec<_> = module
+            .callables()
             .map(|export| method(&mut image, &shared, export))
             .collect();
         let functions = || {
             module
-                .exports
-                .iter()
+                .callables()
                 .zip(&methods)
                 .filter(|(it, _)| it.member.is_none())
         };
@@ -55,7 +55,7 @@ impl Extension {
             .flat_map(Overload::types);
         let has_classes = types.any(|ty| matches!(ty, Type::Class(..) | Type::Records(..)));
         let fields = [
-            shared,
+            shared.clone(),
             image.optional(module.doc.as_deref(), |image, doc| image.text(&c_doc(doc))),
             image.list(functions().map(Some).chain([None]), |image, it| match it {
                 Some((export, _)) => definition(image, export),
@@ -75,6 +75,7 @@ impl Extension {
             image.optional(super::described::errors(&module.errors), |image, it| {
                 image.text(&it)
             }),
+            super::ufuncs::ufuncs(&mut image, module, &shared),
         ];
         let last = module.name.rsplit('.').next().unwrap_or_default();
         Self {
@@ -198,7 +199,7 @@ fn exported_class(
 }
 
 /// A zero would end the string.
-fn c_doc(doc: &str) -> String {
+pub(super) fn c_doc(doc: &str) -> String {
     doc.replace('\0', "\\0")
 }
 

@@ -4,6 +4,7 @@ mod declaration;
 mod described;
 mod extension;
 mod stub;
+mod ufuncs;
 
 pub use declaration::{declaration, default_source};
 pub use described::{Described, description, dtype_source, errors};

@@ -26,11 +26,15 @@ pub fn stub(module: &Module) -> String {
         }
     }
     classes.extend(module.errors.iter().map(error_class));
-    let functions: Vec<_> = (module.functions())
+    let functions: Vec<_> = (module.functions().filter(|it| it.ufunc.is_none()))
         .flat_map(|export| functions(export, &mut names))
         .collect();
+    let ufuncs = Vec::from_iter(module.ufuncs().map(|(export, _)| {
+        let doc = docstring(export.doc.as_deref(), "");
+        context! { name => export.symbol, class => names.numpy_name("ufunc"), doc }
+    }));
     let mut ignored = Vec::new();
-    if module.exports.iter().any(|it| it.overloads.len() > 1) {
+    if module.callables().any(|it| it.overloads.len() > 1) {
         ignored.extend(["overload-overlap", "overload-cannot-match"]);
     }
     if module.exports.iter().any(Export::is_operator) {
@@ -48,6 +52,7 @@ pub fn stub(module: &Module) -> String {
         exports => Vec::from_iter(module.exports.iter().filter(is_public).map(|it| &it.symbol)),
         classes,
         functions,
+        ufuncs,
     };
     render(include_str!("../../../templates/stub.pyi.jinja"), values)
 }

@@ -4,3 +4,4 @@ from .decorators import *
 from .instances import *
 from .special import *
 from .typing import *
+from .ufuncs import *

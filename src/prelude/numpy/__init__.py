@@ -34,5 +34,6 @@ from .sorting import *
 from .splitting import *
 from .taking import *
 from .tensors import *
+from .vectorizing import *
 
 __all__ = ["fft", "lib", "linalg", "polynomial", "random"]

@@ -16,7 +16,7 @@ from ..intrinsics import (
     store,
     tabulate,
 )
-from .axes import broadcast_arrays, expand_dims, moveaxis
+from .axes import expand_dims, moveaxis
 from .creation import asarray, empty, overwrite
 from .indexing import getitem
 from .ranges import arange
@@ -38,7 +38,7 @@ from .shapes import (
 from .taking import store_in_turn
 from .views import copied, linear, subarray
 
-__all__ = ["apply_along_axis", "apply_over_axes", "ndenumerate", "ndindex", "vectorize"]
+__all__ = ["apply_along_axis", "apply_over_axes", "ndenumerate", "ndindex"]
 
 
 def ndindex(*shape: Any) -> Any:
@@ -75,24 +75,6 @@ def apply_over_axes(func: Any, a: Any, axes: Any) -> Any:
         reduced = asarray(func(result, along))
         result = reduced if rank_of(reduced) == rank_of(result) else expand_dims(reduced, along)
     return result
-
-
-def vectorize(pyfunc: Any, otypes: Any = None) -> Any:
-    """As in NumPy, the function gets Python numbers, after one more call that finds the dtype."""
-
-    def function(*args: Any) -> Any:
-        arrays = broadcast_arrays(*args)
-        shape = shape_of(arrays[0])
-        if otypes is None and product(shape) == 0:
-            raise ValueError("cannot call `vectorize` on size 0 inputs unless `otypes` is set")
-        first = pyfunc(*(load(a, (0,) * len(shape)) for a in arrays)) if otypes is None else None
-        result = empty(shape, asarray(first).dtype if otypes is None else otypes[0])
-        for index in ndindex(shape):
-            value = pyfunc(*(load(a, index).item() for a in arrays))
-            store(result, index, conversion.element(value, dtype_of(result)))
-        return result
-
-    return function
 
 
 def flat(a: Any) -> Any:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from pycc_bytecode.classes import Description
 from pycc_bytecode.signatures import Overload
 
+from . import ufuncs
 from .agreement import gaps, misshapen
 from .arguments import Leaves, cloned, nested
 from .deviations import Deviation, Watcher
@@ -51,6 +52,8 @@ class Judge:
     fast_math: bool
     bounds_check: bool
     limits: Limits
+    # The description of the export, if it is a ufunc.
+    ufunc: dict[str, Any] | None
     # The most processor time that the source has needed.
     slowest: float = 0
 
@@ -64,6 +67,7 @@ class Judge:
             return {RESULT: Raised.of(error)}
         arguments = dict(zip(self.declaration.parameters, values, strict=False))
         bound = inspect.BoundArguments(self.declaration, arguments)
+        function = partial(ufuncs.filling, function) if self.ufunc else function
         call = partial(function, *bound.args, **bound.kwargs)
         return Observer(self.catalogue, convert).observe(call, self.overload, arguments)
 
@@ -71,6 +75,7 @@ class Judge:
         """With its result converted as the boundary would."""
         convert = partial(returned, is_declared=self.is_result_declared, widened=widened)
         function = self.project.function(self.path)
+        function = ufuncs.interpreted(self.ufunc, function) if self.ufunc else function
         return self.outcome(function, leaves, self.project.class_of, convert)
 
     def expected(self, leaves: Leaves) -> tuple[Outcome, float]:

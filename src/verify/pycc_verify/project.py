@@ -10,7 +10,7 @@ from functools import cache
 from importlib.machinery import ModuleSpec
 from operator import attrgetter
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from pycc._live.sources import SourceLoader, Sources, executed
 from pycc_bytecode.classes import Description
 
 from .instrumentation import WATCHER, instrumented
+from .ufuncs import Vectorized
 
 
 class FunctionPath(NamedTuple):
@@ -35,6 +36,8 @@ def watched_code(path: str) -> CodeType:
 
 class Loader(SourceLoader):
     watcher: object = None
+    # The description of each function of the module that is exported as a ufunc.
+    ufuncs: dict[str, dict[str, Any]]
 
     def exec_module(self, module: ModuleType) -> None:
         # Compiling it now saves each child process the work.
@@ -47,6 +50,9 @@ class Loader(SourceLoader):
         with np.errstate():
             exec(code, vars(module))  # noqa: S102
         warnings.simplefilter("ignore")
+        for name, description in self.ufuncs.items():
+            if isinstance(function := getattr(module, name, None), FunctionType):
+                setattr(module, name, Vectorized(description, function))
 
 
 class Project(Sources):
@@ -55,11 +61,15 @@ class Project(Sources):
         self.name: str = plan["name"]
         self.extension: str = plan["extension"]
         self.classes = {name: FunctionPath(*path) for name, path in plan["classes"].items()}
+        self.ufuncs = [it for it in plan["exports"] if it["description"]["ufunc"]]
         self.watcher: object = None
         self.module: ModuleType | None = None
 
     def loader(self, name: str, path: str) -> Loader:
         loader = Loader(name, path)
+        homes = [name, None] if Path(path) == self.path else [name]
+        own = (it for it in reversed(self.ufuncs) if it["function"][0] in homes)
+        loader.ufuncs = {it["function"][1]: it["description"] for it in own}
         loader.watcher = self.watcher
         return loader
 

@@ -1,5 +1,6 @@
 """Verifying the exports of one module, by the compiler's plan."""
 
+import inspect
 import warnings
 import zlib
 from collections.abc import Callable
@@ -10,7 +11,9 @@ from typing import Any, TypeVar
 import numpy as np
 from pycc._live.channel import Channel, Failure
 from pycc_bytecode.signatures import Signatures
+from pycc_bytecode.ufuncs import Operands
 
+from . import ufuncs
 from .calls import Signature
 from .instances import catalogue_of
 from .isolation import Limits, deadline, each_within
@@ -56,8 +59,11 @@ class Session:
 
     def verify(self, position: int, native: Candidate) -> None:
         export, count = self.plan["exports"][position], self.plan["count"]
-        function = attrgetter(export["description"]["symbol"])(native.module())
-        signatures = Signatures(export["description"], function)
+        description = export["description"]
+        function = attrgetter(description["symbol"])(native.module())
+        operands = description["ufunc"] and Operands(**description["ufunc"])
+        declared = ufuncs.declaration(operands) if operands else inspect.signature(function)
+        signatures = Signatures(description, declared)
         self.function(path := FunctionPath(*export["function"]))
         make = export["inputs"] and self.function(FunctionPath(*export["inputs"]))
         for number, overload in enumerate(signatures.overloads):
@@ -72,11 +78,12 @@ class Session:
                 export["fast_math"],
                 export["bounds_check"],
                 self.limits,
+                description if operands else None,
             )
             # The inputs do not depend on what else is verified.
             own_seed = zlib.crc32(f"{signatures.symbol}{overload.text}".encode())
             random = np.random.default_rng([self.plan["seed"], own_seed])
-            signature = Signature(signatures, overload)
+            signature = Signature(signatures, overload, operands)
             generated = partial(signature.generated, self.catalogue)
             inputs = partial(signature.supplied, make) if make else generated
             timely = each_within(self.patience, inputs(count, random))

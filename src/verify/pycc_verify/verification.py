@@ -82,7 +82,7 @@ class Verification:
         self.send("progress", text="shrinking a difference")
         leaves = shrunk(leaves, differs)
         self.send("progress", text="looking for the pass at fault")
-        export, overload = self.signature
+        export, overload, _ = self.signature
         call = spelt_call(export.symbol, export.declaration, overload.params, leaves)
         found = {"call": call, "culprit": self.culprit(leaves), **differences[-1]._asdict()}
         self.send("difference", difference=found)

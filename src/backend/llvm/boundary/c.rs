@@ -17,6 +17,15 @@ pub fn emit(emitter: &mut Emitter, library: &Library) -> Built<()> {
         emitter.wrapper(function, table)?;
     }
     let (pointer, void) = (emitter.pointer(), emitter.context.void_type());
+    for (inner, &table) in library.api.loops.iter().zip(&library.loops) {
+        let status = emitter.context.i32_type();
+        let function = emitter.export(&inner.symbol, status.fn_type(&[pointer.into(); 3], false));
+        let operands = [function.get_params(), vec![emitter.blocks[table].into()]].concat();
+        let call = emitter.call("pycc_c_loop", &operands, |types| {
+            status.fn_type(types, false)
+        })?;
+        (emitter.builder).build_return(Some(&call.try_as_basic_value().unwrap_basic()))?;
+    }
     emitter.export(&library.api.last_error, pointer.fn_type(&[], false));
     emitter.forward("pycc_c_last_error", &[])?;
 

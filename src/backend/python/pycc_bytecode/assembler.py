@@ -21,6 +21,7 @@ RUNTIME = [
     "strings",
     "signatures",
     "crossing",
+    "ufuncs",
     "exports",
 ]
 

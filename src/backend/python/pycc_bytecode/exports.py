@@ -1,17 +1,22 @@
 """The functions and classes of a module."""
 
+import inspect
 import threading
 from collections.abc import Callable
+from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from . import arrays, classes, numbers, numerics, strings, support
 from .arrays import Array
 from .calls import Call
 from .crossing import Crossing, Guest, Handle
 from .objects import NO_OBJECT, Object
-from .signatures import COPIED, Signatures, Type, all_parts
+from .signatures import COPIED, Overload, Signatures, Type, all_parts
 from .tracebacks import INTERNAL, relocated, tidy_traceback
+from .ufuncs import Ufunc
 
 
 class Code:
@@ -76,7 +81,7 @@ class Code:
 
 class Export:
     def __init__(self, description: dict[str, Any], front: FunctionType, code: Code) -> None:
-        self.signatures, self.code = Signatures(description, front), code
+        self.signatures, self.code = Signatures(description, inspect.signature(front)), code
         self.is_operator: bool = description["is_operator"]
 
     def __call__(self, *given: object) -> object:
@@ -107,6 +112,19 @@ class Export:
             return self.code.run_alone(run, ValueError("generator already executing"))
         text = "the objects of this module are in use by a call that has not returned"
         return self.code.run_alone(run, RuntimeError(text))
+
+
+def inner_loop(code: Code, overload: Overload, operands: list[np.ndarray]) -> None:
+    crossing = Crossing(code.guest, contiguous=False)
+    values = [crossing.lent(array, "Strided", array) for array in operands]
+    is_dense = all(array[:1].flags.c_contiguous for array in operands)
+    entry = overload.contiguous if is_dense else overload.strided
+    code.run(entry or overload.contiguous, values, overload.result, crossing)
+
+
+def exported_ufunc(description: dict[str, Any], code: Code) -> Ufunc:
+    loops = [partial(inner_loop, code, Overload.read(it)) for it in description["overloads"]]
+    return Ufunc(description, loops, code.module.__name__)
 
 
 def exported_class(description: str, members: list[tuple[str, Any]], code: Code) -> None:
@@ -147,7 +165,8 @@ def populate(names: dict[str, Any], program: dict[str, Any]) -> None:
             owner, role = description["member"]
             members.setdefault(owner, []).append((role, front))
         else:
-            setattr(module, description["symbol"], front)
+            made = exported_ufunc(description, code) if description["ufunc"] else front
+            setattr(module, description["symbol"], made)
             module.__all__.append(description["symbol"])
     for description in program["classes"]:
         classes.expose(description, module)

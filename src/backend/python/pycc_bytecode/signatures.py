@@ -2,7 +2,7 @@
 
 import inspect
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -262,11 +262,11 @@ class Match:
 class Signatures:
     """Those of one export."""
 
-    def __init__(self, description: dict[str, Any], function: Callable[..., object]) -> None:
+    def __init__(self, description: dict[str, Any], declaration: inspect.Signature) -> None:
         self.symbol: str = description["symbol"]
         # Python source, in which `module` names the module.
         self.defaults: list[str | None] = description["defaults"]
-        self.declaration = inspect.signature(function)
+        self.declaration = declaration
         self.overloads = [Overload.read(overload) for overload in description["overloads"]]
 
     def fit(self, overload: Overload, values: Sequence[object]) -> Match:

@@ -81,13 +81,14 @@ def _converted(x: Any, to: Any) -> Any:
 def _forced_loop(ufunc: Any, operands: Operands, dtype: Any, casting: str) -> Operands:
     to, fixed = strong(dtype), ufunc.result is not None
     classes = ufunc.loop(*(x if fixed else to for x in operands))
-    if (ufunc.result if fixed else classes[0]) is not to:
-        static_error(f"np.{ufunc.__name__} cannot give dtype={dtype_of(to).name}")
+    gives = ufunc.result if fixed else classes[0] if ufunc.role else ufunc.gives(*classes)
+    if gives is not to:
+        static_error(f"{ufunc.title} cannot give dtype={dtype_of(to).name}")
     for x in () if fixed else operands:
         weak_integer = category(x) != "array" and category(x) != "numpy" and kind(x) == "i"
         if not can_cast(strong(x), to, casting) and not (weak_integer and kind(to) == "u"):
             static_error(
-                f"np.{ufunc.__name__} cannot cast an input from {dtype_of(x).name} to "
+                f"{ufunc.title} cannot cast an input from {dtype_of(x).name} to "
                 f"{dtype_of(to).name} with casting rule 'same_kind'",
                 "convert it with .astype() first",
             )
@@ -224,24 +225,52 @@ def call(
     dtype: Any = None,
     casting: str = "same_kind",
 ) -> Any:
+    _check_casting(casting)
+    kernel, operands = bind(ufunc, inputs, dtype, casting)
+    return deliver(ufunc.title, kernel, operands, out, where, casting)
+
+
+def _check_casting(casting: str) -> None:
     if casting not in ("same_kind", "unsafe"):
         static_error('the `casting` of a ufunc must be "same_kind" or "unsafe"')
-    kernel, operands = bind(ufunc, inputs, dtype, casting)
-    return deliver(f"np.{ufunc.__name__}", kernel, operands, out, where, casting)
 
 
-def call_for_pair(ufunc: Any, inputs: Operands, outs: Operands, where: Any, dtype: Any) -> Any:
-    """A ufunc with two results. Both are found before either is written."""
-    kernel, operands = bind(ufunc, inputs, dtype)
-    name = f"np.{ufunc.__name__}"
+def outputs_given(positional: Operands, out: Any, count: int) -> Operands:
+    """An array or None for each output."""
+    if out is None and length_of(positional) <= count:
+        return positional + (None,) * (count - length_of(positional))
+    outs = out if category(out) == "tuple" else (out,)
+    if out is None or length_of(outs) != count or any(it is not None for it in positional):
+        wanted = "one output" if count == 1 else f"{count} outputs"
+        static_error(f"give {wanted} by position, or as one tuple in `out`")
+    return outs
+
+
+def deliver_all(
+    name: str,
+    function: Kernel,
+    operands: Operands,
+    outs: Operands,
+    where: Any,
+    casting: str = "same_kind",
+) -> Operands:
+    """`deliver` for a function that gives a tuple. All results are found before any is written."""
+    _check_casting(casting)
 
     def result(k: int) -> Any:
         if outs[k] is None:
-            return deliver(name, lambda *xs: kernel(*xs)[k], operands, None, where)
-        return results_for(name, lambda *xs: kernel(*xs)[k], operands, outs[k], where)
+            return deliver(name, lambda *xs: function(*xs)[k], operands, None, where)
+        return results_for(name, lambda *xs: function(*xs)[k], operands, outs[k], where, casting)
 
-    results = result(0), result(1)
-    for k in (0, 1):
+    positions = static_range(length_of(outs))
+    results = tuple(result(k) for k in positions)
+    for k in positions:
         if outs[k] is not None:
             assign(outs[k], results[k])
-    return tuple(results[k] if outs[k] is None else outs[k] for k in (0, 1))
+    return tuple(results[k] if outs[k] is None else outs[k] for k in positions)
+
+
+def call_for_pair(ufunc: Any, inputs: Operands, outs: Operands, where: Any, dtype: Any) -> Any:
+    """A ufunc with two results."""
+    kernel, operands = bind(ufunc, inputs, dtype)
+    return deliver_all(ufunc.title, kernel, operands, outs, where)

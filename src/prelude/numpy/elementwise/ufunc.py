@@ -4,6 +4,7 @@ from typing import Any
 
 from ...conversion import unchecked
 from ...intrinsics import (
+    cast,
     category,
     describe,
     fold,
@@ -14,13 +15,14 @@ from ...intrinsics import (
     static_error,
     static_range,
     store,
+    type_of,
 )
 from .. import indexing
 from ..broadcasting import fits, shape_of_any, stretch
 from ..dtypes import strong
 from ..reductions import ufuncs as reductions
 from ..views import copied, placed
-from .driver import Kernel, Operands, apply, call, call_for_pair, strong_operand
+from .driver import Kernel, Operands, apply, call, call_for_pair, outputs_given, strong_operand
 from .loops import Rule
 
 
@@ -32,15 +34,25 @@ def definition(
     uniform: Kernel | None = None,
     identity: Any = None,
     reorderable: bool = False,
+    role: str | None = None,
+    gives: Kernel | None = None,
 ) -> Any:
     """What the driver and the reductions need.
 
     `result` is the class of the result, if it is the same for all operands. `uniform` stands in
     for the kernel when the last operand is a scalar. A reduction starts from `identity`, and may
     run over several axes if there is one or if the ufunc is `reorderable`.
+
+    A user's ufunc has an empty `role`, so that none of NumPy's is taken for it by its name, and
+    `gives` the class of its result for those of its operands without running the kernel.
     """
     return record(
         __name__=name,
+        role=name if role is None else role,
+        title=f"np.{name}" if role is None else name,
+        gives=(lambda *to: type_of(kernel(*(cast(1, it) for it in to))))
+        if gives is None
+        else gives,
         loop=lambda *operands: rule(name, operands),
         kernel=kernel,
         uniform_kernel=kernel if uniform is None else uniform,
@@ -51,8 +63,10 @@ def definition(
 
 
 def unary(name: str, rule: Rule, kernel: Kernel, result: Any = None) -> Any:
-    core = definition(name, rule, kernel, result)
+    return of_one_operand(definition(name, rule, kernel, result))
 
+
+def of_one_operand(core: Any) -> Any:
     def function(
         x: Any,
         /,
@@ -67,7 +81,7 @@ def unary(name: str, rule: Rule, kernel: Kernel, result: Any = None) -> Any:
     def at(a: Any, indices: Any, /) -> None:
         _update_at(core, a, indices, ())
 
-    return record(__name__=name, __call__=function, core=core, nin=1, nout=1, at=at)
+    return record(__name__=core.__name__, __call__=function, core=core, nin=1, nout=1, at=at)
 
 
 def binary(
@@ -79,8 +93,10 @@ def binary(
     identity: Any = None,
     reorderable: bool = False,
 ) -> Any:
-    core = definition(name, rule, kernel, result, uniform, identity, reorderable)
+    return of_two_operands(definition(name, rule, kernel, result, uniform, identity, reorderable))
 
+
+def of_two_operands(core: Any) -> Any:
     def function(
         x1: Any,
         x2: Any,
@@ -117,14 +133,16 @@ def binary(
         return reductions.accumulate(core, array, axis, dtype, out)
 
     return record(
-        __name__=name,
+        __name__=core.__name__,
+        role=core.role,
+        gives=core.gives,
         __call__=function,
         core=core,
         nin=2,
         nout=1,
         loop=core.loop,
-        kernel=kernel,
-        identity=identity,
+        kernel=core.kernel,
+        identity=core.identity,
         reorderable=core.reorderable,
         outer=outer,
         at=at,
@@ -140,7 +158,7 @@ def splitting(name: str, rule: Rule, kernel: Kernel) -> Any:
     def function(
         x: Any, out1: Any = None, out2: Any = None, /, *, out: Any = None, where: Any = True
     ) -> Any:
-        return call_for_pair(core, (x,), _outputs(out1, out2, out), where, None)
+        return call_for_pair(core, (x,), outputs_given((out1, out2), out, 2), where, None)
 
     return record(__name__=name, __call__=function, nin=1, nout=2)
 
@@ -160,17 +178,9 @@ def dividing(name: str, rule: Rule, kernel: Kernel) -> Any:
         where: Any = True,
         dtype: Any = None,
     ) -> Any:
-        return call_for_pair(core, (x1, x2), _outputs(out1, out2, out), where, dtype)
+        return call_for_pair(core, (x1, x2), outputs_given((out1, out2), out, 2), where, dtype)
 
     return record(__name__=name, __call__=function, nin=2, nout=2)
-
-
-def _outputs(out1: Any, out2: Any, out: Any) -> Operands:
-    if out is None:
-        return out1, out2
-    if out1 is not None or out2 is not None or category(out) != "tuple" or length_of(out) != 2:
-        static_error("give two outputs by position, or as one tuple in `out`")
-    return out
 
 
 def _padded(x: Any, count: int) -> Any:
@@ -183,7 +193,7 @@ def _padded(x: Any, count: int) -> Any:
 def _update_at(core: Any, a: Any, indices: Any, others: Operands) -> None:
     """`a[indices] = ufunc(a[indices], *others)` an element at a time, so that repeats add up."""
     if category(a) != "array":
-        static_error(f"np.{core.__name__}.at() needs an array, not {describe(a)}")
+        static_error(f"{core.title}.at() needs an array, not {describe(a)}")
     chosen = indexing.targets(a, indices)
     for x in others:
         if not fits(shape_of_any(x), chosen.shape):

@@ -15,11 +15,12 @@ from ...intrinsics import (
     shape_of,
     static_error,
     store,
+    tabulate,
     type_of,
 )
 from ..creation import asarray
 from ..dtypes import bool_, greatest, int64, kind, least, real_class, result_class, strong, uint64
-from ..shapes import Shape, axes_of, integers, rank_of
+from ..shapes import Shape, axes_of, checked_axis, integers, pick, rank_of, replaced
 from .axes import (
     Mask,
     check_out,
@@ -74,7 +75,7 @@ def working_class(ufunc: Any, a: Any, dtype: Any, out: Any) -> Any:
     name = ufunc.__name__
     if dtype is not None:
         wanted = strong(dtype)
-    elif name in ("logical_and", "logical_or", "logical_xor"):
+    elif ufunc.role in ("logical_and", "logical_or", "logical_xor"):
         wanted = bool_
     elif out is not None:
         wanted = result_class(a, out)
@@ -83,7 +84,7 @@ def working_class(ufunc: Any, a: Any, dtype: Any, out: Any) -> Any:
     else:
         wanted = strong(a)
     cls, other = ufunc.loop(wanted, wanted)
-    closed = other is cls and type_of(ufunc.kernel(cast(1, cls), cast(1, other))) is cls
+    closed = other is cls and ufunc.gives(cls, other) is cls
     if not closed or (dtype is not None and cls is not wanted):
         static_error(f"`{name}` has no loop that takes and gives {dtype_of(wanted).name}")
     return cls
@@ -93,7 +94,7 @@ def reduce_axes(ufunc: Any, a: Any, mask: Mask, cls: Any, initial: Any, chosen: 
     """The reduction of an operand that is in memory order. It keeps the reduced axes."""
     if initial is not None:
         return _reduce_from(_initial_value(initial, cls), ufunc, a, mask, chosen)
-    if ufunc.__name__ == "add" and _sums_exactly(a, cls):
+    if ufunc.role == "add" and _sums_exactly(a, cls):
         return converted(_reduce_from(cast(0, int64), ufunc, a, mask, chosen), cls)
     if ufunc.identity is not None:
         return _reduce_from(cast(ufunc.identity, cls), ufunc, a, mask, chosen)
@@ -103,8 +104,8 @@ def reduce_axes(ufunc: Any, a: Any, mask: Mask, cls: Any, initial: Any, chosen: 
         raise ValueError(
             f"zero-size array to reduction operation {ufunc.__name__} which has no identity"
         )
-    if ufunc.__name__ in ("maximum", "minimum"):
-        return _reduce_from(extreme(cls, ufunc.__name__ == "minimum"), ufunc, a, mask, None)
+    if ufunc.role in ("maximum", "minimum"):
+        return _reduce_from(extreme(cls, ufunc.role == "minimum"), ufunc, a, mask, None)
 
     def step(state: tuple[Any], index: Shape) -> tuple[Any]:
         x = cast(load(a, index), cls)
@@ -137,7 +138,7 @@ def extreme(cls: Any, top: bool) -> Any:
 
 
 def _reduce_from(start: Any, ufunc: Any, a: Any, mask: Mask, chosen: Any) -> Any:
-    name, shape = ufunc.__name__, shape_of(a)
+    name, shape = ufunc.role, shape_of(a)
     if name == "add" and kind(start) in ("f", "c"):
         return sum_axes(a, mask, start, chosen)
 
@@ -156,9 +157,9 @@ def _reduce_from(start: Any, ufunc: Any, a: Any, mask: Mask, chosen: Any) -> Any
 
 
 def _combined(ufunc: Any, total: Any, x: Any) -> Any:
-    if ufunc.__name__ in ("maximum", "minimum") and kind(x) in ("i", "u", "f"):
-        return primitive("max" if ufunc.__name__ == "maximum" else "min", total, x)
-    return total * x if ufunc.__name__ == "multiply" else ufunc.kernel(total, x)
+    if ufunc.role in ("maximum", "minimum") and kind(x) in ("i", "u", "f"):
+        return primitive("max" if ufunc.role == "maximum" else "min", total, x)
+    return total * x if ufunc.role == "multiply" else ufunc.kernel(total, x)
 
 
 def _is_first(index: Shape, mask: Mask) -> bool:
@@ -211,3 +212,30 @@ def _accumulate_rows(ufunc: Any, a: Any, mask: Mask, cls: Any) -> Any:
 
     for_each(shape_of(a), visit)
     return totals
+
+
+def reduceat(ufunc: Any, a: Any, indices: Any, axis: Any, dtype: Any, out: Any) -> Any:
+    """Each stretch is taken one element at a time, as NumPy does for all but its own sums."""
+    a, starts = asarray(a), asarray(indices)
+    if rank_of(a) == 0 or rank_of(starts) != 1 or kind(starts) not in "bui":
+        static_error("reduceat takes an array, and integers on one axis")
+    cls, along = working_class(ufunc, a, dtype, out), checked_axis(axis, rank_of(a))
+    length, count = pick(shape_of(a), along), shape_of(starts)[0]
+    for start in starts:
+        if not 0 <= start < length:
+            raise IndexError(
+                f"index {start} out-of-bounds in {ufunc.__name__}.reduceat [0, {length})"
+            )
+
+    def total(index: Shape) -> Any:
+        number = pick(index, along)
+        first = cast(load(starts, (number,)), int)
+        stop = cast(load(starts, (number + 1,)), int) if number + 1 < count else length
+
+        def item(offset: int) -> Any:
+            return cast(load(a, replaced(index, along, primitive("add", first, offset))), cls)
+
+        rest = primitive("max", primitive("sub", stop, first), 1) - 1
+        return fold((rest,), item(0), lambda so_far, j: ufunc.kernel(so_far, item(j[0] + 1)))
+
+    return delivered(tabulate(replaced(shape_of(a), along, count), total), out)
