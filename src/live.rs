@@ -2,7 +2,7 @@
 //!
 //! Under `globals = "import"` the specialiser does not work out a global: it puts a [`Question`] to
 //! an interpreter that has run the module. `python/pycc/_live` is the other end. It serves any
-//! interpreter that has the objects, whoever started it.
+//! interpreter that has the objects: one that pycc has started, or a script that uses `pycc.CC`.
 
 use std::path::PathBuf;
 
@@ -28,7 +28,7 @@ pub trait Live {
 }
 
 /// Two are equal if they stand for the same object.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Handle(u32);
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -41,6 +41,8 @@ pub enum Question {
     Attribute(Handle, String),
     Item(Handle, Key),
     Contents(Handle),
+    /// How to get a [made](Object::Made) object, or a function that is foreign within itself.
+    Recipe(Handle),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -93,6 +95,21 @@ pub enum Object {
         itself: Foreign,
     },
     Foreign(Foreign),
+    /// An object that compiled code has its own of. Its recipe is an object too, often of the
+    /// following kinds.
+    Made {
+        itself: Foreign,
+        /// A file, and a global whose statement is to be used instead, if it compiles.
+        global: Option<(PathBuf, String)>,
+    },
+    /// What a module of the prelude binds to a name.
+    Prelude(String, String),
+    Call {
+        callee: Box<Object>,
+        args: Vec<Object>,
+        keywords: IndexMap<String, Object>,
+    },
+    Class(Class),
 }
 
 /// An object that compiled code cannot hold, though it can read attributes and items of it.
@@ -101,6 +118,8 @@ pub struct Foreign {
     pub handle: Handle,
     /// As in "the module `json`".
     pub what: String,
+    /// Why it is foreign, and what to do, if there is more to say than for any object.
+    pub advice: Option<(String, String)>,
 }
 
 /// A function that is written in one of the project's files.
@@ -115,6 +134,16 @@ pub struct Function {
     /// The defaults of its parameters, and the variables that it has captured.
     pub held: IndexMap<String, Object>,
     pub itself: Foreign,
+}
+
+#[derive(Deserialize)]
+pub struct Class {
+    pub name: String,
+    /// The file of its module.
+    pub path: PathBuf,
+    pub bases: Vec<Object>,
+    pub attributes: IndexMap<String, Object>,
+    pub itself: Handle,
 }
 
 /// Where the elements of an array are among its bytes.

@@ -1,5 +1,7 @@
 """An ahead-of-time compiler and build tool for numeric Python."""
 
+from ._cc import CC, export, exportmany
+from ._errors import CompileError
 from ._threads import prange
 
-__all__ = ["prange"]
+__all__ = ["CC", "CompileError", "export", "exportmany", "prange"]

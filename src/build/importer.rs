@@ -1,33 +1,12 @@
 //! The Python that runs a module's source for `globals = "import"`.
 
-use std::path::{Path, PathBuf};
-
-use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use crate::backend::python::{Interpreter, Worker};
+use super::peer::Peer;
+use crate::backend::python::{Interpreter, Wire, Worker};
 use crate::diagnostics::{Diagnostic, Sources};
-use crate::live::{Geometry, Handle, Live, Object, Question};
 use crate::manifest::Module;
 use crate::specialize::{LIBRARIES, import_roots};
-
-/// It has no tag that serde would look for, since that would take integers through 64 bits.
-#[derive(Deserialize)]
-struct Reply {
-    object: Option<Object>,
-    /// With the number of bytes that follow.
-    contents: Option<(Geometry, usize)>,
-    raised: Option<Raised>,
-    /// The files of the project that Python has read since its last reply.
-    read: Vec<PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Raised {
-    traceback: String,
-    /// The module that could not be found, if that was the error.
-    missing: Option<String>,
-}
 
 pub struct Importer {
     worker: Worker,
@@ -57,10 +36,11 @@ impl Importer {
         // The order of a set of strings must not differ between builds.
         let mut worker = Worker::start(&interpreter, command.env("PYTHONHASHSEED", "0"))?;
         let roots = import_roots(&module.source, sources);
-        worker.send(&json!({
+        worker.wire.send(&json!({
             "source": module.source.to_string_lossy(),
             "folder": sources.root().to_string_lossy(),
             "roots": Vec::from_iter(roots.iter().map(|root| root.to_string_lossy())),
+            "script": module.script,
             "modules": unbuilt,
             "libraries": LIBRARIES,
         }));
@@ -69,36 +49,11 @@ impl Importer {
             interpreter,
         })
     }
+}
 
-    fn reply(&mut self, question: &Question, sources: &mut Sources) -> Result<Reply, Diagnostic> {
-        self.worker.send(question);
-        let mut reply: Reply = self.worker.next().ok_or_else(|| self.ended())?;
-        for path in &reply.read {
-            sources.inputs.observe(path);
-        }
-        let Some(raised) = reply.raised.take() else {
-            return Ok(reply);
-        };
-        let doing = match question {
-            Question::Global(path, _) => {
-                let path = Path::new(path);
-                let shown = path.strip_prefix(sources.root()).unwrap_or(path);
-                format!("importing {}", shown.display())
-            }
-            Question::Module(name) => format!("importing `{name}`"),
-            _ => "reading this".to_owned(),
-        };
-        let error = Diagnostic::error(format!("{doing} raised an exception"))
-            .note(WHY)
-            .note(raised.traceback);
-        Err(match raised.missing {
-            Some(name) => error.help(format!(
-                "install `{name}` for {}, or choose another with `--python PATH`; \
-                 for a build by pip, list it in `[build-system] requires`",
-                self.interpreter
-            )),
-            None => error,
-        })
+impl Peer for Importer {
+    fn wire(&mut self) -> &mut Wire {
+        &mut self.worker.wire
     }
 
     fn ended(&mut self) -> Diagnostic {
@@ -106,26 +61,16 @@ impl Importer {
         let error = Diagnostic::error(format!("{} ended too early", self.interpreter));
         failure.unwrap_or(error).note(WHY)
     }
+
+    fn advised(&self, error: Diagnostic, missing: Option<&str>) -> Diagnostic {
+        missing.into_iter().fold(error.note(WHY), |error, name| {
+            error.help(format!(
+                "install `{name}` for {}, or choose another with `--python PATH`; \
+                 for a build by pip, list it in `[build-system] requires`",
+                self.interpreter
+            ))
+        })
+    }
 }
 
 const WHY: &str = "`globals = \"import\"` runs the source at build time";
-
-impl Live for Importer {
-    fn ask(
-        &mut self,
-        question: &Question,
-        sources: &mut Sources,
-    ) -> Result<Option<Object>, Diagnostic> {
-        Ok(self.reply(question, sources)?.object)
-    }
-
-    fn contents(
-        &mut self,
-        array: Handle,
-        sources: &mut Sources,
-    ) -> Result<(Geometry, Vec<u8>), Diagnostic> {
-        let reply = self.reply(&Question::Contents(array), sources)?;
-        let attached = |(geometry, size)| Some((geometry, self.worker.attachment(size)?));
-        (reply.contents.and_then(attached)).ok_or_else(|| self.ended())
-    }
-}

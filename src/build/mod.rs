@@ -8,11 +8,15 @@ mod ledger;
 mod library;
 mod link;
 mod outputs;
+mod peer;
 mod placement;
 mod project;
+mod script;
 mod tools;
 
 pub use changes::{Changes, Stop};
+pub use importer::{Importer, unbuilt};
 pub use incremental::{Built, Observer};
 pub use placement::is_package;
 pub use project::{Job, Overrides, Project};
+pub use script::build_for_script;

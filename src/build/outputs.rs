@@ -82,6 +82,6 @@ fn stage(Output { path, contents }: &Output) -> io::Result<NamedTempFile> {
     Ok(file)
 }
 
-fn unwritable(path: &Path, error: io::Error) -> Diagnostic {
+pub fn unwritable(path: &Path, error: io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot write {}: {error}", path.display()))
 }

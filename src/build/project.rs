@@ -43,8 +43,8 @@ pub(super) struct Plan {
 pub struct Job {
     pub module: Module,
     pub checked: Checked,
-    cpus: Vec<Cpu>,
-    placement: Placement,
+    pub(super) cpus: Vec<Cpu>,
+    pub(super) placement: Placement,
 }
 
 impl Job {

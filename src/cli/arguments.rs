@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "OUTPUTS", value_delimiter = ',')]
     pub emit: Vec<Emit>,
 
-    /// The CPython that runs `verify` and `globals = "import"`, and assembles bytecode [default: the virtual environment's, or python3]
+    /// The CPython that runs `verify`, `init --from` and `globals = "import"`, and assembles bytecode [default: the virtual environment's, or python3]
     #[arg(long, global = true, value_name = "PATH")]
     pub python: Option<PathBuf>,
 
@@ -66,6 +66,10 @@ pub enum Command {
         /// The file whose functions to export [default: those of the project, or a new example]
         #[arg(value_name = "FILE.py")]
         source: Option<PathBuf>,
+
+        /// Run a script that uses `CC` of pycc or numba.pycc, and export what it does
+        #[arg(long, value_name = "SCRIPT.py", conflicts_with = "source")]
+        from: Option<PathBuf>,
     },
     /// Compile what has changed in the modules of the manifest
     Build {
@@ -108,6 +112,9 @@ pub enum Command {
     Completions { shell: Shell },
     /// Print the JSON schema of the manifest, for editors
     Schema,
+    /// Build a module for the `pycc.CC` that is on standard input and output
+    #[command(hide = true)]
+    ForScript,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -17,7 +17,7 @@ use clap::ValueEnum;
 use super::arguments::{Arguments, MessageFormat};
 use super::messages::{Message, texts};
 use crate::build::{Built, Job, Observer};
-use crate::diagnostics::{Diagnostic, Sources, json, terminal};
+use crate::diagnostics::{Diagnostic, Diagnostics, Sources, json, terminal};
 
 const VERB: Style = AnsiColor::Green.on_default().bold();
 const CLEAR_LINE: &str = "\x1b[K";
@@ -58,6 +58,14 @@ impl Console {
             MessageFormat::Human => terminal::render(diagnostic, sources) + "\n",
             MessageFormat::Json => json::render(diagnostic, sources),
         });
+    }
+
+    /// Shows them all, and tells whether none is an error.
+    pub fn diagnostics(self, diagnostics: &Diagnostics, sources: &Sources) -> bool {
+        diagnostics
+            .iter()
+            .for_each(|it| self.diagnostic(it, sources));
+        !diagnostics.has_errors()
     }
 
     /// Reports an error that points at no file.

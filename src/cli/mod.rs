@@ -13,8 +13,8 @@ use std::{env, io, panic, thread};
 
 use clap::{CommandFactory, Parser};
 
-use crate::build::{Built, Job, Overrides, Project};
-use crate::diagnostics::{Diagnostic, Sources};
+use crate::build::{self, Built, Job, Overrides, Project};
+use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
 use crate::pipeline::Listing;
 use crate::verify::{self, Effort, Report};
 use crate::{init, manifest};
@@ -67,8 +67,8 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
         })
     };
     let is_good = match &arguments.command {
-        Command::Init { source } => {
-            init(arguments.manifest.as_deref(), source.as_deref(), console)?
+        Command::Init { source, from } => {
+            init(&arguments, source.as_deref(), from.as_deref(), console)?
         }
         Command::Build { modules } => {
             let mut project = open()?;
@@ -108,19 +108,33 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
             print(manifest::SCHEMA);
             true
         }
+        Command::ForScript => {
+            let (diagnostics, sources) = build::build_for_script()?;
+            console.diagnostics(&diagnostics, &sources)
+        }
     };
     Ok(ExitCode::from(u8::from(!is_good)))
 }
 
 fn init(
-    manifest: Option<&Path>,
+    arguments: &Arguments,
     source: Option<&Path>,
+    script: Option<&Path>,
     console: Console,
 ) -> Result<bool, Diagnostic> {
+    let manifest = arguments.manifest.as_deref();
     let path = absolute(manifest.unwrap_or(Path::new(manifest::MANIFEST)))?;
     let source = source.map(absolute).transpose()?;
     let mut sources = Sources::new(path.parent().unwrap_or(&path));
-    let outcome = init::init(&path, source.as_deref(), &mut sources);
+    let outcome = match script.map(absolute).transpose()? {
+        Some(script) => {
+            let (python, mut gaps) = (arguments.python.as_deref(), Diagnostics::default());
+            let outcome = init::from_script(&path, &script, python, &mut sources, &mut gaps);
+            console.diagnostics(&gaps, &sources);
+            outcome
+        }
+        None => init::init(&path, source.as_deref(), &mut sources),
+    };
     match &outcome {
         Ok(paths) => console.created(paths),
         Err(error) => console.diagnostic(error, &sources),
@@ -135,12 +149,8 @@ fn manifest_path(arguments: &Arguments) -> Result<PathBuf, Diagnostic> {
     }
 }
 
-/// Shows what the project has to say, and tells whether none of it is an error.
 fn report(project: &Project, console: Console) -> bool {
-    for diagnostic in project.diagnostics.iter() {
-        console.diagnostic(diagnostic, &project.sources);
-    }
-    !project.diagnostics.has_errors()
+    console.diagnostics(&project.diagnostics, &project.sources)
 }
 
 fn conclude_build(project: &Project, built: &[Built], start: Instant, console: Console) -> bool {

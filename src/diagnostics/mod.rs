@@ -5,7 +5,7 @@ mod sources;
 pub mod terminal;
 
 use indexmap::IndexSet;
-pub use sources::{FileId, Sources, Span};
+pub use sources::{FileId, Loaded, Sources, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {

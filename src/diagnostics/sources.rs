@@ -7,6 +7,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
 
 use crate::cache::{Found, Inputs, Observation};
 
@@ -42,10 +43,24 @@ struct File {
     line_starts: Vec<u32>,
 }
 
+/// A module as a running Python has it. That may be a cell of a notebook, or one of several that
+/// were made from one file.
+#[derive(Deserialize)]
+pub struct Loaded {
+    /// What it goes by, which need not exist.
+    path: PathBuf,
+    /// What messages call it.
+    file: PathBuf,
+    module: String,
+    text: String,
+}
+
 pub struct Sources {
     pub inputs: Inputs,
     root: PathBuf,
     files: PrimaryMap<FileId, File>,
+    /// With their import names.
+    loaded: FxHashMap<PathBuf, (FileId, String)>,
 }
 
 impl Sources {
@@ -55,6 +70,7 @@ impl Sources {
             inputs: Inputs::default(),
             root: root.into(),
             files: PrimaryMap::new(),
+            loaded: FxHashMap::default(),
         }
     }
 
@@ -62,7 +78,28 @@ impl Sources {
         &self.root
     }
 
+    /// These stand in for whatever is on disk.
+    pub fn adopt(&mut self, modules: impl IntoIterator<Item = Loaded>) {
+        for it in modules {
+            let file = self.add(self.shown(&it.file), it.text);
+            self.loaded.insert(it.path, (file, it.module));
+        }
+    }
+
+    /// The import name of a module that has been adopted.
+    pub fn adopted_name(&self, path: &Path) -> Option<&str> {
+        Some(&self.loaded.get(path)?.1)
+    }
+
+    pub fn shown(&self, path: &Path) -> String {
+        let relative = path.strip_prefix(&self.root).unwrap_or(path);
+        relative.display().to_string()
+    }
+
     pub fn read(&mut self, path: &Path) -> io::Result<FileId> {
+        if let Some(&(file, _)) = self.loaded.get(path) {
+            return Ok(file);
+        }
         let text = fs::read_to_string(path).inspect_err(|_| {
             self.inputs.observe(path);
         })?;
@@ -70,8 +107,7 @@ impl Sources {
             path: path.to_owned(),
             found: Found::file(text.as_bytes()),
         }]);
-        let name = path.strip_prefix(&self.root).unwrap_or(path);
-        let name = name.display().to_string();
+        let name = self.shown(path);
         let known = (self.files.iter()).find(|(_, file)| file.name == name && file.text == text);
         Ok(match known {
             Some((id, _)) => id,

@@ -6,6 +6,7 @@
 mod annotations;
 mod candidates;
 mod files;
+mod script;
 mod usage;
 
 use std::fs::{self, File};
@@ -15,10 +16,13 @@ use std::path::{Path, PathBuf};
 use minijinja::context;
 use serde::Serialize;
 
+use crate::build::Importer;
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
 use crate::specialize::ADVICE;
 use crate::{hir, interface, manifest, pipeline};
 use candidates::Function;
+
+pub use script::from_script;
 
 const STARTER: &str = include_str!("../../templates/kernels.py");
 
@@ -27,6 +31,8 @@ const STARTER: &str = include_str!("../../templates/kernels.py");
 struct Module {
     name: String,
     source: String,
+    /// Whole lines: options, and comments.
+    settings: Vec<String>,
     exports: Vec<Export>,
 }
 
@@ -99,6 +105,7 @@ fn draft(source: &Path, sources: &mut Sources) -> Result<Module, Diagnostic> {
     let empty = Module {
         name: quoted(&files::module_name(source)),
         source: quoted(&relative.to_string_lossy()),
+        settings: Vec::new(),
         exports: Vec::new(),
     };
     let functions = candidates::functions(sources.text(file));
@@ -122,14 +129,7 @@ fn export(function: &Function, module: &Module, sources: &mut Sources) -> Export
             is_on: true,
             fault: None,
         };
-        let exports = vec![export.clone()];
-        export.fault = first_error(
-            Module {
-                exports,
-                ..module.clone()
-            },
-            sources,
-        );
+        export.fault = first_error(&module.with_only(&export), sources, None);
         export
     });
     let mut chosen = tried.next().expect("there is always a candidate");
@@ -156,11 +156,32 @@ fn excuse(fault: &Diagnostic) -> String {
     format!("This does not compile: {reason}.{advice}")
 }
 
-fn first_error(module: Module, sources: &mut Sources) -> Option<Diagnostic> {
-    let file = sources.add("<new manifest>".to_owned(), render(&[module]));
+impl Module {
+    fn with_only(&self, export: &Export) -> Self {
+        Self {
+            exports: vec![export.clone()],
+            ..self.clone()
+        }
+    }
+}
+
+fn parsed(modules: &[Module], sources: &mut Sources) -> (Vec<manifest::Module>, Diagnostics) {
+    let file = sources.add("<new manifest>".to_owned(), render(modules));
     let mut diagnostics = Diagnostics::default();
-    for module in manifest::parse(file, sources, &mut diagnostics) {
-        diagnostics.extend(pipeline::check(&module, &[], sources, None).1);
+    (
+        manifest::parse(file, sources, &mut diagnostics),
+        diagnostics,
+    )
+}
+
+fn first_error(
+    module: &Module,
+    sources: &mut Sources,
+    python: Option<&mut Importer>,
+) -> Option<Diagnostic> {
+    let (modules, mut diagnostics) = parsed(std::slice::from_ref(module), sources);
+    if let Some(module) = modules.first() {
+        diagnostics.extend(pipeline::check(module, &[], sources, python.map(|it| it as _)).1);
     }
     diagnostics.iter().find(|it| it.is_error()).cloned()
 }

@@ -12,6 +12,8 @@ pub struct Module {
     /// The import name, such as `geo._fast`.
     pub name: String,
     pub doc: Option<String>,
+    /// As the manifest's module has it.
+    pub is_lenient: bool,
     /// Those of the manifest, and the members of classes and generators. A setter follows its getter.
     pub exports: Vec<Export>,
     /// The user's exception classes, each after its bases.

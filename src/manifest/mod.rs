@@ -3,6 +3,7 @@
 mod document;
 mod model;
 mod modules;
+mod request;
 mod settings;
 mod signature;
 mod table;
@@ -10,6 +11,7 @@ mod ufuncs;
 
 pub use document::{MANIFEST, find, load, parse, require_vacant};
 pub use model::{CAbi, Emit, Export, Module, Names, Options, Signature, Ufunc};
+pub use request::Request;
 pub use signature::{annotation, is_signature, parse as parse_signature, unknown_type};
 
 /// For editors. A test holds it to the keys and values that are read here.

@@ -22,6 +22,10 @@ pub struct Module {
     pub c_prefix: String,
     /// Whether globals come from running the source in Python.
     pub imports_globals: bool,
+    /// The name of a `CC`, if the source is a script that is to be run until it compiles that.
+    pub script: Option<String>,
+    /// Whether its functions take what those of numba.pycc do, as far as that loses nothing.
+    pub is_lenient: bool,
     /// That of its C library: numbers, with dots between them.
     pub version: Option<String>,
 }

@@ -32,10 +32,20 @@ pub fn read(
     let exports = (entries?.into_iter())
         .filter_map(|entry| export(entry, &settings, sources, diagnostics))
         .collect();
-    let ((name, name_span), (source, source_span)) = (name?, source?);
+    Some(assembled(name?, source?, exports, settings))
+}
+
+pub fn assembled(
+    (name, name_span): (String, Span),
+    (source, source_span): (PathBuf, Span),
+    exports: Vec<Export>,
+    settings: Settings,
+) -> Module {
     let last_part = name.rsplit_once('.').map_or(&*name, |(_, last)| last);
     let (cpu, cpu_span) = settings.cpu.unzip();
-    Some(Module {
+    let owner = |it: &Export| Some(it.function.strip_prefix("CC.")?.split_once('.')?.0.into());
+    Module {
+        script: exports.iter().find_map(owner),
         c_prefix: settings.c_prefix.unwrap_or(format!("{last_part}_")),
         name,
         name_span,
@@ -47,7 +57,8 @@ pub fn read(
         cpu: cpu.unwrap_or("portable".to_owned()),
         cpu_span,
         imports_globals: settings.imports_globals,
-    })
+        is_lenient: false,
+    }
 }
 
 fn import_name(entry: Entry) -> Result<(String, Span), Diagnostic> {
@@ -84,7 +95,7 @@ fn export(
     diagnostics: &mut Diagnostics,
 ) -> Option<Export> {
     diagnostics.keep(check_symbol(&entry))?;
-    let mut export = bare_export(&entry, inherited);
+    let mut export = bare_export(&entry.key, entry.key_span, inherited);
     let listed = if entry.is_table() {
         let table = diagnostics.keep(entry.table())?;
         read_details(&mut export, table, inherited, sources, diagnostics)?
@@ -98,12 +109,12 @@ fn export(
     (!export.signatures.is_empty()).then_some(export)
 }
 
-fn bare_export(entry: &Entry, inherited: &Settings) -> Export {
+pub fn bare_export(symbol: &str, span: Span, inherited: &Settings) -> Export {
     Export {
-        symbol: entry.key.clone(),
+        symbol: symbol.to_owned(),
         module: None,
-        function: entry.key.clone(),
-        span: entry.key_span,
+        function: symbol.to_owned(),
+        span,
         signatures: Vec::new(),
         methods: None,
         ufunc: None,
@@ -121,7 +132,7 @@ fn method(
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Export> {
-    let mut method = bare_export(&entry, inherited);
+    let mut method = bare_export(&entry.key, entry.key_span, inherited);
     if !is_identifier(&entry.key) || ["__init__", "__new__", "__del__"].contains(&&*entry.key) {
         let error = Diagnostic::error(format!("`{}` cannot be exported as a method", entry.key));
         diagnostics.push(
@@ -178,7 +189,7 @@ fn read_details<'a>(
     table.report_unknown_keys(diagnostics);
     export.ufunc = ufunc?;
     if let Some(function) = function {
-        (export.module, export.function) = diagnostics.keep(function_path(&function))?;
+        (export.module, export.function) = diagnostics.keep(exported(&function, inherited))?;
         export.span = function.span;
     }
     listed
@@ -196,6 +207,16 @@ fn check_symbol(entry: &Entry) -> Result<(), Diagnostic> {
     Err(Diagnostic::error(format!("`{name}` cannot be exported"))
         .label(entry.key_span, fault)
         .note("every key below `[module.exports]` is a symbol; a module's options go above it"))
+}
+
+/// Besides a global, it may be `CC.fast.area`: what the source's `CC("fast")` exports as `area`.
+fn exported(entry: &Entry, settings: &Settings) -> Result<(Option<String>, String), Diagnostic> {
+    let text: String = entry.read()?;
+    match Vec::from_iter(text.split('.'))[..] {
+        ["CC", _, _] if settings.imports_globals => Ok((None, text)),
+        ["CC", _, _] => Err(entry.invalid("this needs `globals = \"import\"` on the module")),
+        _ => function_path(entry),
+    }
 }
 
 /// Reads `dist` or `geo.metrics:dist`.

@@ -76,6 +76,11 @@ def furnish(cls: Any, names: tuple[str, ...], defaults: tuple[Any, ...]) -> Any:
     return cls
 
 
+def restored(cls: Any, values: tuple[Any, ...]) -> Any:
+    """An instance that a running Python has, whatever `__new__` would make of its fields."""
+    return immutable(cls, cls._fields, values)
+
+
 def namedtuple(typename: str, field_names: Any, *, defaults: Any = None) -> Any:
     if not is_constant((typename, field_names)):
         static_error("the names of a named tuple must be known at build time")

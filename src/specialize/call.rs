@@ -231,7 +231,10 @@ impl Specializer<'_> {
             Value::Static(Static::Class(class)) => {
                 self.cases(args, &mut |this, args| this.construct(*class, args))
             }
-            Value::Static(Static::Foreign(object)) => self.refuse_foreign(object),
+            Value::Static(Static::Foreign(object)) => {
+                let callee = self.foreign_callee(object)?;
+                self.call_as(written, &callee, args, keywords)
+            }
             other => self.refuse(format!("`{}` cannot be called", self.describe(other))),
         }
     }

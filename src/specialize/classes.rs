@@ -93,38 +93,55 @@ fn merged(mut orders: Vec<&[Defined]>) -> Option<Vec<Defined>> {
 
 impl Specializer<'_> {
     pub(super) fn define_class(&mut self, code: &Rc<hir::Class>, bases: &[Expr]) -> Eval {
-        let (class, body) = (Defined(code.clone()), &code.body);
+        let (class, module) = (Defined(code.clone()), self.frame().module);
         let values: Vec<_> = bases.iter().map(|it| self.expr(it)).collect::<Eval<_>>()?;
+        let named = Vec::from_iter(
+            bases
+                .iter()
+                .map(|it| self.sources.snippet(it.span).to_owned()),
+        );
+        self.build_class(&class, module, &values, &named, |this| {
+            this.class_body(&class)
+        })
+    }
+
+    /// `named` has what messages call each of the bases.
+    pub(super) fn build_class(
+        &mut self,
+        class: &Defined,
+        module: ModuleId,
+        bases: &[Value],
+        named: &[String],
+        attributes: impl FnOnce(&mut Self) -> Eval<Vec<(Name, Value)>>,
+    ) -> Eval {
         let mut parents = Vec::new();
-        for (base, value) in bases.iter().zip(&values) {
-            parents.extend(self.parent(base, value, &values)?);
+        for (name, base) in named.iter().zip(bases) {
+            parents.extend(self.parent(name, base, bases)?);
         }
-        let is_special = |name: &&Name| UNSUPPORTED.contains(&&***name) && !self.in_prelude();
-        if let Some(name) = body.locals.values().find(is_special) {
-            return self.refuse(format!("a class with `{name}` is not supported"));
-        }
-        let module = self.frame().module;
-        self.register_class(&class, &parents, module)?;
-        let errors = Vec::from_iter(values.iter().filter_map(|it| self.error_class(it)));
+        self.register_class(class, &parents, module)?;
+        let errors = Vec::from_iter(bases.iter().filter_map(|it| self.error_class(it)));
         let error = (!errors.is_empty()).then(|| OwnError {
             module: self.modules.import_name(module),
-            name: body.name.to_string(),
+            name: class.body.name.to_string(),
             bases: errors,
         });
-        self.classes.get_mut(&class).expect("it is declared").error =
+        self.classes.get_mut(class).expect("it is declared").error =
             error.map(|it| ErrorClass::Own(it.into()));
-        for (name, value) in self.class_body(&class)? {
-            self.set_class_attribute(&class, name, &value)?;
+        for (name, value) in attributes(self)? {
+            if UNSUPPORTED.contains(&&*name) && self.classes[class].is_users {
+                return self.refuse(format!("a class with `{name}` is not supported"));
+            }
+            self.set_class_attribute(class, name, &value)?;
         }
         let value = Value::Static(Static::Defined(class.clone()));
-        if let Some(hook) = self.inherited(&class, 1, "__init_subclass__") {
+        if let Some(hook) = self.inherited(class, 1, "__init_subclass__") {
             self.call(&hook, std::slice::from_ref(&value), &[])?;
         }
         Ok(value)
     }
 
     /// The class that stands for a base, unless another of the bases brings that along.
-    fn parent(&mut self, written: &Expr, base: &Value, bases: &[Value]) -> Eval<Option<Defined>> {
+    fn parent(&mut self, name: &str, base: &Value, bases: &[Value]) -> Eval<Option<Defined>> {
         let parent = match base {
             Value::Static(Static::Class(Class::Exception(_))) => {
                 let errors = bases.iter().filter(|it| self.error_class(it).is_some());
@@ -149,7 +166,6 @@ impl Specializer<'_> {
             return Ok(None);
         }
         let Value::Static(Static::Defined(parent)) = parent else {
-            let name = self.sources.snippet(written.span);
             return self.refuse(format!("a class cannot derive from `{name}`"));
         };
         Ok(Some(parent))

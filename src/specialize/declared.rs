@@ -97,17 +97,19 @@ impl Specializer<'_> {
 
     fn resolved(&mut self, ty: &Type, names: &Names, home: ModuleId) -> Eval<Type> {
         match ty {
-            Type::Class(class, _)
+            Type::Class(class, fields)
                 if let Some((name, span)) = names.iter().find(|it| it.0 == class.name) =>
             {
-                self.named_type(name, *span, home)
+                let fields = fields.iter().map(|it| self.resolved(it, names, home));
+                let fields = fields.collect::<Eval<_>>()?;
+                self.named_type(name, fields, *span, home)
             }
             Type::Records(structure, bytes)
                 if let Some((name, span)) = names
                     .iter()
                     .find(|it| structure.name.as_ref() == Some(&it.0)) =>
             {
-                match self.named_type(name, *span, home)? {
+                match self.named_type(name, Vec::new(), *span, home)? {
                     Type::Records(structure, _) => Ok(Type::Records(structure, bytes.clone())),
                     _ => {
                         let error =
@@ -120,13 +122,23 @@ impl Specializer<'_> {
         }
     }
 
-    fn named_type(&mut self, name: &str, span: Span, home: ModuleId) -> Eval<Type> {
+    /// `given` has the types of a class's fields, unless its annotations are to give them.
+    fn named_type(
+        &mut self,
+        name: &str,
+        given: Vec<Type>,
+        span: Span,
+        home: ModuleId,
+    ) -> Eval<Type> {
         let class = match (
             self.lookup(home, name, Seen::Inside)?,
             self.exported_class(name),
         ) {
             (Some(Value::Static(Static::Defined(class))), _) | (_, Some((_, class))) => class,
-            (Some(dtype), _) if self.is_of_class(&self.form(&dtype), &["StructuredDtype"]) => {
+            (Some(dtype), _)
+                if given.is_empty()
+                    && self.is_of_class(&self.form(&dtype), &["StructuredDtype"]) =>
+            {
                 let (name, (structure, _)) = (Some(name.to_owned()), self.structure_of(&dtype)?);
                 return Ok(Type::records(Structure { name, ..structure }, 0, Layout::C));
             }
@@ -147,6 +159,14 @@ impl Specializer<'_> {
                 Diagnostic::error(format!("instances of `{name}` cannot cross the boundary"));
             return self.stop(error.at(span).help(export_it(&class)));
         };
+        match (given.len(), described.fields().count()) {
+            (0, _) => {}
+            (types, fields) if types == fields => return Ok(Type::Class(described, given)),
+            (types, fields) => {
+                let message = format!("`{name}` has {fields} fields, but this gives {types} types");
+                return self.stop(Diagnostic::error(message).at(span));
+            }
+        }
         if self.boundary.depth > DEEPEST {
             let error = Diagnostic::error(format!("`{name}` holds itself, so it cannot be copied"));
             return self.stop(error.at(span).help(export_it(&class)));
@@ -178,7 +198,7 @@ impl Specializer<'_> {
             return self.stop(
                 error
                     .at(used)
-                    .help("define the class with `typing.NamedTuple`, and annotate its fields"),
+                    .help(format!("give the types of its fields, as in `{name}[f8, i8[:]]`, or define it with `typing.NamedTuple` and annotate them")),
             );
         };
         match manifest::annotation(self.sources.snippet(span), span) {

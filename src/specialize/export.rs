@@ -121,6 +121,7 @@ impl Specializer<'_> {
         Ok(Program {
             interface: interface::Module {
                 name: module.name.clone(),
+                is_lenient: module.is_lenient,
                 doc: self.modules[source].hir.doc.clone(),
                 exports,
                 errors: self.own_errors(),

@@ -1,7 +1,8 @@
 //! Globals under `globals = "import"`: values that come from a running Python.
 //!
 //! A global is whatever the module holds once it has run. Data becomes constants, and a function
-//! is found in the source by its position. For any other object, the statements that make it are
+//! is found in the source by its position. Classes, and Numba's objects, have
+//! [recipes](super::recipes). For any other object, the statements that make it are
 //! evaluated as usual; if they do not compile, it is *foreign*, and only its attributes and items
 //! can be read.
 
@@ -25,9 +26,10 @@ pub const ADVICE: &str = "with `globals = \"import\"` on the module, pycc runs t
 pub struct Imported<'s> {
     python: &'s mut dyn Live,
     /// Where the manifest names the source.
-    source: Span,
+    pub source: Span,
     answers: FxHashMap<Question, Result<Option<Rc<Object>>, Diagnostic>>,
-    arrays: FxHashMap<Handle, Rc<Stored>>,
+    /// The arrays, and the objects that have recipes. None for one that is being made.
+    pub made: FxHashMap<Handle, Option<Rc<Stored>>>,
     /// Whether the statements that make a global compile.
     compiles: FxHashMap<(ModuleId, Name), bool>,
     /// They make the arrays and the lists.
@@ -40,7 +42,7 @@ impl<'s> Imported<'s> {
             python,
             source,
             answers: FxHashMap::default(),
-            arrays: FxHashMap::default(),
+            made: FxHashMap::default(),
             compiles: FxHashMap::default(),
             initializers: Vec::new(),
         }
@@ -56,12 +58,12 @@ impl<'s> Imported<'s> {
 }
 
 impl<'s> Specializer<'s> {
-    fn imported(&mut self) -> &mut Imported<'s> {
+    pub(super) fn imported(&mut self) -> &mut Imported<'s> {
         self.imported.as_mut().expect("a Python has been asked")
     }
 
     /// Nothing is found if there is no Python to ask.
-    fn ask(&mut self, question: Question) -> Eval<Option<Rc<Object>>> {
+    pub(super) fn ask(&mut self, question: Question) -> Eval<Option<Rc<Object>>> {
         let Some(imported) = &mut self.imported else {
             return Ok(None);
         };
@@ -94,7 +96,10 @@ impl<'s> Specializer<'s> {
         };
         let is_foreign = matches!(value, Value::Static(Static::Foreign(_)));
         // The source of a function that was not found says best why it cannot be compiled.
-        if is_foreign && (matches!(*object, Object::Function(_)) || self.compiles(module, name)) {
+        if is_foreign
+            && self.modules[module].loaded_as.is_none()
+            && (matches!(*object, Object::Function(_)) || self.compiles(module, name))
+        {
             return Ok(self.evaluate_global(module, name, true)?.or(Some(value)));
         }
         Ok(Some(value))
@@ -116,7 +121,7 @@ impl<'s> Specializer<'s> {
             && !(hir.statements.iter()).any(|it| it.functions.writes.contains(name))
     }
 
-    fn compiles(&mut self, module: ModuleId, name: &str) -> bool {
+    pub(super) fn compiles(&mut self, module: ModuleId, name: &str) -> bool {
         let key = (module, name.into());
         if let Some(&known) = self.imported().compiles.get(&key) {
             return known;
@@ -226,20 +231,24 @@ impl<'s> Specializer<'s> {
 
     pub(super) fn refuse_foreign<T>(&self, object: &Foreign) -> Eval<T> {
         let error = self.fault(format!("{} cannot be used in compiled code", object.what));
-        self.stop(
-            error
+        self.stop(match &object.advice {
+            Some((why, remedy)) => error.note(why).help(remedy),
+            None => error
                 .note("its attributes, and its items at constant keys, are read at build time")
                 .help("at the module's top level, make a number, a tuple or an array of it"),
-        )
+        })
     }
 
-    fn values_of(&mut self, objects: &[Object]) -> Eval<Vec<Value>> {
+    pub(super) fn values_of(&mut self, objects: &[Object]) -> Eval<Vec<Value>> {
         let value = |(position, object)| self.at_position(position, |this| this.value_of(object));
         objects.iter().enumerate().map(value).collect()
     }
 
     /// Keeps a value as a global, which compiled code cannot change.
-    fn made_at_load_time(&mut self, make: impl FnOnce(&mut Self) -> Eval) -> Eval<Stored> {
+    pub(super) fn made_at_load_time(
+        &mut self,
+        make: impl FnOnce(&mut Self) -> Eval,
+    ) -> Eval<Stored> {
         let mut cx = Context::new("<module>", &[], self.cx.at);
         cx.positions.clone_from(&self.cx.positions);
         let (code, stored, diagnostics) = self.build(cx, |this| {
@@ -251,12 +260,14 @@ impl<'s> Specializer<'s> {
         if let Some(error) = diagnostics.into_iter().find(Diagnostic::is_error) {
             return self.stop(error);
         }
-        let code = self.functions.push(Some(code));
-        self.imported().initializers.push(code);
+        if code.all_insts().iter().any(|&it| code[it].op.has_effect()) {
+            let code = self.functions.push(Some(code));
+            self.imported().initializers.push(code);
+        }
         stored.ok_or(Stop::Reported)
     }
 
-    fn value_of(&mut self, object: &Object) -> Eval {
+    pub(super) fn value_of(&mut self, object: &Object) -> Eval {
         let foreign = |it: &Foreign| Value::Static(Static::Foreign(Rc::new(it.clone())));
         let mut compound = |tag, items| Ok(Value::compound(tag, self.values_of(items)?));
         Ok(match object {
@@ -299,6 +310,17 @@ impl<'s> Specializer<'s> {
                 itself,
             } => (self.library_member(module, name)?).unwrap_or_else(|| foreign(itself)),
             Object::Foreign(object) => foreign(object),
+            Object::Made { itself, global } => match self.as_written(global.as_ref())? {
+                Some(value) => value,
+                None => self.made(itself.handle)?.unwrap_or_else(|| foreign(itself)),
+            },
+            Object::Prelude(module, name) => self.prelude_value(module, name)?,
+            Object::Call {
+                callee,
+                args,
+                keywords,
+            } => self.imported_call(callee, args, keywords)?,
+            Object::Class(class) => self.imported_class(class)?,
         })
     }
 
@@ -333,8 +355,14 @@ impl<'s> Specializer<'s> {
         };
         // Captured variables are taken as constants, so nothing may assign them.
         let within = |it: &&Rc<hir::Function>| Rc::ptr_eq(it, code) || code.encloses(it);
+        let is_captured =
+            |name: &Name| (code.captures.iter()).any(|it| code.locals[it.inner] == *name);
         let mut functions = hir.definitions.iter().filter(within);
-        if !code.captures.is_empty() && functions.any(|it| !it.rebinds.is_empty()) {
+        if functions.any(|it| {
+            it.rebinds
+                .iter()
+                .any(|&local| is_captured(&it.locals[local]))
+        }) {
             return Ok(None);
         }
         let defaults = code.params.iter().filter(|param| param.has_default);
@@ -355,16 +383,16 @@ impl<'s> Specializer<'s> {
         if self.globals.horizon().is_some() {
             return self.refuse("a statement that runs at load time cannot use an imported array");
         }
-        if !self.imported().arrays.contains_key(&handle) {
+        if !self.imported().made.contains_key(&handle) {
             let python = &mut self.imported.as_mut().expect("it gave the handle").python;
             let (geometry, bytes) = (python.contents(handle, self.sources))
                 .or_else(|error| self.stop(error.at(self.cx.at)))?;
             let stored =
                 self.made_at_load_time(|this| Ok(Value::Array(this.array_over(&geometry, bytes))))?;
-            self.imported().arrays.insert(handle, Rc::new(stored));
+            self.imported().made.insert(handle, Some(Rc::new(stored)));
         }
-        let stored = self.imported().arrays[&handle].clone();
-        Ok(self.load_global(&stored))
+        let stored = self.imported().made[&handle].clone();
+        Ok(self.load_global(&stored.expect("an array holds no objects")))
     }
 
     fn array_over(&mut self, geometry: &live::Geometry, bytes: Vec<u8>) -> ir::Value {

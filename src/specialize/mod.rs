@@ -61,6 +61,7 @@ mod operators;
 mod parallel;
 mod patterns;
 mod raising;
+mod recipes;
 mod records;
 mod spelling;
 mod statement;

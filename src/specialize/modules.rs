@@ -67,6 +67,8 @@ pub struct Module {
     is_package: bool,
     /// Its file, if it is the project's.
     pub path: Option<PathBuf>,
+    /// Its import name, if a build script has loaded it. Its globals are then Python's.
+    pub loaded_as: Option<String>,
     pub hir: Rc<hir::Module>,
     /// The statements that bind each name, in order. Star imports are under `*`.
     pub binders: FxHashMap<Name, Vec<usize>>,
@@ -173,14 +175,18 @@ impl Modules {
         self.loaded.keys().nth(position)
     }
 
-    /// Those of the project that have been loaded so far.
+    /// Those of the project that have been read from disk so far.
     pub fn users(&self) -> Vec<ModuleId> {
+        let is_read = |module: &Module| !module.is_prelude() && module.loaded_as.is_none();
         let all = self.loaded.keys();
-        all.filter(|&module| !self[module].is_prelude()).collect()
+        all.filter(|&module| is_read(&self[module])).collect()
     }
 
     /// What Python imports a module of the project as.
     pub fn import_name(&self, module: ModuleId) -> String {
+        if let Some(name) = &self[module].loaded_as {
+            return name.clone();
+        }
         let stem = &self[module].location.stem;
         let relative = self
             .roots
@@ -395,11 +401,12 @@ impl Specializer<'_> {
         is_package: bool,
     ) -> Result<ModuleId, Vec<Diagnostic>> {
         let file = self.sources.read(path).map_err(|error| {
-            let shown = path.strip_prefix(self.sources.root()).unwrap_or(path);
-            vec![self.fault(format!("cannot read {}: {error}", shown.display()))]
+            let shown = self.sources.shown(path);
+            vec![self.fault(format!("cannot read {shown}: {error}"))]
         })?;
         let module = self.parse(location, file, is_package)?;
         self.modules.loaded[module].path = Some(path.to_owned());
+        self.modules.loaded[module].loaded_as = self.sources.adopted_name(path).map(str::to_owned);
         Ok(module)
     }
 
@@ -437,6 +444,7 @@ impl Specializer<'_> {
             location: location.clone(),
             is_package,
             path: None,
+            loaded_as: None,
             hir: Rc::new(hir),
             binders,
         }))

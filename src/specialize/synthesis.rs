@@ -133,20 +133,21 @@ impl Specializer<'_> {
 
     fn new_class(&mut self, name: &Name, base: &Defined, parts: Vec<Name>) -> Eval {
         let (span, module) = (self.cx.at, self.cx.frames[0].module);
-        let code = self
-            .modules
-            .synthetic
-            .classes
-            .entry((span, name.clone(), parts));
+        let class = self.synthetic_class(span, name.clone(), parts);
+        self.register_class(&class, std::slice::from_ref(base), module)?;
+        Ok(Value::Static(Static::Defined(class)))
+    }
+
+    /// `parts` tell apart the classes that have one name and place.
+    pub(super) fn synthetic_class(&mut self, span: Span, name: Name, parts: Vec<Name>) -> Defined {
+        let code = (self.modules.synthetic.classes).entry((span, name.clone(), parts));
         let code = code.or_insert_with(|| {
             Rc::new(hir::Class {
-                body: Rc::new(hir::Function::empty(name.clone(), span)),
+                body: Rc::new(hir::Function::empty(name, span)),
                 annotations: Vec::new(),
             })
         });
-        let class = Defined(code.clone());
-        self.register_class(&class, std::slice::from_ref(base), module)?;
-        Ok(Value::Static(Static::Defined(class)))
+        Defined(code.clone())
     }
 
     fn new_function(

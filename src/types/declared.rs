@@ -51,7 +51,7 @@ pub enum Container {
     Tuple,
 }
 
-/// A class of the user's. Two are equal if they have one name and home.
+/// A class of the user's. Two are equal if they have one name, home and list of fields.
 #[derive(Clone, Debug)]
 pub struct Class {
     pub name: String,
@@ -107,7 +107,7 @@ impl Class {
 
 impl PartialEq for Class {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, &self.home) == (&other.name, &other.home)
+        (&self.name, &self.home) == (&other.name, &other.home) && self.fields().eq(other.fields())
     }
 }
 

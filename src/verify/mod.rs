@@ -79,12 +79,16 @@ fn module(
         command.env(format!("{library}_NUM_THREADS"), "1");
     }
     let mut worker = Worker::start(interpreter, &mut command)?;
-    worker.send(&plan::plan(job, &extension, sources, effort));
-    while let Some(event) = worker.next() {
+    worker
+        .wire
+        .send(&plan::plan(job, &extension, sources, effort));
+    while let Some(event) = worker.wire.next() {
         match event {
             Event::Progress { of, text } => show(Subject::new(job, of).progress(&text)),
             Event::Stages { of } => {
-                worker.send(&pipeline::stages(&job.checked, of.export, sources))
+                worker
+                    .wire
+                    .send(&pipeline::stages(&job.checked, of.export, sources))
             }
             Event::Tally { of, tally } => show(Subject::new(job, of).tally(&tally)),
             Event::Difference { of, difference } => {

@@ -74,6 +74,7 @@ pub fn plan(job: &Job, extension: &Path, sources: &Sources, effort: &Effort) -> 
         "folder": sources.root().to_string_lossy(),
         "roots": Vec::from_iter(roots.iter().map(|root| root.to_string_lossy())),
         "exports": Vec::from_iter(exports),
+        "script": module.script,
         "classes": serde_json::Map::from_iter(classes),
         "count": effort.count,
         "seed": effort.seed,

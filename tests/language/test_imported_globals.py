@@ -108,6 +108,7 @@ OTHERS = """
 import enum, json
 NOISE = np.ones((2, 2))
 Colour = enum.StrEnum("Colour", json.loads('"red green"'))
+Odd = type("Meta", (type,), {})("Odd", (), {})
 MASKED = np.ma.masked_less(NOISE, 0)
 SWAPPED = np.arange(3, dtype=">f8")
 CYCLE = [1]
@@ -131,7 +132,8 @@ test_refusals = table(
     Row("np.ma.median(a)", 1.0, refused="median` cannot be used"),
     Row("SIZES.append(a)", 1, refused="global"),
     Row("step()", refused="global"),
-    Row("Colour.red == 'red'", refused="Colour` cannot be used"),
+    Row("Colour.red == 'red', Colour('green').name"),
+    Row("Odd()", refused="Odd` cannot be used"),
     Row("MASKED + a", 1.0, refused="MaskedArray` cannot be used"),
     Row("SWAPPED[a]", 1, refused="an array of dtype `>f8`"),
     Row("len(CYCLE[1])", refused="a list that is nested too deeply"),

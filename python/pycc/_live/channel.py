@@ -1,25 +1,30 @@
-"""Talking to the compiler, in lines of JSON on standard input and output."""
+"""Talking to the compiler, in lines of JSON."""
 
 import importlib
 import json
 import os
 import traceback
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, Self
 
 
 class Channel:
-    """Takes both streams over, so that the user's code cannot use them."""
+    def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
+        self.reader, self.writer = reader, writer
 
-    def __init__(self) -> None:
-        self.reader = os.fdopen(os.dup(0), encoding="utf-8")
-        self.writer = os.fdopen(os.dup(1), "wb")
+    @classmethod
+    def standard(cls) -> Self:
+        """Takes standard input and output over, so that the user's code cannot use them."""
+        channel = cls(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
         nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 0)
         os.dup2(nowhere, 1)
+        return channel
 
     def receive(self) -> Any:
-        return json.loads(self.reader.readline())
+        if not (line := self.reader.readline()):
+            raise EOFError("the compiler has ended")
+        return json.loads(line)
 
     def send(self, event: str, **fields: object) -> None:
         self.write(json.dumps({"event": event, **fields}).encode() + b"\n")

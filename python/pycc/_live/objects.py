@@ -2,16 +2,20 @@
 
 import struct
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
+
+from .numba_objects import numba_recipe
+from .origins import Origins, Sourceless
+from .recipes import class_recipe, name_of, recipe_of
+from .steps import Body, Call, Class, Prelude
 
 Description = dict[str, Any] | str
 
 LONGEST_SEQUENCE = 1 << 16
 DEEPEST = 32
-DTYPES = {"b1", "u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8", "c8", "c16"}
 
 
 def is_table(items: Collection[Any]) -> bool:
@@ -30,9 +34,10 @@ def is_table(items: Collection[Any]) -> bool:
 class Objects:
     """Gives out a handle for each object that the compiler may ask more about."""
 
-    def __init__(self, is_source: Callable[[str], bool], libraries: list[str]) -> None:
-        """`is_source` tells the project's files. `libraries` are the packages that pycc has."""
-        self.is_source, self.libraries = is_source, libraries
+    def __init__(self, origins: Origins, libraries: list[str]) -> None:
+        """`libraries` are the packages that pycc has."""
+        self.origins, self.libraries = origins, libraries
+        self.recipes: dict[int, object] = {}
         self.handles: dict[int, int] = {}
         self.held: list[Any] = []
 
@@ -49,13 +54,71 @@ class Objects:
             described = (
                 plain(value)
                 or self.compound(value, (*within, id(value)))
+                or self.step(value, (*within, id(value)))
                 or self.of_numpy(value)
                 or self.named(value)
+                or self.made(value)
             )
         return described or {"foreign": self.foreign(value)}
 
-    def foreign(self, value: Any) -> Description:
+    def foreign(self, value: Any) -> dict[str, Any]:
         return {"handle": self.handle(value), "what": what(value)}
+
+    def function(
+        self, function: FunctionType, within: tuple[int, ...], is_chosen: bool
+    ) -> Description | None:
+        try:
+            if not (path := self.origins.path_of(function, is_chosen)):
+                return None
+        except Sourceless as error:
+            return {"foreign": self.foreign(function) | {"advice": error.args}}
+        if not is_chosen and (made := self.made(function)):
+            return made
+        # One that has captured itself is foreign to itself, until it is called.
+        self.recipes.setdefault(self.handle(function), Body(function))
+        held = {name: self.describe(item, within) for name, item in held_by(function)}
+        found = {"path": path, "held": held, "itself": self.foreign(function)}
+        return {"function": place_of(function) | found}
+
+    def made(self, value: Any) -> Description | None:
+        statement = None
+        if not (recipe := numba_recipe(value) or recipe_of(value)) and isinstance(value, type):
+            recipe = self.is_users(value) and class_recipe(value)
+            statement = self.origins.statement_of(value) if recipe else None
+        if not recipe:
+            return None
+        self.recipes[self.handle(value)] = recipe
+        return {"made": {"itself": self.foreign(value), "global": statement}}
+
+    def is_users(self, cls: type) -> bool:
+        """Whether a class is, and compiled code can have all of its bases."""
+        bases = (it for it in cls.__bases__ if it.__module__ not in ("builtins", "abc", "typing"))
+        is_known = all(self.is_users(it) or self.named(it) for it in bases)
+        return is_known and self.origins.home_of(cls) is not None
+
+    def step(self, value: Any, within: tuple[int, ...]) -> Description | None:
+        def each(items: Any) -> list[Description]:
+            return [self.describe(item, within) for item in items]
+
+        def by_name(items: dict[str, object]) -> dict[str, Description]:
+            return dict(zip(items, each(items.values()), strict=True))
+
+        match value:
+            case Prelude(module, name):
+                return {"prelude": [module, name]}
+            case Body(FunctionType() as function):
+                found = self.function(function, (*within, id(function)), is_chosen=True)
+                return found or {"foreign": self.foreign(function)}
+            case Body(other):
+                return self.describe(other, within)
+            case Call(callee, args, keywords):
+                given = {"args": each(args), "keywords": by_name(keywords)}
+                return {"call": {"callee": self.describe(callee, within), **given}}
+            case Class(cls, bases, attributes):
+                found = {"name": cls.__name__, "path": self.origins.home_of(cls)}
+                parts = {"bases": each(bases), "attributes": by_name(attributes)}
+                return {"class": found | parts | {"itself": self.handle(cls)}}
+        return None
 
     def compound(self, value: Any, within: tuple[int, ...]) -> Description | None:
         # A subclass may behave in any way, so only the classes themselves count.
@@ -70,9 +133,8 @@ class Objects:
             items = value.start, value.stop, value.step
         elif kind is bytes:
             return {"bytes": self.handle(value)}
-        elif kind is FunctionType and self.is_source(value.__code__.co_filename):
-            held = {name: self.describe(item, within) for name, item in held_by(value)}
-            return {"function": place_of(value) | {"held": held, "itself": self.foreign(value)}}
+        elif kind is FunctionType:
+            return self.function(value, within, is_chosen=False)
         else:
             return None
         return {kind.__name__: [self.describe(item, within) for item in items]}
@@ -95,8 +157,7 @@ class Objects:
         if isinstance(value, ModuleType):
             if self.is_library(value.__name__):
                 return {"library": {"module": value.__name__, "itself": self.foreign(value)}}
-            path = vars(value).get("__file__")
-            return {"source": path} if path and self.is_source(path) else None
+            return (path := self.origins.source_of(value)) and {"source": path}
         if callable(value) and (name := getattr(value, "__name__", None)):
             for module in sorted(filter(self.is_library, sys.modules), key=len):
                 if getattr(sys.modules[module], "__dict__", {}).get(name) is value:
@@ -133,11 +194,6 @@ def number(dtype: str, contents: bytes, python: bool = True) -> Description:
     return {"number": {"dtype": dtype, "python": python, "bits": bits}}
 
 
-def name_of(dtype: Any) -> str | None:
-    name = f"{dtype.kind}{dtype.itemsize}"
-    return name if name in DTYPES and dtype.isnative else None
-
-
 def what(value: Any) -> str:
     """A few words for an error message."""
     kind = type(value)
@@ -163,7 +219,6 @@ def place_of(function: FunctionType) -> dict[str, Any]:
     code = function.__code__
     starts = [(line, start) for line, _, start, end in code.co_positions() if start or end]
     return {
-        "path": code.co_filename,
         "name": code.co_name,
         "line": code.co_firstlineno,
         "inside": min(starts, default=(code.co_firstlineno, 0)),
@@ -179,6 +234,8 @@ def held_by(function: FunctionType) -> Iterator[tuple[str, object]]:
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # It has not been assigned.
             yield name, cell.cell_contents
+            if name == "__class__":  # To the compiler, `super()` names the class.
+                yield cell.cell_contents.__name__, cell.cell_contents
 
 
 def packed(array: Any) -> tuple[dict[str, Any], memoryview]:

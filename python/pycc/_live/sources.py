@@ -9,6 +9,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from .rehearsal import Rehearsal
+
 
 class SourceLoader(SourceFileLoader):
     """Reads no `.pyc` file, which an edit within a second of the last one leaves looking fresh."""
@@ -23,6 +25,7 @@ class Sources:
     def __init__(self, plan: dict[str, Any]) -> None:
         self.path, self.folder = Path(plan["source"]), Path(plan["folder"])
         self.roots = [Path(root) for root in plan["roots"]]
+        self.rehearsal = Rehearsal(plan["script"])
         sys.path[:0] = map(str, self.roots)
         sys.meta_path.insert(0, self)
         sys.argv[:] = [str(self.path)]
@@ -42,6 +45,8 @@ class Sources:
 
     def import_file(self, path: Path) -> ModuleType:
         root = next((root for root in self.roots if path.is_relative_to(root)), path.parent)
+        if path == self.path and self.rehearsal.wanted:
+            return run_as_script(path, self.loader("__main__", str(path)), self.rehearsal)
         if path.with_name("__init__.py").is_file():
             return importlib.import_module(dotted(path, root))
         # Its name may be taken, as that of signal.py is.
@@ -51,8 +56,26 @@ class Sources:
         return executed(spec, register=True)
 
 
+def run_as_script(path: Path, loader: SourceLoader, rehearsal: Rehearsal) -> ModuleType:
+    """As `python script.py` does, but with the relative imports of `python -m`."""
+    script = ModuleType(import_name(path))
+    script.__file__, script.__loader__ = str(path), loader
+    script.__package__ = script.__name__.rpartition(".")[0]
+    rehearsal.run(script, loader)
+    return script
+
+
 def dotted(path: Path, root: Path) -> str:
     return ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+
+
+def package_root(path: Path) -> Path:
+    """The folder above the packages that a file is in."""
+    return next((it for it in path.parents if not (it / "__init__.py").exists()), path.parent)
+
+
+def import_name(path: Path) -> str:
+    return dotted(path, package_root(path))
 
 
 def executed(spec: ModuleSpec, register: bool = False) -> ModuleType:

@@ -6,6 +6,7 @@ use pycc_core::array::Flaw;
 use pycc_core::message::Message;
 
 use crate::holder::Holder;
+use crate::lenient::Substitute;
 use crate::object::{Object, Raised, Ref, builtin};
 use crate::tables::{Form, Type};
 use crate::{arrays, ffi, scalars};
@@ -47,6 +48,7 @@ const FAULT_COST: u32 = 1 << 8;
 
 pub struct Arguments<'a, H> {
     pub holder: &'a mut H,
+    substitute: Option<Substitute>,
     /// The one that is being converted.
     pub parameter: usize,
     /// Whether the contiguous entry point can be used.
@@ -59,9 +61,10 @@ pub struct Arguments<'a, H> {
 }
 
 impl<'a, H: Holder> Arguments<'a, H> {
-    pub fn new(holder: &'a mut H) -> Self {
+    pub fn new(holder: &'a mut H, substitute: Option<Substitute>) -> Self {
         Self {
             holder,
+            substitute,
             parameter: 0,
             contiguous: true,
             cost: 0,
@@ -99,6 +102,12 @@ impl<'a, H: Holder> Arguments<'a, H> {
                 },
             }
         };
+        if let (Err(Reason::Type), Some(substitute)) = (taken, self.substitute)
+            && let Some(other) = substitute(expected, value)
+        {
+            // SAFETY: likewise. The slots keep nothing of a number, or of a tuple but its items.
+            return unsafe { self.take(expected, other.borrow(), slots) };
+        }
         taken.map_or_else(
             |reason| self.refuse(reason, Some(expected), value),
             |()| true,

@@ -285,7 +285,7 @@ unsafe fn convert<'a, H: Holder>(
 ) -> Arguments<'a, H> {
     // SAFETY: the caller vouches for the room.
     unsafe { holder.start(overload, slots) };
-    let mut arguments = Arguments::new(holder);
+    let mut arguments = Arguments::new(holder, export.substitute);
     for (index, (parameter, &value)) in export.parameters.iter().zip(bound).enumerate() {
         arguments.parameter = index;
         let expected = overload.parameters.get(index);

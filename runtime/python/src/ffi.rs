@@ -142,6 +142,7 @@ unsafe extern "C" {
     pub safe fn PyLong_AsUnsignedLongLong(object: Ref) -> u64;
     pub safe fn PyLong_AsVoidPtr(object: Ref) -> *mut c_void;
     pub safe fn PyIndex_Check(object: Ref) -> c_int;
+    pub safe fn PyNumber_Long(object: Ref) -> Option<Object>;
     pub safe fn PyNumber_Index(object: Ref) -> Option<Object>;
     pub safe fn PyFloat_FromDouble(value: f64) -> Option<Object>;
     pub safe fn PyFloat_AsDouble(object: Ref) -> f64;

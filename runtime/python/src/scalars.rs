@@ -82,7 +82,7 @@ fn unless_raised<T: PartialEq>(result: T, sentinel: T) -> Result<T, Reason> {
 }
 
 /// The dtype of a number. An array is not one, even if it has a single element.
-fn dtype_of(value: Ref) -> Outcome<Option<Dtype>> {
+pub fn dtype_of(value: Ref) -> Outcome<Option<Dtype>> {
     let classes = [
         (builtin!(PyFloat_Type), FLOAT),
         (builtin!(PyBool_Type), BOOL),

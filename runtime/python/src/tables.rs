@@ -6,6 +6,7 @@ use pycc_core::object::Layout;
 use pycc_core::tables::{ArrayType, Code, Dtype, Entry, List, Module, Text};
 
 use crate::ffi::PyMethodDef;
+use crate::lenient::Substitute;
 use crate::object::{Global, Ref};
 use crate::ufuncs::Ufuncs;
 
@@ -30,6 +31,7 @@ pub struct Extension {
 pub struct Export {
     pub module: &'static Module,
     pub name: Text,
+    pub substitute: Option<Substitute>,
     pub parameters: List<Parameter>,
     /// How many parameters can be given by position.
     pub positional: usize,

@@ -23,8 +23,10 @@ mod function;
 mod instruction;
 mod interpreter;
 mod program;
+mod wire;
 mod worker;
 
 pub use interpreter::Interpreter;
 pub use program::{Program, describe, entry_name};
+pub use wire::Wire;
 pub use worker::Worker;

@@ -39,7 +39,7 @@ impl Extension {
         let shared = image.module(module, cpus);
         let methods: Vec<_> = module
             .callables()
-            .map(|export| method(&mut image, &shared, export))
+            .map(|export| method(&mut image, &shared, export, module.is_lenient))
             .collect();
         let functions = || {
             module
@@ -87,7 +87,7 @@ impl Extension {
     }
 }
 
-fn method(image: &mut Image, module: &[Word], export: &Export) -> Method {
+fn method(image: &mut Image, module: &[Word], export: &Export, is_lenient: bool) -> Method {
     let params = &export.params;
     let most =
         |count: fn(&Overload) -> usize| export.overloads.iter().map(count).max().unwrap_or(0);
@@ -113,6 +113,10 @@ fn method(image: &mut Image, module: &[Word], export: &Export) -> Method {
     let fields = [
         module.to_vec(),
         image.text(&export.title()),
+        vec![match is_lenient {
+            true => Word::Function("pycc_python_substitute".to_owned()),
+            false => NULL,
+        }],
         image.list(params, |image, param| {
             let source = param.default.as_ref().map(default_source);
             let default = image.optional(source.as_deref(), Image::text);

@@ -292,12 +292,18 @@ impl<'n> Parser<'n> {
         (name(expr).and_then(dtype)).ok_or_else(|| self.misfit(expr, "a number type, such as `f8`"))
     }
 
-    /// `f8[:, ::1]`.
+    /// `f8[:, ::1]`, or `Point[f8, f8]` for a class and the types of its fields.
     fn subscript(&self, subscript: &ExprSubscript) -> Result<Type, Diagnostic> {
         if let Some("NDArray" | "ndarray") = name(&subscript.value) {
             return Err(self.rankless(subscript));
         }
         let items = items(&subscript.slice);
+        let is_type = |it: &Expr| !it.is_slice_expr() && !it.is_number_literal_expr();
+        if items.iter().all(is_type)
+            && let Type::Class(class, _) = self.named(&subscript.value)?
+        {
+            return Ok(Type::Class(class, self.types(items)?));
+        }
         let mut contiguous = Vec::new();
         for (axis, item) in items.iter().enumerate() {
             if self.is_contiguous(item)? {
@@ -351,7 +357,7 @@ impl<'n> Parser<'n> {
     /// `readonly` changes nothing: any array that a function does not write to may be read-only.
     fn construct_array(&self, call: &ExprCall) -> Result<Type, Diagnostic> {
         let [dtype, rank, layout] =
-            self.arguments(call, ["dtype", "ndim", "layout"], &["readonly"])?;
+            self.arguments(call, ["dtype", "ndim", "layout"], &["readonly", "aligned"])?;
         let letter = layout.as_string_literal_expr();
         let layout = match letter.map(|letter| letter.value.to_str()) {
             Some("C") => Layout::C,
@@ -437,8 +443,9 @@ impl<'n> Parser<'n> {
         let given: Vec<_> = (names.iter().enumerate())
             .filter_map(|(position, name)| arguments.find_argument_value(name, position))
             .collect();
-        let flags = flags.iter().filter_map(|flag| arguments.find_keyword(flag));
-        let flags = flags.filter(|flag| flag.value.is_boolean_literal_expr());
+        let flags = (flags.iter().zip(N..))
+            .filter_map(|(flag, position)| arguments.find_argument_value(flag, position))
+            .filter(|flag| flag.is_boolean_literal_expr());
         let all_used = given.len() + flags.count() == arguments.len();
         let given = given.try_into().ok().filter(|_| all_used);
         let expected = || format!("expected the arguments ({})", names.join(", "));

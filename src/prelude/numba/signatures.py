@@ -47,6 +47,11 @@ def signature(given: Any) -> Signature:
     return found
 
 
+def type_named(text: str) -> Any:
+    """How a running Python tells of one of Numba's types."""
+    return signature(f"({text},)").args[0]
+
+
 def signatures(given: Any) -> tuple[Signature, ...]:
     """From None, one signature, or a list of them."""
     if given is None:

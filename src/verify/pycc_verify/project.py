@@ -11,9 +11,10 @@ from importlib.machinery import ModuleSpec
 from operator import attrgetter
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+from pycc._live.rehearsal import is_exported
 from pycc._live.sources import SourceLoader, Sources, executed
 from pycc_bytecode.classes import Description
 
@@ -90,8 +91,12 @@ class Project(Sources):
 
     def function(self, path: FunctionPath) -> Callable[..., Any]:
         module = importlib.import_module(path.module) if path.module else self.source()
-        function: Callable[..., Any] = attrgetter(path.function)(module)
-        return function
+        function: Any = (
+            self.rehearsal.exported(path.function)
+            if is_exported(path.function)
+            else attrgetter(path.function)(module)
+        )
+        return cast(Callable[..., Any], function)
 
     def class_of(self, wanted: Description) -> Any:
         if wanted.kind == "class":

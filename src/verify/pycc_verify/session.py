@@ -94,7 +94,7 @@ class Session:
 def main() -> None:
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
-    channel = Channel()
+    channel = Channel.standard()
     try:
         Session(channel).run()
     except Failure as failure:

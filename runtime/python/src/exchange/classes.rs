@@ -60,6 +60,12 @@ impl Class {
         self.parts_of(self.own()?)?.ok_or_else(changed)
     }
 
+    /// An instance of a NamedTuple, which the class takes.
+    pub fn of_items(&self, tuple: Ref) -> Outcome<Object> {
+        self.own_parts()?;
+        self.own()?.attribute(c"_make")?.borrow().call(&[tuple])
+    }
+
     pub fn position_of(&self, member: Ref) -> Result<u64, Reason> {
         let members = self.parts_of(member.class())?.ok_or(Reason::Type)?;
         let mut positions = 0..ffi::PyTuple_Size(members.borrow());

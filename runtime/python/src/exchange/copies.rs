@@ -8,8 +8,8 @@ use core::ptr;
 use pycc_core::message::Message;
 use pycc_core::object::{self as heap, Layout, pycc_new_object, pycc_release_object};
 
-use super::Exchange;
 use super::addresses::{self, ByAddress};
+use super::{Exchange, typed};
 use crate::arguments::{Arguments, Reason};
 use crate::object::{self, Object, Outcome, Raised, Ref, builtin, check};
 use crate::tables::{Copied, CopiedKind, Type};
@@ -118,6 +118,11 @@ impl Copied {
                 ffi::PyDict_Keys(value),
                 Some(ffi::PyDict_Values(value).ok_or(Raised)?),
             ],
+            CopiedKind::List if typed::is_list(value) => [ffi::PySequence_List(value), None],
+            CopiedKind::Dict if typed::is_dict(value) => {
+                let values = typed::values(value)?;
+                [ffi::PySequence_List(value), Some(values)]
+            }
             CopiedKind::Dataclass(own) => {
                 return Ok((1, [own.parts_of(class)?.ok_or(Reason::Type)?, value.own()]));
             }
@@ -329,7 +334,13 @@ impl Exchange {
         let cell = |position| ffi::PyList_GetItem(cells.borrow(), position).ok_or(Raised);
         let or_new =
             |new: &dyn Fn() -> Option<Object>| target.map(Ref::own).or_else(new).ok_or(Raised);
+        let plain = [builtin!(PyList_Type), builtin!(PyDict_Type)];
         match copied.kind {
+            CopiedKind::List | CopiedKind::Dict
+                if let Some(target) = target.filter(|it| !plain.contains(&it.class())) =>
+            {
+                typed::refill(target, cells.borrow(), copied.columns.len())
+            }
             CopiedKind::List => match target {
                 Some(list) => check(ffi::PyList_SetSlice(list, 0, isize::MAX, cells.borrow()))
                     .map(|()| list.own()),

@@ -9,6 +9,7 @@ mod handles;
 mod loans;
 mod records;
 pub mod text;
+mod typed;
 
 use core::slice;
 

@@ -1,0 +1,1 @@
+"""Functions that the build script takes from elsewhere."""
