@@ -62,7 +62,7 @@ def is_loading() -> bool:
     """Whether this code runs for a statement of a module, when that is loaded."""
 
 def is_parallel() -> bool:
-    """Whether the export asks for threads. A function that takes only constants must not ask."""
+    """Whether the export asks for threads."""
 
 def static_range(n: int, /) -> tuple[int, ...]:
     """`tuple(range(n))` for a constant. A loop over it is unrolled."""
@@ -409,6 +409,12 @@ def jitted(function: Any, options: Any, /) -> Any:
 
     The record of options may have `numpy_errors`, `fast_math`, `bounds_check`, `nogil` and `parallel`,
     each a constant or None, and `declared`, which numba/signatures.py makes and reads.
+    """
+
+def caller_dialect() -> Any:
+    """A record of `is_numba` and `parallel`, for the user's function that has led here.
+
+    An outlined function must not ask.
     """
 
 def annotated_types(cls: Any, /) -> tuple[tuple[str, Any], ...]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from .intrinsics import parallel_range
+from .numba.pycc import *
 
 __all__ = ["prange"]
 

@@ -23,6 +23,8 @@ pub struct Dialect {
     pub nogil: Option<bool>,
     /// Whether Numba's `prange` uses threads in this function.
     pub parallel: Option<bool>,
+    /// What the manifest says of that, for the functions that do not say.
+    pub stated_parallel: Option<bool>,
     /// The export asks for threads, which settles that for each function that does not say.
     pub is_export_parallel: bool,
     /// A record of the signatures and the types of locals that the decorator lists.
@@ -53,6 +55,8 @@ impl Dialect {
             },
             numpy_errors: self.numpy_errors.or(caller.numpy_errors),
             fast_math: self.fast_math.or(caller.fast_math),
+            bounds_check: self.bounds_check.or(caller.bounds_check),
+            stated_parallel: caller.stated_parallel,
             is_export_parallel: self.is_export_parallel || caller.is_export_parallel,
             ..self.clone()
         }
@@ -69,6 +73,7 @@ impl Dialect {
             parallel: self.parallel.filter(|_| !stated.parallel),
             is_export_parallel: options.parallel
                 || (self.parallel == Some(true) && !stated.parallel),
+            stated_parallel: stated.parallel.then_some(options.parallel),
             ..self.clone()
         }
     }
@@ -138,6 +143,21 @@ impl Specializer<'_> {
         Value::Compound(Tag::Function(function.speaking(dialect)), held)
     }
 
+    /// The `caller_dialect` intrinsic.
+    pub(super) fn caller_dialect(&mut self) -> Value {
+        self.answers.questions += 1;
+        let dialect = self.dialect();
+        let parallel = match dialect.stated_parallel {
+            Some(false) => false,
+            stated => dialect.parallel.or(stated).unwrap_or(false),
+        };
+        let flags = [dialect.is_numba(), parallel].map(|flag| self.boolean(flag));
+        Value::compound(
+            Tag::Record(["is_numba".into(), "parallel".into()].into()),
+            flags,
+        )
+    }
+
     /// The `jitted` intrinsic.
     pub(super) fn jitted(&mut self, function: &Value, options: &Value) -> Eval {
         let Value::Compound(Tag::Function(function), held) = function else {
@@ -155,6 +175,7 @@ impl Specializer<'_> {
             bounds_check: flag("bounds_check")?,
             nogil: flag("nogil")?,
             parallel: flag("parallel")?,
+            stated_parallel: None,
             is_export_parallel: false,
             declared: declared.map(|it| self.form_keeping(it, &|_| true).into()),
         };

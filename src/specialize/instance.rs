@@ -48,7 +48,11 @@ enum State {
 
 /// The results of the prelude's calls that took and gave only constants, and left no code.
 #[derive(Default)]
-pub struct Answers(FxHashMap<Key, Form>);
+pub struct Answers {
+    known: FxHashMap<Key, Form>,
+    /// How often the prelude has asked about the user's function, which no key records.
+    pub questions: usize,
+}
 
 /// The results of recursive instances, even of those that were dropped. If each started again
 /// from nothing, a chain of instances that call each other would take exponential time.
@@ -142,16 +146,22 @@ impl Specializer<'_> {
                 .collect(),
             horizon: self.globals.horizon(),
         };
-        if let Some(answer) = self.answers.0.get(&key).cloned() {
+        if let Some(answer) = self.answers.known.get(&key).cloned() {
             return Ok(self.unflatten(&answer, &mut [].as_slice()));
         }
         let region = self.b().region();
-        let traces = |this: &Self| (this.f()[region].insts.len(), this.diagnostics.len());
+        let traces = |this: &Self| {
+            (
+                this.f()[region].insts.len(),
+                this.diagnostics.len(),
+                this.answers.questions,
+            )
+        };
         let (before, result) = (traces(self), self.inline(function, held, args.to_vec())?);
         let is_list = |part: &Value| matches!(part, Value::Compound(Tag::List(_), _));
         if traces(self) == before && self.is_constant(&result) && !result.holds(&is_list) {
             self.answers
-                .0
+                .known
                 .insert(key, self.form_keeping(&result, &|_| true));
         }
         Ok(result)

@@ -163,7 +163,10 @@ impl Specializer<'_> {
                 self.unflatten(form, &mut [].as_slice())
             }
             ("is_loading", []) => self.boolean(self.globals.horizon().is_some()),
-            ("is_parallel", []) => self.boolean(self.dialect().is_export_parallel),
+            ("is_parallel", []) => {
+                self.answers.questions += 1;
+                self.boolean(self.dialect().is_export_parallel)
+            }
             ("parallel_range", [range @ Value::Compound(Tag::Range, _)]) => range.as_parallel(),
             ("static_range", [n]) => {
                 Value::tuple((0..self.constant_operand(n)?).map(|k| self.integer(k)))

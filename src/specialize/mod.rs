@@ -53,6 +53,7 @@ mod masking;
 mod members;
 mod modules;
 mod mutation;
+mod numba_callees;
 mod numba_expressions;
 mod numba_scalars;
 mod object_intrinsics;

@@ -5,16 +5,12 @@
 //! `(a + b) // 2` does not wrap. Until its root is reached, such a tree is *unfinished*: a record of
 //! the wide array and that dtype, which `prelude/numba/rules/arrays.py` makes.
 
-use super::modules::Seen;
-use super::value::{Callee, Class, Static, Tag, Value};
-use super::{Eval, Specializer, Stop};
-use crate::hir::{Constant, Expr, ExprKind, Name, Operator, Relation, TopLevel};
+use super::value::{Static, Value};
+use super::{Eval, Specializer};
+use crate::hir::{Constant, Expr, ExprKind, Operator, Relation};
 use crate::types::{Dtype, Scalar};
 
 pub const ARRAYS: &str = "numba/rules/arrays";
-
-/// Functions of the prelude that are written in operators alone, and take the rules of their caller.
-const DERIVED: &str = "numba/rules/derived";
 
 fn is_unfinished(value: &Value) -> bool {
     value.field("_wide_").is_some()
@@ -143,109 +139,5 @@ impl Specializer<'_> {
                 None => value,
             },
         }
-    }
-
-    /// What Numba calls in place of a builtin or a function of a library.
-    pub(super) fn numba_callee(&mut self, callee: Value) -> Eval {
-        let bound = |this: &mut Self, module, name| {
-            let function = this.prelude_value(module, name)?;
-            Ok(Value::compound(Tag::Method, [function, callee.clone()]))
-        };
-        match &callee {
-            Value::Static(Static::Class(Class::Scalar(_))) => {
-                bound(self, "numba/rules/casts", "call")
-            }
-            Value::Static(Static::Class(Class::Range)) => {
-                self.prelude_value("numba/rules/builtins", "counting")
-            }
-            Value::Compound(Tag::Record(_), _) if callee.field("core").is_some() => {
-                bound(self, ARRAYS, "called")
-            }
-            Value::Compound(Tag::Method, parts) => {
-                let function = self.numba_callee(parts[0].clone())?;
-                Ok(Value::compound(Tag::Method, [function, parts[1].clone()]))
-            }
-            Value::Compound(Tag::Function(function), _)
-                if self.modules[function.module].is_prelude() =>
-            {
-                let (module, name) = (
-                    self.modules[function.module].name(),
-                    function.code.name.clone(),
-                );
-                self.replacement(&module, &name, &callee)
-            }
-            Value::Compound(Tag::Function(function), _) if !function.dialect.is_numba() => {
-                self.refuse_overloads(function).map(|()| callee)
-            }
-            _ => Ok(callee),
-        }
-    }
-
-    /// Numba would not run the body of a function that `overload` has been given, so nor may this.
-    fn refuse_overloads(&mut self, function: &Callee) -> Eval<()> {
-        let reported = self.diagnostics.len();
-        for module in self.modules.users() {
-            let hir = self.modules[module].hir.clone();
-            for (position, statement) in hir.statements.iter().enumerate() {
-                let mentions =
-                    |it: &TopLevel| self.sources.snippet(it.code.span).contains("overload");
-                let is_imported = |name: &Name| {
-                    self.modules[module]
-                        .statements_binding(name)
-                        .any(|it| it.import.is_some() && mentions(it))
-                };
-                let reads = &statement.usage.reads;
-                if !reads.contains(&function.code.name)
-                    || !(mentions(statement) || reads.iter().any(is_imported))
-                {
-                    continue;
-                }
-                let is_overload = self.kept_if(|this| {
-                    this.evaluate_statement((module, position)).is_err()
-                        && (this.diagnostics[reported..].iter())
-                            .any(|it| it.message.contains("`overload`"))
-                });
-                if is_overload {
-                    return Err(Stop::Reported);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn replacement(&mut self, module: &str, name: &Name, original: &Value) -> Eval {
-        let rules = match module.split('.').next().unwrap_or_default() {
-            "operator" => return Ok(self.with_own_rules(original.clone())),
-            "builtins" => [DERIVED, "numba/rules/builtins"].as_slice(),
-            "cmath" => &["numba/rules/cmath"],
-            "math" => &["numba/rules/math"],
-            "sampling" if module == "sampling.python" => &["numba/rules/random"],
-            "ndarray" | "numpy" if !module.starts_with("numpy.random") => &["numba/rules/numpy"],
-            _ => &[],
-        };
-        for &path in rules {
-            let module = self.prelude_module(path)?;
-            match self.lookup(module, name, Seen::Outside)? {
-                Some(function) if path == DERIVED => return Ok(self.with_own_rules(function)),
-                Some(function) => return Ok(function),
-                None => {}
-            }
-        }
-        Ok(original.clone())
-    }
-
-    /// A function of the prelude, whose operators mean what those of the running code do.
-    fn with_own_rules(&self, value: Value) -> Value {
-        let Value::Compound(Tag::Function(function), held) = value else {
-            return value;
-        };
-        let dialect = self.running_dialect().inherited();
-        Value::Compound(
-            Tag::Function(Callee {
-                dialect,
-                ..function
-            }),
-            held,
-        )
     }
 }

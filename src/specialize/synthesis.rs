@@ -125,6 +125,7 @@ impl Specializer<'_> {
             ("as_stored", [Value::Object(object, _), Value::Static(Str(field)), value]) => {
                 self.as_stored(object.ty, field, value.clone())?
             }
+            ("caller_dialect", []) => self.caller_dialect(),
             ("jitted", [function, options]) => self.jitted(function, options)?,
             ("parsed_signature", [Value::Static(Str(text))]) => self.parsed_signature(text)?,
             _ => return self.kernel_intrinsic(name, args),

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::build::Job;
 use crate::diagnostics::{Diagnostic, Span};
 use crate::pipeline::FRONT_END;
-use crate::types::Type;
+use crate::types::{Arithmetic, Type};
 
 pub enum Report {
     Progress(String),
@@ -38,6 +38,8 @@ pub struct Difference {
     compiled: String,
     /// The first stage whose bytecode disagrees, and what that does.
     culprit: Option<(String, String)>,
+    /// Whether Numba has run the source.
+    is_jitted: bool,
 }
 
 pub struct Subject<'a> {
@@ -45,6 +47,8 @@ pub struct Subject<'a> {
     /// With its module and its parameters' types.
     name: String,
     span: Span,
+    /// What the manifest says.
+    arithmetic: Option<Arithmetic>,
 }
 
 fn inputs(count: usize) -> String {
@@ -61,6 +65,7 @@ impl<'a> Subject<'a> {
             symbol,
             name,
             span: signature.span,
+            arithmetic: job.module.exports[export.listed].options.arithmetic,
         }
     }
 
@@ -98,12 +103,30 @@ impl<'a> Subject<'a> {
             source,
             compiled,
             culprit,
+            is_jitted,
         } = difference;
         let error = Diagnostic::error(format!("`{}` differs from its source in {fact}", self.name))
             .at(self.span)
             .note(format!("the call: {call}"))
             .note(format!("the source {source}"))
             .note(format!("compiled code {compiled}"));
+        let is_meant = culprit
+            .as_ref()
+            .is_some_and(|(stage, _)| stage == FRONT_END);
+        let advice = match (self.arithmetic, is_jitted) {
+            (Some(Arithmetic::Numba), false) => Some(
+                "the source runs by Python's rules, and is compiled by Numba's; \
+                 for Python's result, set `arithmetic = \"python\"`",
+            ),
+            (Some(Arithmetic::Python), true) => Some(
+                "the source runs by Numba's rules, and is compiled by Python's; \
+                 for Numba's result, remove `arithmetic = \"python\"`",
+            ),
+            _ => None,
+        };
+        if let Some(advice) = advice.filter(|_| is_meant) {
+            return Report::Finding(error.help(advice));
+        }
         let blame = match culprit {
             None => {
                 "the IR agrees after every pass, so the fault is in its machine code".to_owned()

@@ -18,6 +18,7 @@ from numba.core.registry import cpu_target
 from numba.np.numpy_support import as_dtype
 
 TYPES = ["b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8", "c8", "c16"]
+NAMES = tuple(np.dtype(code).name for code in TYPES)
 BINARY = {
     "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",
     "lshift": "<<", "rshift": ">>", "and_": "&", "or_": "|", "xor": "^",
@@ -64,22 +65,20 @@ def in_numba(name, signature, operands):
 
 @pytest.fixture(scope="module")
 def module():
-    source = ["import numba"]
+    source = ["from numba import njit, typeof", f"NAMES = {NAMES}"]
     for name in OPERATORS:
         cases = [
             written(name, [f"{side}[{TYPES.index(it)}]" for side, it in zip("ab", codes)])
             for codes in signatures(name)
         ]
         source += [
-            '@numba.njit(error_model="numpy")',
+            '@njit(error_model="numpy")',
             f"def {name}(a, b):",
-            f"    return ({', '.join(cases)})",
-            f"def {name}_types(a, b):",
-            f"    return tuple(numba.typeof(x).name for x in {name}(a, b))",
+            f"    results = {', '.join(cases)}",
+            "    return results, tuple(NAMES.index(typeof(x).name) for x in results)",
         ]
     operands = f"Tuple(({', '.join(TYPES)}))"
-    names = [name + suffix for name in OPERATORS for suffix in ("", "_types")]
-    exports = dict.fromkeys(names, f"({operands}, {operands})")
+    exports = dict.fromkeys(OPERATORS, f"({operands}, {operands})")
     return build("\n".join(source), exports, arithmetic="numba", emit=["extension", "bytecode"])
 
 
@@ -102,7 +101,7 @@ def numbers(random, small, largest_float):
 @pytest.mark.parametrize("name", OPERATORS)
 def test_types(module, name):
     ones = tuple(np.dtype(code).type(1) for code in TYPES)
-    got = getattr(module.native, f"{name}_types")(ones, ones)
+    got = [NAMES[position] for position in getattr(module.native, name)(ones, ones)[1]]
     want = {codes: it.return_type.name for codes, it in signatures(name).items()}
     assert dict(zip(want, got, strict=True)) == want
 
@@ -118,7 +117,9 @@ def test_values(module, name):
             b = tuple(x or x.dtype.type(1) for x in b)  # A complex quotient by zero always raises.
         if name == "pow":
             a = np.True_, *a[1:]  # So does a float of zero to a negative power.
-        natively, in_bytecode = (getattr(it, name)(a, b) for it in (module.native, module.bytecode))
+        natively, in_bytecode = (
+            getattr(it, name)(a, b)[0] for it in (module.native, module.bytecode)
+        )
         assert same(natively, in_bytecode)
         for (codes, signature), got in zip(signatures(name).items(), natively, strict=True):
             operands = [side[TYPES.index(code)] for side, code in zip((a, b), codes)]

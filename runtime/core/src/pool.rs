@@ -174,6 +174,15 @@ fn wanted_threads() -> usize {
     }
 }
 
+/// How many threads the pool has, or will have. The operand is there because every pure call has one.
+#[unsafe(no_mangle)]
+pub extern "C" fn pycc_thread_count(_: i64) -> i64 {
+    match POOL.seats.load(Relaxed) {
+        0 => wanted_threads().min(MOST_THREADS) as i64,
+        seats => seats as i64,
+    }
+}
+
 /// If the system refuses a thread, the pool has fewer.
 ///
 /// # Safety

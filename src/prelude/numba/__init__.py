@@ -3,5 +3,6 @@
 from .decorators import *
 from .instances import *
 from .special import *
+from .threads import *
 from .typing import *
 from .ufuncs import *

@@ -3,6 +3,7 @@
 from typing import Any, NoReturn
 
 from ..intrinsics import category, static_error
+from .decorators import njit
 
 __all__ = [
     "intrinsic", "lower_builtin", "overload", "overload_attribute", "overload_classmethod",
@@ -12,7 +13,11 @@ __all__ = [
 
 def register_jitable(function: Any = None, /, **options: Any) -> Any:
     """Any function can be called from compiled code, and takes its caller's arithmetic."""
-    return function if category(function) == "function" else lambda function: function
+    if category(function) == "function":
+        return function
+    if "error_model" in options or "fastmath" in options:
+        return njit(**options)
+    return lambda function: function
 
 
 def overload(*args: Any, **keywords: Any) -> NoReturn:

@@ -6,8 +6,10 @@ those bytes, and may be unaligned.
 
 from typing import Any
 
+from ..conversion import unchecked
 from ..intrinsics import (
     allocate,
+    caller_dialect,
     category,
     class_of,
     counted,
@@ -24,6 +26,7 @@ from ..intrinsics import (
     static_error,
     static_range,
     strides_of,
+    type_of,
     unsealed,
 )
 from .dtypes import uint8
@@ -95,6 +98,12 @@ def structured(described: Any, align: bool = False) -> Any:
     return with_layout(fields, _rounded(end, widest))
 
 
+def _assign(column: Any, index: Any, value: Any) -> None:
+    """Under Numba's arithmetic, an integer wraps."""
+    wraps = category(value) in ("python", "numpy") and caller_dialect().is_numba
+    column[index] = unchecked(value, type_of(column)) if wraps else value
+
+
 class Records:
     _bytes: Any
     dtype: Any
@@ -143,7 +152,7 @@ class Records:
         if category(values) != "tuple" or length_of(values) != length_of(names):
             static_error(f"{describe(values)} cannot be stored in these records")
         for k in static_range(length_of(names)):
-            self._column(names[k])[index] = values[k]
+            _assign(self._column(names[k]), index, values[k])
 
     def __bool__(self) -> bool:
         return static_error("records have no truth value here", "use `len`, or test a field")
@@ -169,7 +178,7 @@ class Record(Records):
         return field if rank_of(field) else load(field, ())
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._named(key)[()] = value
+        _assign(self._named(key), (), value)
 
     def __len__(self) -> int:
         return length_of(self.dtype.names)
@@ -189,7 +198,7 @@ class RecordArray(Records):
 
     def __setitem__(self, key: Any, values: Any) -> None:
         if category(key) == "str":
-            self._column(key)[...] = values
+            _assign(self._column(key), ..., values)
         else:
             self._store(() if key is ... else key, values)
 

@@ -84,6 +84,7 @@ impl Specializer<'_> {
         let order = |f: &Function, inst: Inst, looped| match &f[inst].op {
             Op::Print => Some("prints"),
             Op::Suspend => Some("yields"),
+            Op::ThreadLocal(name) if &**name == "thread_id" => Some("calls `get_thread_id`"),
             Op::State | Op::ThreadLocal(_) => Some("draws random numbers"),
             op if op.needs_caller() => Some("calls `hash`"),
             Op::Call(callee) if self.functions[*callee].is_none() => Some("is in a recursion"),

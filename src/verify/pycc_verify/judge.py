@@ -18,7 +18,16 @@ from .agreement import gaps, misshapen
 from .arguments import Leaves, cloned, nested
 from .deviations import Deviation, Watcher
 from .instances import Catalogue, ClassOf, realised, stand_in
-from .isolation import OUT_OF_MEMORY, OUT_OF_TIME, Limits, Stopped, isolated, restart_clock
+from .isolation import (
+    OUT_OF_MEMORY,
+    OUT_OF_TIME,
+    Limits,
+    Stopped,
+    deadline,
+    isolated,
+    restart_clock,
+)
+from .jitting import precompile, runs_numba, stop_jitting
 from .outcomes import RESULT, Observer, Outcome, Raised, invalid_casts, raised, returned, same
 from .project import FunctionPath, Project
 from .spelling import described
@@ -71,6 +80,10 @@ class Judge:
         call = partial(function, *bound.args, **bound.kwargs)
         return Observer(self.catalogue, convert).observe(call, self.overload, arguments)
 
+    def arguments(self, leaves: Leaves) -> list[Any]:
+        """With no instances of the user's classes, whose code only a child process may run."""
+        return list(nested(self.overload.params, iter(leaves)))
+
     def source_outcome(self, leaves: Leaves, widened: Function = float) -> Outcome:
         """With its result converted as the boundary would."""
         convert = partial(returned, is_declared=self.is_result_declared, widened=widened)
@@ -96,10 +109,12 @@ class Judge:
         return outcome, candidate.live_allocations() - before
 
     def trial(
-        self, leaves: Leaves, number: int | None, filler: int
+        self, leaves: Leaves, is_jitted: bool, number: int | None, filler: int
     ) -> tuple[Outcome, set[Deviation]]:
         restart_clock(self.limits.seconds * WATCHING_FACTOR)
-        self.project.watch(watcher := Watcher(number, filler, self.fast_math))
+        stop_jitting()
+        # Numba adds up in an order of its own.
+        self.project.watch(watcher := Watcher(number, filler, self.fast_math or is_jitted))
         self.project.function(self.path)
         with invalid_casts() as casts:
             outcome = self.source_outcome(cloned(leaves), watcher.widened)
@@ -117,6 +132,9 @@ class Judge:
 
     def compare(self, candidate: Candidate, leaves: Leaves, limits: Limits) -> Verdict:
         """`limits` are for the source."""
+        function = self.project.function(self.path)
+        with deadline(self.limits.seconds * WATCHING_FACTOR):
+            precompile(function, partial(self.arguments, leaves))
         expected = isolated(partial(self.expected, leaves), limits)
         if isinstance(expected, Stopped):
             return Skip(expected.reason)
@@ -136,7 +154,9 @@ class Judge:
                 "the memory that it frees", "leaks nothing", f"leaks {leaked} of its arrays"
             )
         if misshapen(want, got) or gaps(want, got):
-            verdict = isolated(partial(weigh, got, partial(self.trial, leaves)), self.limits)
+            is_jitted = runs_numba(function)
+            trial = partial(self.trial, leaves, is_jitted)
+            verdict = isolated(partial(weigh, got, trial, want if is_jitted else None), self.limits)
             if isinstance(verdict, Stopped):
                 return Skip(f"{verdict.reason} when it is watched")
             if verdict:

@@ -1,6 +1,7 @@
 """Verifying the exports of one module, by the compiler's plan."""
 
 import inspect
+import os
 import warnings
 import zlib
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from . import ufuncs
 from .calls import Signature
 from .instances import catalogue_of
 from .isolation import Limits, deadline, each_within
+from .jitting import ENVIRONMENT
 from .judge import Candidate, Judge
 from .project import FunctionPath, Project
 from .verification import Verification
@@ -94,6 +96,7 @@ class Session:
 def main() -> None:
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
+    os.environ.update(ENVIRONMENT)
     channel = Channel.standard()
     try:
         Session(channel).run()

@@ -39,9 +39,14 @@ ARBITRARY = [
 ]
 
 
-def weigh(got: Outcome, trial: Trial) -> Skip | Difference | None:
-    """Nothing, if the outcome is one of those that are allowed."""
+def weigh(got: Outcome, trial: Trial, jitted: Outcome | None) -> Skip | Difference | None:
+    """Nothing, if the outcome is one of those that are allowed.
+
+    Trials run without Numba. If the source uses it, its outcome is `jitted`, and they only show how far
+    rounding can move that.
+    """
     want, met = trial(None, 0)
+    want = want if jitted is None else jitted
     for deviation, exception in EXCEPTIONS.items():
         if deviation in met and raised(got, exception):
             return Skip(deviation.value)

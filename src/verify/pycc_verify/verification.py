@@ -13,6 +13,7 @@ from .arguments import Leaves
 from .calls import Inputs, Signature
 from .inputs import Kind
 from .isolation import OUT_OF_TIME, Limits
+from .jitting import is_jitted
 from .judge import Candidate, Judge
 from .shrinking import shrunk
 from .spelling import spelt_call
@@ -85,7 +86,8 @@ class Verification:
         export, overload, _ = self.signature
         call = spelt_call(export.symbol, export.declaration, overload.params, leaves)
         found = {"call": call, "culprit": self.culprit(leaves), **differences[-1]._asdict()}
-        self.send("difference", difference=found)
+        jitted = is_jitted(self.judge.project.function(self.judge.path))
+        self.send("difference", difference={**found, "is_jitted": jitted})
 
     def culprit(self, leaves: Leaves) -> tuple[str, str] | None:
         """The first stage whose bytecode disagrees with the source, and what that does."""

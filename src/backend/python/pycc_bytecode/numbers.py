@@ -73,6 +73,13 @@ def pycc_ratio(a: int, b: int) -> float:
     return divide(a, b)
 
 
+def pycc_thread_count(_: int) -> int:
+    """That of the extension's pool, so that a program cuts its work up in the same way."""
+    setting = os.environ.get("PYCC_NUM_THREADS", "").strip()
+    wanted = int(setting) if setting.isdecimal() else 0
+    return min(wanted or len(os.sched_getaffinity(0)), 256)
+
+
 def entropy() -> int:
     return int.from_bytes(os.urandom(8))
 

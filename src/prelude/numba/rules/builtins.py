@@ -4,9 +4,11 @@ from typing import Any
 
 from ... import builtins
 from ...arithmetic.floats import is_finite, like
+from ...arithmetic.rounding import power_of_ten
+from ...conversion import index
 from ...intrinsics import cast, category, length_of, primitive, promote
 from ...numpy.dtypes import float64, int8, int64, kind, strong
-from ...numpy.elementwise import functions, kernels
+from ...numpy.elementwise import kernels
 from .casts import boxed, is_number
 
 __all__ = ["abs", "isinstance", "max", "min", "print", "round"]
@@ -29,7 +31,12 @@ def round(number: Any, ndigits: Any = None) -> Any:
     x = cast(number, strong(number) if kind(number) == "f" else float64)
     if ndigits is None:
         return cast(primitive("rint", x), int64)
-    rounded = like(x, functions.round(cast(x, float64), ndigits))
+    # Only the whole number has the precision of `x`.
+    wide, scale = cast(x, float64), power_of_ten(primitive("abs", index(ndigits)))
+    whole = cast(
+        primitive("rint", like(x, wide * scale if ndigits >= 0 else wide / scale)), float64
+    )
+    rounded = like(x, whole / scale if ndigits >= 0 else whole * scale)
     return rounded if is_finite(rounded) else x
 
 
