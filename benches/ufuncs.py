@@ -132,9 +132,11 @@ def by_numba(is_parallel: bool) -> dict[str, Any]:
 
 
 def best_times(calls: list[Callable[[], object]]) -> list[float]:
-    """The calls take turns, so that a slow spell of the machine hits them alike."""
+    """The calls take turns, and go twice, since the other's threads may spin during the first."""
     number = 1 + int(ROUND_SECONDS / max(timeit.timeit(call, number=3) / 3 for call in calls))
-    rounds = [[timeit.timeit(call, number=number) for call in calls] for _ in range(ROUNDS)]
+    rounds = [
+        [min(timeit.repeat(call, number=number, repeat=2)) for call in calls] for _ in range(ROUNDS)
+    ]
     return [min(times) / number for times in zip(*rounds, strict=True)]
 
 

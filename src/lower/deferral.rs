@@ -14,8 +14,8 @@ use crate::ir::{
 use crate::rewrite::{Context, Goal, Rewrite};
 use crate::types::Comparison;
 
-/// Iterations. The buffers stay in the first-level cache.
-const STRIP: i64 = 256;
+/// Iterations: few enough that the CPU stores one strip while it computes the next.
+const STRIP: i64 = 64;
 
 pub struct DeferChecks;
 

@@ -251,7 +251,13 @@ impl Specializer<'_> {
                 Ok,
             );
         };
-        let inferred = self.inferred(&form).unwrap_or(Type::Str);
+        let inferred = match self.inferred(&form) {
+            // Under a declared type, returning None raises.
+            Some(Type::Optional(inner)) if matches!(signature.result, Some(Type::Scalar(_))) => {
+                *inner
+            }
+            inferred => inferred.unwrap_or(Type::Str),
+        };
         let (rule, help) = match (&signature.result, &inferred) {
             (_, Type::None) if is_generalized => return Ok(Type::None),
             _ if is_generalized => (

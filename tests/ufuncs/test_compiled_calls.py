@@ -128,6 +128,11 @@ test_numpys_vectorize = table(
     Row("np.vectorize(clipped)(a, b) * 2", (MATRIX, ROW), (MATRIX[:0], ROW)),
     Row("halves(a), np.vectorize(clipped, otypes=['f4'])(a, 1)", NARROW[0]),
     Row("np.vectorize(lambda x: 1 / x)(a)", ROW + 0.5, ROW * 0),
+    Row(
+        "np.vectorize(clipped)(top=b, x=a), np.vectorize(pick, excluded=[0])(b, i=[1, 0])",
+        (MATRIX, ROW),
+    ),
+    Row("np.vectorize(lambda n: n - 1)(a)", np.arange(3, dtype="u8")),
     Row("np.vectorize(shown)(a)", np.arange(3)),
     preamble="""
         def clipped(x, top):
@@ -136,6 +141,9 @@ test_numpys_vectorize = table(
         @np.vectorize
         def halves(n):
             return n // 2, n / 2
+
+        def pick(a, i):
+            return a[i]
 
         def shown(n):
             print(n)

@@ -55,7 +55,8 @@ def grow(a, b):
     return a * b + a - b
 
 def narrow(x):
-    return x * 3
+    if x != 9:
+        return x * 3
 
 def shout(n):
     print("at", n)
@@ -204,6 +205,7 @@ def test_the_first_exception_is_raised_with_its_line(module):
         ("root", (-1.0,)),
         ("ratio", (1.0, 0.0)),
         ("narrow", (50,)),
+        ("narrow", (9,)),
         *(("grow", it) for it in [(2**32, 2**31), (2**62, 1), (-(2**62), 1), (1, -(2**63))]),
         *(("grow", it) for it in [(2**40, 2**22), (3, 2**61), (-(2**31), 2**32)]),
     ],
@@ -226,7 +228,7 @@ def test_a_check_in_a_vector_loop(module, symbol, bad, at):
     def raised(function, out):
         try:
             function(*arrays, out=out)
-        except (ArithmeticError, ValueError) as error:
+        except (ArithmeticError, TypeError, ValueError) as error:
             return type(error)
 
     assert raised(compiled, got) is raised(interpreted, want)
