@@ -5,7 +5,7 @@
 //! each. A poll counts the cost of the work ahead, which also tells a parallel loop whether threads
 //! would pay. The front end gives a loop its own poll where a handler of Ctrl-C reads its variables.
 
-use super::loops::{is_innermost, is_loop};
+use super::loops::{inner_loops, is_innermost, is_loop};
 use super::work::{STRIP, iteration_cost, limited_nest, most_trips};
 use crate::ir::{
     Binary, Copier, Edit, Function, Inst, Op, Region, Schedule, Site, Step, Structured, Value,
@@ -100,7 +100,10 @@ impl Edit<'_> for Polls {
             || f[looped].op != Op::Loop && f[f[looped].regions[0]].insts.iter().any(polls);
         if !copier.edit.counted && is_loop(f, looped) && !polls_anyway() && !polls_itself(f, looped)
         {
-            copier.poll_once(looped, iteration_cost(f, looped));
+            copier.poll_once(
+                looped,
+                iteration_cost(f, looped) + negligible_cost(f, looped),
+            );
         }
     }
 }
@@ -145,6 +148,16 @@ fn place(f: &Function, inst: Inst) -> Site {
 
 fn is_negligible(f: &Function, nest: &[Inst]) -> bool {
     matches!(nest, &[only] if most_trips(f, only) <= NEGLIGIBLE)
+}
+
+/// That of the loops in an iteration which are too short to count their own.
+fn negligible_cost(f: &Function, looped: Inst) -> usize {
+    let short = inner_loops(f, looped)
+        .into_iter()
+        .filter(|&it| is_innermost(f, it) && is_negligible(f, &[it]));
+    short
+        .map(|it| most_trips(f, it).max(0) as usize * iteration_cost(f, it))
+        .sum()
 }
 
 impl Copier<'_, Polls> {
