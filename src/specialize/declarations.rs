@@ -75,6 +75,18 @@ impl Specializer<'_> {
         }
     }
 
+    /// Under Numba's arithmetic, an export's list or dict converts what is stored in it.
+    pub(super) fn declare_items(&mut self, argument: &Value, ty: &Type) -> Eval<()> {
+        if self.is_numba() && matches!(ty, Type::Container(Container::List | Container::Dict, _)) {
+            self.call_prelude(
+                "numba/typed/containers",
+                "received",
+                &[argument.clone(), spelt(ty)],
+            )?;
+        }
+        Ok(())
+    }
+
     /// A value as a field of an object holds it.
     pub(super) fn as_stored(&mut self, ty: TypeId, field: &Name, value: Value) -> Eval {
         let types = match self.heap.form(ty, FIELD_TYPES).cloned() {

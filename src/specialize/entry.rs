@@ -157,6 +157,7 @@ impl Specializer<'_> {
         let (mut args, mut keywords) = (Vec::new(), Vec::new());
         for (ty, param) in entry.signature.params.iter().zip(&export.params) {
             let value = self.received(ty, at, &mut slots)?;
+            self.declare_items(&value, ty)?;
             match param.positional {
                 true => args.push(value),
                 false => keywords.push((Name::from(&*param.name), value)),

@@ -39,6 +39,9 @@ impl Specializer<'_> {
             Value::Compound(Tag::Record(_), _) if callee.field("core").is_some() => {
                 bound(self, ARRAYS, "called")
             }
+            Value::Compound(Tag::Record(_), _) if callee.field("nin").is_some() => {
+                bound(self, ARRAYS, "called_strongly")
+            }
             Value::Compound(Tag::Method, parts) => {
                 let function = self.numba_callee(parts[0].clone())?;
                 Ok(Value::compound(Tag::Method, [function, parts[1].clone()]))

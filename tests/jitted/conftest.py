@@ -1,4 +1,12 @@
-import os
+import pytest
+from numba.core.config import reload_config
 
-# Numba compiles in half the time, and gives the same results.
-os.environ.setdefault("NUMBA_OPT", "0")
+
+@pytest.fixture(autouse=True, scope="module")
+def unoptimized_numba():
+    """Numba then compiles in half the time, and gives the same results."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NUMBA_OPT", "0")
+        reload_config()
+        yield
+    reload_config()

@@ -5,7 +5,7 @@ import math
 import random
 
 import numpy as np
-from numba import njit
+from numba import njit, vectorize
 
 SAMPLE = np.dtype([("level", "u1"), ("gain", "f4")])
 
@@ -75,3 +75,13 @@ def _inherited(a, b):
 def draws(seed):
     random.seed(seed)
     return random.random(), random.gauss(0.0, 1.0), random.normalvariate(1.0, 2.0)
+
+
+@vectorize(["f4(f4, f4)", "f8(f8, f8)"])
+def _added(a, b):
+    return a + b
+
+
+@njit
+def ufunc_loops(x):
+    return _added(x, 0.1), _added(x, 1)

@@ -33,6 +33,7 @@ RULES = {
     "stores": ([(300,)], {}),
     "quotients": ([(-7, 2), (1, 0), (0, 1), (np.float32(1), np.float32(0))], {}),
     "quiet_quotients": ([(1, 0), (-1.0, 0.0)], {}),
+    "ufunc_loops": ([(np.float32(0.3),)], {}),
     "draws": ([(3,)], {}),
 }
 CASES = {"programs.py": PROGRAMS, "rules.py": RULES}

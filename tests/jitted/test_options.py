@@ -74,6 +74,33 @@ def test_numba_is_needed_neither_to_build_nor_to_call(gaps, tmp_path):
     assert int(run(sys.executable, "-c", call, cwd=gaps.folder)) == WIDE
 
 
+def test_an_export_converts_what_it_stores_and_returns():
+    source = """
+        from numba import float32, int8, njit
+        from numba.experimental import jitclass
+
+        @njit
+        def count(items, counts):
+            items.append(0.1)
+            counts[2**32 + 1] += 200
+            return counts[1] * 3
+
+        @jitclass([("total", float32), ("steps", int8)])
+        class Meter:
+            def __init__(self, steps):
+                self.steps = steps
+    """
+    exports = {
+        "count": "u1(ListType(f4), DictType(i4, u1))",
+        "Meter": {"kind": "class", "signature": "(i8)", "methods": {}},
+    }
+    module, items, counts = build(source, exports).native, [], {1: 100}
+    assert module.count(items, counts) == 300 * 3 % 256
+    assert (items, counts) == ([np.float32(0.1)], {1: 300 % 256})
+    meter = module.Meter(200)
+    assert (meter.total, meter.steps) == (0.0, 200 - 256)
+
+
 def loop_under(helper, caller="", **options):
     helpers = f"""
         import numba
@@ -259,11 +286,18 @@ def test_verify_shows_where_numbas_rules_change_a_result():
 def test_verify_compares_a_jitted_function_with_numba():
     source = """
         import numpy as np
-        from numba import njit
+        from numba import njit, vectorize
+
+        @vectorize(["f8(f8)"])
+        def unused(x):
+            return x * 2
 
         @njit
         def f(a, b, i):
-            return a - b, np.exp(a / 99) + np.exp(b / 77), (a, b)[i]
+            total = 0.0
+            for k in range(99):
+                total += np.exp((a + k) / 99) - np.exp((b + k) / 99)
+            return a - b, total, (a, b)[i]
     """
-    done = verified(source, {"f": "(u1, u1, i8)"})
-    assert done.returncode == 0 and "Verified" in done.stderr, done.stderr
+    done = verified(source, {"f": "Tuple((u2, f8, u1))(u1, u1, i8)"})
+    assert done.returncode == 0 and "on 6 inputs" in done.stderr, done.stderr

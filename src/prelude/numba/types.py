@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from ..conversion import NUMBERS, unwrapped
 from ..intrinsics import (
+    cast,
     category,
     class_of,
     describe,
@@ -21,6 +22,7 @@ from ..intrinsics import (
 )
 from ..keywords import joined
 from ..numpy.dtypes import greatest, kind, least, strong
+from ..numpy.elementwise.custom import parameter_class
 from ..protocols import plain
 from .instances import *
 from .rules.casts import narrowed
@@ -140,7 +142,7 @@ class Number(Type):
         return UNSAFE if not is_safe else PROMOTED if kind(value) == kind(to) else SAFE
 
     def _convert(self, value: Any) -> Any:
-        return narrowed(unwrapped(plain(value)), self._class)
+        return cast(narrowed(unwrapped(plain(value)), self._class), parameter_class(self._class))
 
 
 class Boolean(Number):

@@ -27,7 +27,7 @@ from .isolation import (
     isolated,
     restart_clock,
 )
-from .jitting import precompile, runs_numba, stop_jitting
+from .jitting import is_jitted, plainly, precompile, runs_numba, stop_jitting
 from .outcomes import RESULT, Observer, Outcome, Raised, invalid_casts, raised, returned, same
 from .project import FunctionPath, Project
 from .spelling import described
@@ -88,6 +88,8 @@ class Judge:
         """With its result converted as the boundary would."""
         convert = partial(returned, is_declared=self.is_result_declared, widened=widened)
         function = self.project.function(self.path)
+        if is_jitted(function):
+            function, convert = plainly(function), partial(convert, wraps=True)
         function = ufuncs.interpreted(self.ufunc, function) if self.ufunc else function
         return self.outcome(function, leaves, self.project.class_of, convert)
 
@@ -109,12 +111,12 @@ class Judge:
         return outcome, candidate.live_allocations() - before
 
     def trial(
-        self, leaves: Leaves, is_jitted: bool, number: int | None, filler: int
+        self, leaves: Leaves, has_numba: bool, number: int | None, filler: int
     ) -> tuple[Outcome, set[Deviation]]:
         restart_clock(self.limits.seconds * WATCHING_FACTOR)
         stop_jitting()
         # Numba adds up in an order of its own.
-        self.project.watch(watcher := Watcher(number, filler, self.fast_math or is_jitted))
+        self.project.watch(watcher := Watcher(number, filler, self.fast_math or has_numba))
         self.project.function(self.path)
         with invalid_casts() as casts:
             outcome = self.source_outcome(cloned(leaves), watcher.widened)
@@ -126,6 +128,8 @@ class Judge:
             return Skip(OUT_OF_MEMORY.reason)
         if raised(want, RecursionError):
             return Skip("recurses too deeply")
+        if raised(want, Exception) and want[RESULT].text.startswith("TypingError"):
+            return Skip("is refused by Numba")
         if raised(want, IndexError) and not self.bounds_check:
             return Skip("has an index out of bounds, which is not checked")
         return None
@@ -154,9 +158,9 @@ class Judge:
                 "the memory that it frees", "leaks nothing", f"leaks {leaked} of its arrays"
             )
         if misshapen(want, got) or gaps(want, got):
-            is_jitted = runs_numba(function)
-            trial = partial(self.trial, leaves, is_jitted)
-            verdict = isolated(partial(weigh, got, trial, want if is_jitted else None), self.limits)
+            has_numba = runs_numba(function)
+            trial = partial(self.trial, leaves, has_numba)
+            verdict = isolated(partial(weigh, got, trial, want if has_numba else None), self.limits)
             if isinstance(verdict, Stopped):
                 return Skip(f"{verdict.reason} when it is watched")
             if verdict:

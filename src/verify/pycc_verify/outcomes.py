@@ -40,7 +40,9 @@ def raised(outcome: Outcome, *kinds: type[Exception]) -> bool:
     return isinstance(result, Raised) and issubclass(result.kind[0], kinds)
 
 
-def returned(value: Any, ty: Type, is_declared: bool, widened: Callable[[float], float]) -> Any:
+def returned(
+    value: Any, ty: Type, is_declared: bool, widened: Callable[[float], float], wraps: bool = False
+) -> Any:
     """What a part of the source's result becomes at the boundary. `widened` sees an int made a float."""
     if value is None and ty.form != "none":
         raise TypeError(f"the function returned None, not {ty.text}")
@@ -51,6 +53,8 @@ def returned(value: Any, ty: Type, is_declared: bool, widened: Callable[[float],
         return value
     if not is_declared and FLOORS[own.kind] >= FLOORS[ty.dtype[0]]:
         return value
+    if wraps and ty.dtype[0] in "iu":
+        return np.asarray(value).astype(ty.dtype)[()]
     cell = np.empty(1, ty.dtype)
     cell[0] = widened(float(value)) if type(value) is int and ty.dtype[0] in "fc" else value
     return cell[0]

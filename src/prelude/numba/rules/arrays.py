@@ -22,7 +22,7 @@ from ...numpy.elementwise import kernels, loops, table
 from ...numpy.elementwise.driver import Operands, apply, call, map_elements, operand
 from ...numpy.elementwise.ufunc import definition
 from ...protocols import plain
-from .casts import narrowed
+from .casts import is_number, narrowed
 from .scalars import integer_power
 
 _UFUNC_NAMES = record(
@@ -135,6 +135,17 @@ def called(ufunc: Any, *args: Any, out: Any = None, **keywords: Any) -> Any:
         return ufunc(*args, out=out, **keywords)
     out = outputs[0] if outputs else out
     return call(_adapted(ufunc.core), tuple(plain(x) for x in inputs), out, **keywords)
+
+
+def called_strongly(ufunc: Any, *args: Any, **keywords: Any) -> Any:
+    """A ufunc with loops of its own, such as a user's. Only an int beside a float stays weak."""
+    has_floats = True in tuple(
+        (category(x) == "array" or is_number(x)) and kind(x) in "fc" for x in args
+    )
+    return ufunc(
+        *(_strong(x) if is_number(x) and not (has_floats and kind(x) == "i") else x for x in args),
+        **keywords,
+    )
 
 
 def updated(name: str, a: Any, b: Any) -> Any:

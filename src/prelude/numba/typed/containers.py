@@ -3,9 +3,10 @@
 from typing import Any
 
 from ...containers.dicts import dict
-from ...containers.lists import collected
+from ...containers.lists import collected, extended
 from ...intrinsics import class_of, declare_fields, record, samples, sealed, set_field
-from ..types import Number, as_type
+from ..signatures import spelt
+from ..types import DictType, ListType, Number, as_type
 
 __all__ = ["Dict", "List"]
 
@@ -22,22 +23,31 @@ def _expect(rows: Any, field: str) -> None:
     samples(lambda: set_field(rows, 0, field, 0))
 
 
+def _typed(container: Any, ty: Any) -> Any:
+    if isinstance(ty, ListType):
+        _declare(container._items, ((".item", ty.item_type),))
+    else:
+        _declare(container._entries, ((".key", ty.key_type), (".value", ty.value_type)))
+    return container
+
+
+def received(container: Any, spelling: tuple[Any, ...]) -> None:
+    """An argument of an export. The compiler calls this."""
+    _typed(container, spelt(*spelling))
+
+
 def _list(iterable: Any = (), /, *, lsttype: Any = None, allocated: Any = 0) -> Any:
-    items = collected(iterable if lsttype is None else ())
-    if lsttype is not None:
-        _declare(items._items, ((".item", lsttype.item_type),))
-        items._extend(iterable)
-    return items
+    if lsttype is None:
+        return collected(iterable)
+    return extended(_typed(collected(()), lsttype), iterable)
 
 
 def _empty_list(item_type: Any, allocated: Any = 0) -> Any:
-    return _list(lsttype=record(item_type=as_type(item_type)))
+    return _list(lsttype=ListType(as_type(item_type)))
 
 
 def _empty_dict(key_type: Any, value_type: Any, n_keys: Any = 0) -> Any:
-    items = dict()
-    _declare(items._entries, ((".key", as_type(key_type)), (".value", as_type(value_type))))
-    return items
+    return _typed(dict(), DictType(as_type(key_type), as_type(value_type)))
 
 
 List = record(__call__=_list, empty_list=_empty_list, holds=lambda x: class_of(x) is list)
