@@ -59,13 +59,23 @@ impl Specializer<'_> {
         args: &[Expr],
         named: &[(Name, Expr)],
     ) -> Eval<Arguments> {
-        let (mut values, mut keywords) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
         for arg in args {
             match self.spelt(arg)? {
                 Some(spelt) => values.push(self.spelt_value(spelt)),
                 None => values.extend(self.spread_exprs(std::slice::from_ref(arg), None)?),
             }
         }
+        // `cache` changes nothing, and often comes from the environment.
+        let named = named.iter().filter(|(name, _)| &**name != "cache");
+        Ok((values, self.spelt_keywords(named)?))
+    }
+
+    fn spelt_keywords<'e>(
+        &mut self,
+        named: impl Iterator<Item = &'e (Name, Expr)>,
+    ) -> Eval<Vec<(Name, Value)>> {
+        let mut keywords = Vec::new();
         for keyword @ (name, arg) in named {
             match self.spelt(arg)? {
                 Some(spelt) if &**name == UNPACKED => {
@@ -81,7 +91,7 @@ impl Specializer<'_> {
                 None => keywords.extend(self.keyword_arguments(std::slice::from_ref(keyword))?),
             }
         }
-        Ok((values, keywords))
+        Ok(keywords)
     }
 
     fn spelt_value(&mut self, spelt: Spelt) -> Value {
@@ -176,7 +186,7 @@ impl Specializer<'_> {
         for arg in args {
             items.extend(self.spelt_items(arg)?);
         }
-        for (name, value) in self.decorator_arguments(&[], keywords)?.1 {
+        for (name, value) in self.spelt_keywords(keywords.iter())? {
             items.push(Value::tuple([Value::str(&name), value]));
         }
         Ok(items)
@@ -185,6 +195,9 @@ impl Specializer<'_> {
     /// Follows the statements that make and change a global, up to the one that is running.
     fn spelt_global(&mut self, module: ModuleId, name: &Name) -> Eval<Option<Spelt>> {
         let hir = self.modules[module].hir.clone();
+        if (hir.statements.iter()).any(|it| it.functions.writes.contains(name)) {
+            return Ok(None);
+        }
         let inner = self
             .cx
             .frames
@@ -199,7 +212,7 @@ impl Specializer<'_> {
             .collect::<Vec<_>>()
         {
             let usage = &statement.usage;
-            if !usage.binds.contains(name) && !(spelt.is_some() && usage.reads.contains(name)) {
+            if !(usage.binds.contains(name) || spelt.is_some() && usage.reads.contains(name)) {
                 continue;
             }
             let function = Callee::new(statement.code.clone(), module, Mark::None);
@@ -208,7 +221,9 @@ impl Specializer<'_> {
             self.cx
                 .frames
                 .push(Frame::new(&function, true, locals, returns));
-            let is_changed = usage.binds.contains(name) || usage.stores_into.contains(name);
+            let is_changed = usage.binds.contains(name)
+                || usage.stores_into.contains(name)
+                || usage.lends.contains(name);
             let next = match &function.code.body[..] {
                 [stmt] => self.spelt_after(stmt, name, spelt, is_changed),
                 _ => Ok(spelt.filter(|_| !is_changed)),

@@ -8,6 +8,7 @@ from harness import build, project, pycc, refusal, run
 from optimizer.listing import ir
 
 GAPS = """
+import os
 import numba
 import numba.core.types
 from numba import *
@@ -30,7 +31,7 @@ cc.verbose = True
 
 @cc.export("listed", (uint8, numba.core.types.uint8))
 @export("listed u8(u1, u1)")
-@jit(nopython=True)
+@jit(nopython=True, cache="CI" not in os.environ)
 def listed(a, b):
     return List([a - b])[0]
 
@@ -253,6 +254,11 @@ REFUSED = {
         "@numba.njit(locals={'y': numba.int8})\ndef g(x): y = (x, x)",
         "cannot convert `tuple[float, float]`",
         "`int8`",
+    ),
+    "a spec from a loop": (
+        "s = []\nfor k in 'ab': s.append((k, numba.f4))\n@numba.experimental.jitclass(s)\nclass g: ...",
+        "must be known at build time",
+        'globals = "import"',
     ),
     "two types of list": (
         "e = numba.typed.List.empty_list\ndef g(x):\n  (e(bool) if x else e(int)).append(x)",

@@ -74,7 +74,7 @@ def pairs(given: Any, what: str) -> tuple[tuple[str, Any], ...]:
     if category(given) not in ("tuple", "list"):
         static_error(
             f"{what} must be known at build time, and this `{describe(given)}` is not",
-            "write it out as a dict, or as a list of pairs of a name and a type",
+            'write it out as a dict or a list of pairs, or set `globals = "import"`',
         )
     return tuple((name, types.as_type(declared)) for name, declared in given)
 
