@@ -162,7 +162,7 @@ def test_indices_are_checked_unless_every_function_declines(decorators, options,
 
 THREADS = """
 import numpy as np
-from numba import get_num_threads, get_thread_id, njit, prange, set_num_threads
+from numba import config, get_num_threads, get_thread_id, njit, prange, set_num_threads
 
 def total(a):
     s = 0
@@ -190,7 +190,7 @@ def by_thread(a):
     parts = np.zeros(get_num_threads(), np.int64)
     for i in prange(len(a)):
         parts[get_thread_id()] += a[i] * a[i]
-    return parts.sum(), len(parts)
+    return parts.sum(), len(parts), config.NUMBA_NUM_THREADS
 """
 
 
@@ -215,14 +215,14 @@ def test_prange_uses_threads_only_where_it_is_asked_to(name, options, is_threade
 
 
 def test_programs_that_ask_about_threads(monkeypatch):
+    monkeypatch.setenv("PYCC_NUM_THREADS", "3")
     exports = {"threaded": "(u1[::1],)", "by_thread": "(u1[::1],)"}
     module = build(THREADS, exports, emit=["extension", "bytecode"])
     assert "runs on one thread, since it calls `get_thread_id`" in module.stderr
-    monkeypatch.setenv("PYCC_NUM_THREADS", "3")
     for built, size in (module.native, 10**6), (module.bytecode, 999):
         a = np.arange(size).astype(np.uint8)
         want = (a.astype(int) ** 2).sum()
-        assert (built.threaded(a), built.by_thread(a)) == (want, (want, 3))
+        assert (built.threaded(a), built.by_thread(a)) == (want, (want, 3, 3))
 
 
 REFUSED = {

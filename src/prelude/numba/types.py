@@ -28,9 +28,9 @@ from .instances import *
 from .rules.casts import narrowed
 
 __all__ = [
-    "Array", "Boolean", "Complex", "DictType", "Float", "Integer", "List", "ListType", "NamedTuple",
-    "NamedUniTuple", "NoneType", "Number", "Omitted", "Optional", "Set", "Tuple", "UniTuple",
-    "UnicodeType", "pyobject", "string", "unicode_type",
+    "Array", "Boolean", "Complex", "DictType", "Float", "FunctionType", "Integer", "List",
+    "ListType", "NamedTuple", "NamedUniTuple", "NoneType", "Number", "Omitted", "Optional", "Set",
+    "Tuple", "UniTuple", "UnicodeType", "pyobject", "string", "unicode_type",
 ]  # fmt: skip
 
 # Numba prefers any number of conversions of one sort to a single one of the next.
@@ -326,6 +326,11 @@ class Deferred(Type):
 def Omitted(value: Any) -> Any:
     """A default is as near to this as can be, and anything else is nearer to its own type."""
     return Optional(pyobject)
+
+
+def FunctionType(signature: Any) -> Any:
+    """A function that is passed on is compiled for whatever it is called with."""
+    return pyobject
 
 
 def Set(dtype: Any, reflected: Any = False) -> Any:
