@@ -2,15 +2,21 @@
 //!
 //! A chunk has `2 ** grain` iterations. That follows from the loop and from what its body costs, and
 //! never from the number of threads, so totals that are joined in the order of the chunks repeat.
+//! A *split* keeps the loop as it was for when it is one chunk, so that small inputs lose no time.
 //!
 //! ```text
 //! v5 = grain v3, v4, 0
-//! for parallel 0, v7 {(chunk)
-//!     for v11, v14 {(i) ..}
+//! v6 = eq v5, v4
+//! if v6 {
+//!     for v0, v1 {(i) ..}
+//! } {
+//!     for parallel 0, v7 {(chunk)
+//!         for v11, v14 {(i) ..}
+//!     }
 //! }
 //! ```
 
-use super::{Binary, Builder, Op, Ty, Unary, Value};
+use super::{Binary, Builder, Def, Function, Inst, Op, Ty, Unary, Value};
 use crate::types::{Comparison, Dtype};
 
 /// There are at most 2 to this power. `runtime/core/src/parallel.rs` has room for them.
@@ -37,6 +43,18 @@ pub struct Chunks {
     /// Each with its part of the grain.
     levels: Vec<(Level, Value)>,
     pub count: Value,
+}
+
+impl Function {
+    /// The `Grain` that an instruction tests, if it is a split.
+    pub fn grain_of_split(&self, inst: Inst) -> Option<Inst> {
+        let condition = self[inst].args.first().filter(|_| self[inst].op == Op::If)?;
+        let (_, operands) = self.expression(*condition)?;
+        operands.iter().find_map(|&operand| match self[operand].def {
+            Def::Result(grain) if self[grain].op == Op::Grain => Some(grain),
+            _ => None,
+        })
+    }
 }
 
 impl Builder {
@@ -77,9 +95,11 @@ impl Builder {
     }
 
     /// Leaves it to a pass to make the grain coarser than `least`, if iterations cost little.
-    pub fn open_grain(&mut self, iterations: &Iterations, least: Value, setup: Value) -> Value {
+    /// Also gives the condition of the split.
+    pub fn open_grain(&mut self, iterations: &Iterations, least: Value, setup: Value) -> [Value; 2] {
         let args = [self.finest_grain(iterations, least), iterations.bits, setup];
-        self.emit(Op::Grain, &args, &[Ty::INT], None)[0]
+        let grain = self.emit(Op::Grain, &args, &[Ty::INT], None)[0];
+        [grain, self.compare(Comparison::Eq, grain, iterations.bits)]
     }
 
     /// Inner loops are cut only where a chunk has one iteration of those around them. They are cut
@@ -127,9 +147,9 @@ impl Builder {
         all
     }
 
-    /// Room for `width` numbers from each chunk, one row after another.
-    pub fn partial_totals(&mut self, dtype: Dtype, width: usize) -> Value {
-        let length = self.int(MOST_CHUNKS * width as i64);
+    /// Room for a number from each chunk.
+    pub fn partial_totals(&mut self, dtype: Dtype) -> Value {
+        let length = self.int(MOST_CHUNKS);
         let ty = Ty::contiguous(dtype, 1);
         self.emit(Op::Stack { zeroed: false }, &[length], &[ty], None)[0]
     }

@@ -49,7 +49,7 @@ use crate::types::{ArrayType, Dtype};
 pub use alias::{Aliases, Origin};
 pub use arrays::Axis;
 pub use builder::Builder;
-pub use chunks::{CHUNK_BITS, Chunks, MOST_CHUNKS};
+pub use chunks::{CHUNK_BITS, Chunks, Iterations, MOST_CHUNKS};
 pub use constant::Number;
 pub use contents::Contents;
 pub use control::{Diverged, Step, Structured};

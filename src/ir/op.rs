@@ -100,8 +100,8 @@ pub enum Op {
     RangeItem,
     /// True only if the guard holds. Its variables are the positions of the operands.
     Guard(Arc<Guard>),
-    /// `(least, most, setup)`: some number between the first two, for the parallel loop that comes
-    /// next. Each of its chunks makes arrays of `setup` elements before it starts.
+    /// `(least, most, setup)`: some number between the first two, for the [split](super::chunks) that
+    /// tests it. Each of its chunks makes arrays of `setup` elements before it starts.
     Grain,
 
     /// `i8` arithmetic that raises on overflow.

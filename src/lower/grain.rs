@@ -1,24 +1,24 @@
-//! Chooses how many iterations of a parallel loop make a chunk, from what one of them costs.
+//! Chooses how many iterations of a parallel loop make a chunk, from what the loop costs.
 //!
-//! The cost is worked out before the loop, with the lengths of the loops inside. If one of those is
+//! The cost is estimated before the loop, from the lengths of the loops inside. If one of those is
 //! not known there, the chunks stay as small as they can be, and the runtime finds out.
 //! A parallel loop inside another runs on the thread that reaches it, as one chunk.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::polls::ROUTINE_COST;
+use super::work::most_trips;
 use crate::ir::{
-    Binary, Builder, Copier, Def, Edit, Function, Inst, Op, Region, Schedule, Step, Unit, Value,
+    Binary, Copier, Def, Edit, Flow, Function, Inst, Number, Op, Region, Schedule, Step, Unit, Value,
 };
-use crate::rewrite::{Context, Rewrite};
+use crate::rewrite::{Context, Goal, Rewrite};
+use crate::types::Dtype;
 
-/// A chunk costs at least 2 to this power, in additions, so that starting it hardly counts.
+/// A chunk costs about 2 to this power of additions or more, so that starting it hardly counts.
 pub const CHUNK_COST_BITS: i64 = 13;
 
 /// An element of an array that each chunk has a copy of counts as 2 to this power of additions.
 const SETUP_BITS: i64 = 6;
-
-/// No cost is counted further, so that products cannot overflow.
-const GREATEST_COST: i64 = 1 << 30;
 
 const DEEPEST_EXPRESSION: usize = 16;
 
@@ -26,8 +26,9 @@ pub struct ChooseGrains;
 
 #[derive(Default)]
 pub struct Grains {
-    /// The loop of each `Grain`, if that is to stay parallel.
-    loops: FxHashMap<Inst, Inst>,
+    /// For each `Grain` that is in no parallel loop, the region that has its loop as one piece.
+    outermost: FxHashMap<Inst, Region>,
+    /// The parallel loops inside others.
     nested: FxHashSet<Inst>,
 }
 
@@ -37,66 +38,54 @@ impl Rewrite for ChooseGrains {
     type Match = Grains;
 
     fn find(f: &Function, _: &Context) -> Option<Grains> {
-        let insts = f.all_insts();
-        let is_parallel = |inst: &Inst| f[*inst].op.is_parallel();
-        (insts
-            .iter()
-            .any(|it| is_parallel(it) || f[*it].op == Op::Grain))
-        .then_some(())?;
-        let held = insts
-            .iter()
-            .copied()
-            .filter(is_parallel)
-            .flat_map(|it| f.inside(it));
-        let mut grains = Grains {
-            nested: held.filter(is_parallel).collect(),
-            ..Grains::default()
-        };
-        for region in f.all_regions() {
-            let mut grain = None;
-            for &inst in &f[region].insts {
-                if f[inst].op == Op::Grain {
-                    grain = Some(inst);
-                } else if is_parallel(&inst) && !grains.nested.contains(&inst) {
-                    grains.loops.extend(grain.take().map(|it| (it, inst)));
-                }
+        let (insts, mut grains) = (f.all_insts(), Grains::default());
+        (insts.iter().any(|&it| f[it].op.is_parallel() || f[it].op == Op::Grain)).then_some(())?;
+        for inst in insts {
+            if grains.nested.contains(&inst) {
+                continue;
             }
+            if let Some(grain) = f.grain_of_split(inst) {
+                grains.outermost.insert(grain, f[inst].regions[0]);
+            } else if !f[inst].op.is_parallel() {
+                continue;
+            }
+            grains.nested.extend(f.walk(f[inst].regions[0]));
         }
         Some(grains)
     }
 
     fn apply(f: &mut Function, grains: Grains, context: &Context) {
-        *f = Copier::run(f, Choice(grains, &context.unit));
+        let choice = Choice {
+            grains,
+            flow: Flow::new(f),
+            unit: &context.unit,
+            goal: context.goal,
+        };
+        *f = Copier::run(f, choice);
     }
 }
 
-struct Choice<'a>(Grains, &'a Unit);
+struct Choice<'a> {
+    grains: Grains,
+    flow: Flow,
+    unit: &'a Unit,
+    goal: Goal,
+}
 
 impl<'a> Edit<'a> for Choice<'a> {
     fn inst(copier: &mut Copier<'a, Self>, inst: Inst) -> Step {
-        if copier.edit.0.nested.contains(&inst) {
-            let args = copier.args(inst);
-            return Ok(copier.counted(inst, Schedule::Ordered, &args));
+        let (f, args) = (copier.source.f, copier.args(inst));
+        let is_nested = copier.edit.grains.nested.contains(&inst);
+        match f[inst].op {
+            Op::For(Schedule::Parallel) if is_nested => Ok(copier.counted(inst, Schedule::Ordered, &args)),
+            Op::Grain => Ok([copier.grain(inst, [args[0], args[1], args[2]])][..].into()),
+            // The chunks can do it all, if a little more slowly.
+            _ if f.grain_of_split(inst).is_some() && !is_nested && copier.edit.goal == Goal::Size => {
+                let never = copier.b.boolean(false);
+                copier.copy_with(inst, &[never])
+            }
+            _ => copier.copy(inst),
         }
-        if copier.source.f[inst].op != Op::Grain {
-            return copier.copy(inst);
-        }
-        let args = copier.args(inst);
-        let (least, whole, setup) = (args[0], args[1], args[2]);
-        let Some(&looped) = copier.edit.0.loops.get(&inst) else {
-            return Ok([whole][..].into());
-        };
-        let body = copier.source.f[looped].regions[0];
-        let Some(cost) = copier.cost(body, [inst, looped]) else {
-            return Ok([least][..].into());
-        };
-        let b = &mut copier.b;
-        let setup = b.bit_length(setup);
-        let setup = b.offset(setup, SETUP_BITS);
-        let (wanted, own) = (b.at_least(setup, CHUNK_COST_BITS + 1), b.bit_length(cost));
-        let grain = b.exact(Binary::Sub, wanted, own);
-        let grain = b.binary(Binary::Max, grain, least);
-        Ok([b.binary(Binary::Min, grain, whole)][..].into())
     }
 }
 
@@ -110,108 +99,137 @@ fn fixed_cost(unit: &Unit, f: &Function) -> Option<usize> {
     costs.sum()
 }
 
-/// Whether a number follows from that of the chunk.
-fn follows_chunk(f: &Function, value: Value, looped: Inst, depth: usize) -> bool {
-    let follows = |&operand: &Value| depth > 0 && follows_chunk(f, operand, looped, depth - 1);
-    match f.expression(value) {
-        _ if f.precedes(value, looped) => false,
-        Some((op, operands)) => op.is_pure() && operands.iter().any(follows),
-        None => f[value].def == Def::Param(looped),
-    }
-}
-
-impl Builder {
-    fn capped(&mut self, cost: Value) -> Value {
-        let (cost, greatest) = (self.at_least(cost, 0), self.int(GREATEST_COST));
-        self.binary(Binary::Min, cost, greatest)
-    }
+/// Which way an estimate should err.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Low,
+    High,
 }
 
 impl<'a> Copier<'a, Choice<'a>> {
-    /// Of a region, where a chunk has one iteration. `place` is the `Grain` and its loop.
-    fn cost(&mut self, region: Region, place: [Inst; 2]) -> Option<Value> {
-        let (f, unit) = (self.source.f, self.edit.1);
-        let (mut fixed, mut total) = (1, self.b.int(0));
-        let holds_chunk = |inst: Inst| {
-            let mut loops = f.inside(inst).into_iter().chain([inst]);
-            loops.any(|it| {
-                matches!(f[it].op, Op::For(_))
-                    && follows_chunk(f, f[it].args[1], place[1], DEEPEST_EXPRESSION)
-            })
+    fn grain(&mut self, grain: Inst, [least, whole, setup]: [Value; 3]) -> Value {
+        let Some(&region) = self.edit.grains.outermost.get(&grain) else {
+            return whole;
         };
-        // What a chunk does before and after its iterations is not counted.
-        let is_outermost = region == f[place[1]].regions[0];
-        for &inst in f[region]
-            .insts
-            .iter()
-            .filter(|&&it| !is_outermost || holds_chunk(it))
-        {
+        let Some(cost) = self.cost(region, grain) else {
+            return least;
+        };
+        let b = &mut self.b;
+        let greatest = b.number(Dtype::F64, Number::Float(1e18));
+        let cost = b.binary(Binary::Min, cost, greatest);
+        let cost = b.cast(cost, Dtype::I64);
+        let (cost, setup) = (b.bit_length(cost), b.bit_length(setup));
+        let setup = b.offset(setup, SETUP_BITS);
+        let each = b.at_least(setup, CHUNK_COST_BITS + 1);
+        let pieces = b.exact(Binary::Sub, cost, each);
+        let pieces = b.at_least(pieces, 0);
+        let grain = b.exact(Binary::Sub, whole, pieces);
+        b.binary(Binary::Max, grain, least)
+    }
+
+    fn amount(&mut self, count: usize) -> Value {
+        self.b.number(Dtype::F64, Number::Float(count as f64))
+    }
+
+    /// In additions, as a float. It is computed before the `Grain`.
+    fn cost(&mut self, region: Region, grain: Inst) -> Option<Value> {
+        let (f, unit) = (self.source.f, self.edit.unit);
+        let (mut fixed, mut products) = (1, Vec::new());
+        for &inst in &f[region].insts {
             let data = &f[inst];
-            let trips = match data.op {
-                Op::For(_) if follows_chunk(f, data.args[1], place[1], DEEPEST_EXPRESSION) => {
-                    self.b.int(1)
-                }
-                Op::For(_) => self.trips(inst, place[0])?,
+            match data.op {
+                Op::For(_) => products.push([self.trips(inst, grain)?, self.cost(data.regions[0], grain)?]),
                 Op::Call(callee) if unit.is_recursive(callee) => return None,
-                Op::Call(callee) => {
-                    fixed += fixed_cost(unit, &unit.functions[&callee])?;
-                    continue;
+                Op::Call(callee) => fixed += fixed_cost(unit, &unit.functions[&callee])?,
+                Op::Alloc { zeroed: true } => products.push([self.size(data.results[0], grain)?, self.amount(1)]),
+                Op::Runtime(_) => {
+                    for &array in &data.args {
+                        products.push([self.size(array, grain)?, self.amount(ROUTINE_COST as usize)]);
+                    }
                 }
-                Op::Alloc { zeroed: true } => {
-                    let shape = data
-                        .args
-                        .iter()
-                        .map(|&it| self.early(it, place[0], DEEPEST_EXPRESSION));
-                    let shape = shape.collect::<Option<Vec<_>>>()?;
-                    let size = self.b.product(&shape);
-                    let size = self.b.capped(size);
-                    total = self.b.exact(Binary::Add, total, size);
-                    continue;
-                }
-                ref op if op.repeats() || op.is_bulk() => return None,
+                Op::Loop => return None,
                 ref op => {
                     fixed += op.cost();
-                    self.b.int(1)
+                    // Of the two forms of an inner parallel loop, only the first stays.
+                    let count = if f.grain_of_split(inst).is_some() { 1 } else { 2 };
+                    for &nested in data.regions.iter().take(count) {
+                        products.push([self.cost(nested, grain)?, self.amount(1)]);
+                    }
                 }
-            };
-            for &nested in &data.regions {
-                let each = self.cost(nested, place)?;
-                let all = self.b.exact(Binary::Mul, trips, each);
-                let all = self.b.capped(all);
-                total = self.b.exact(Binary::Add, total, all);
             }
         }
-        let total = self.b.offset(total, fixed as i64);
-        Some(self.b.capped(total))
+        let fixed = self.amount(fixed);
+        Some(products.into_iter().fold(fixed, |total, [a, b]| {
+            let product = self.b.binary(Binary::Mul, a, b);
+            self.b.binary(Binary::Add, total, product)
+        }))
     }
 
-    /// At most how often a loop runs.
+    fn count_of(&mut self, number: Value) -> Value {
+        let number = self.b.at_least(number, 0);
+        self.b.cast(number, Dtype::F64)
+    }
+
     fn trips(&mut self, looped: Inst, grain: Inst) -> Option<Value> {
-        let bounds = &self.source.f[looped].args[..2];
-        let [start, stop] = [0, 1].map(|it| self.early(bounds[it], grain, DEEPEST_EXPRESSION));
-        let trips = match start.zip(stop) {
-            Some((start, stop)) => self.b.binary(Binary::Sub, stop, start),
-            None => match super::work::most_trips(self.source.f, looped) {
-                few @ ..=256 => self.b.int(few.max(0) as i64),
-                _ => return None,
-            },
-        };
-        Some(self.b.capped(trips))
+        let f = self.source.f;
+        if let few @ ..=8 = most_trips(f, looped) {
+            return Some(self.amount(few.max(0) as usize));
+        }
+        let bounds = [(0, Side::Low), (1, Side::High)];
+        match bounds.map(|(it, side)| self.early(f[looped].args[it], side, grain, DEEPEST_EXPRESSION)) {
+            [Some(start), Some(stop)] => {
+                let [start, stop] = [start, stop].map(|it| self.b.cast(it, Dtype::F64));
+                let (trips, none) = (self.b.binary(Binary::Sub, stop, start), self.amount(0));
+                Some(self.b.binary(Binary::Max, trips, none))
+            }
+            _ => (most_trips(f, looped) <= 256).then(|| self.amount(most_trips(f, looped) as usize)),
+        }
     }
 
-    /// Computes a number before the `Grain`, if it is the same throughout the loop.
-    fn early(&mut self, value: Value, grain: Inst, depth: usize) -> Option<Value> {
+    fn size(&mut self, array: Value, grain: Inst) -> Option<Value> {
+        let mut axes = 0..self.source.f.array_type(array).rank;
+        axes.try_fold(self.amount(1), |size, axis| {
+            let length = self.length(array, axis, grain, DEEPEST_EXPRESSION)?;
+            let length = self.count_of(length);
+            Some(self.b.binary(Binary::Mul, size, length))
+        })
+    }
+
+    /// An array that changes is taken to keep the length that it starts with.
+    fn length(&mut self, array: Value, axis: usize, grain: Inst, depth: usize) -> Option<Value> {
+        let (f, depth) = (self.source.f, depth.checked_sub(1)?);
+        if f.precedes(array, grain) {
+            let array = self.value(array);
+            return Some(self.b.dim(array, axis));
+        }
+        match (self.edit.flow.inputs(array), f.expression(array)) {
+            (Some(inputs), _) => self.length(*inputs.first()?, axis, grain, depth),
+            (_, made) => self.early(made?.1[made?.0.shape_position()? + axis], Side::High, grain, depth),
+        }
+    }
+
+    /// Computes, before the `Grain`, about the least or the most that a number in the loop can be.
+    fn early(&mut self, value: Value, side: Side, grain: Inst, depth: usize) -> Option<Value> {
         let f = self.source.f;
         if f.precedes(value, grain) {
             return Some(self.value(value));
         }
-        let (op, operands) = f.expression(value).filter(|_| depth > 0)?;
-        let (op, operands) = match op {
-            Op::Checked(op) | Op::Exact(op) => (Op::Binary(*op), operands),
-            Op::Broadcast => (Op::Binary(Binary::Max), &operands[..2]),
-            op => (op.is_pure().then(|| op.clone())?, operands),
+        let depth = depth.checked_sub(1)?;
+        if let Def::Param(looped) = f[value].def {
+            (!f.carried(looped).contains(&value)).then_some(())?;
+            return self.early(f[looped].args[side as usize], side, grain, depth);
+        }
+        let (op, operands) = match f.expression(value)? {
+            (&Op::Dim(axis), operands) => return self.length(operands[0], axis, grain, depth),
+            (&(Op::Checked(op) | Op::Exact(op)), operands) => (Op::Binary(op), operands),
+            (Op::Broadcast, operands) => (Op::Binary(Binary::Max), &operands[..2]),
+            (op, operands) => (op.is_pure().then(|| op.clone())?, operands),
         };
-        let operands = operands.iter().map(|&it| self.early(it, grain, depth - 1));
+        let operands = operands.iter().enumerate().map(|(position, &operand)| {
+            let is_flipped = position == 1 && op == Op::Binary(Binary::Sub);
+            let side = if is_flipped == (side == Side::High) { Side::Low } else { Side::High };
+            self.early(operand, side, grain, depth)
+        });
         let operands = operands.collect::<Option<Vec<_>>>()?;
         Some(self.b.pure(op, &operands, f[value].ty))
     }

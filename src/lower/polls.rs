@@ -18,7 +18,7 @@ use crate::types::{Comparison, Exception};
 const NEGLIGIBLE: i128 = 64;
 
 /// What a routine of the runtime is taken to do for each element, in additions.
-const ROUTINE_COST: i64 = 32;
+pub const ROUTINE_COST: i64 = 32;
 
 pub struct AddPolls;
 

@@ -84,14 +84,26 @@ impl Copier<'_, Nests> {
         // Every range that is halved must be longer than a block.
         let least =
             (CHUNK_COST_BITS - i64::from((cost + 1).ilog2())).max((2 * BLOCK).ilog2().into());
-        let [zero, one, least] = [0, 1, least].map(|it| b.int(it));
+        let [zero, least] = [0, least].map(|it| b.int(it));
         let iterations = b.iterations(&[[zero, length]]);
         let grain = b.finest_grain(&iterations, least);
         let depth = b.exact(Binary::Sub, iterations.bits, grain);
         let depth = b.at_most(depth, CHUNK_BITS as usize);
+        let is_whole = b.compare_with(Comparison::Eq, depth, 0);
+        let is_whole = if self.edit.goal == Goal::Size { b.boolean(false) } else { is_whole };
+        self.if_else(is_whole, |this, is_whole| match is_whole {
+            true => this.by_halves(sum, start, length),
+            false => this.at_depth(sum, [start, length], depth),
+        })
+    }
+
+    /// Threads sum the ranges that so many halvings give.
+    fn at_depth(&mut self, sum: &Sum, [start, length]: [Value; 2], depth: Value) -> Step {
+        let b = &mut self.b;
+        let [zero, one] = [0, 1].map(|it| b.int(it));
         let (count, partials) = (
             b.binary(Binary::Shl, one, depth),
-            b.partial_totals(sum.dtype, 1),
+            b.partial_totals(sum.dtype),
         );
         self.count(Schedule::Parallel, &[zero, count], &[], |this, _, chunk| {
             let range = this.b.descend(sum, [start, length], depth, chunk[0]);

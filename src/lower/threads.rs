@@ -9,7 +9,7 @@ use super::grain::CHUNK_COST_BITS;
 use super::loops::{inner_loops, is_loop};
 use super::work::most_trips;
 use crate::ir::{
-    Aliases, Binary, Copier, Edit, End, Function, Inst, Number, Op, Region, Schedule, Step,
+    Aliases, Binary, Chunks, Copier, Edit, End, Function, Inst, Number, Op, Region, Schedule, Step,
     Structured, Ty, Unit, Value, Values,
 };
 use crate::rewrite::{Context, Rewrite};
@@ -46,7 +46,7 @@ impl Rewrite for ShareNests {
             for &inst in f[region]
                 .insts
                 .iter()
-                .filter(|&&it| !f[it].op.is_parallel())
+                .filter(|&&it| !f[it].op.is_parallel() && f.grain_of_split(it).is_none())
             {
                 match shareable(f, inst, &aliases, &context.unit) {
                     Some(nest) => drop(nests.chosen.insert(inst, nest)),
@@ -213,26 +213,29 @@ impl Edit<'_> for Nests {
 }
 
 impl Copier<'_, Nests> {
-    fn share(&mut self, root: Inst, Nest { levels, totals }: &Nest) -> Step {
-        let (f, args, zero) = (self.source.f, self.args(root), self.b.int(0));
-        let bounds = Vec::from_iter(
-            levels
-                .iter()
-                .map(|&it| [0, 1].map(|end| self.value(f[it].args[end]))),
-        );
-        let types = f.types(f.carried(root));
-        let partials = f
-            .carried(root)
-            .iter()
-            .map(|&it| self.b.partial_totals(f.dtype(it), 1));
-        let partials = Vec::from_iter(partials);
+    fn share(&mut self, root: Inst, nest: &Nest) -> Step {
+        let (f, zero) = (self.source.f, self.b.int(0));
+        let levels = nest.levels.iter();
+        let bounds = Vec::from_iter(levels.map(|&it| [0, 1].map(|end| self.value(f[it].args[end]))));
         let iterations = self.b.iterations(&bounds);
-        let least = self.b.int(if levels[0] == root { 0 } else { STRIP_BITS });
-        let grain = self.b.open_grain(&iterations, least, zero);
-        let chunks = self.b.chunks(&iterations, grain);
+        let least = self.b.int(if nest.levels[0] == root { 0 } else { STRIP_BITS });
+        let [grain, is_whole] = self.b.open_grain(&iterations, least, zero);
+        self.if_else(is_whole, |this, is_whole| match is_whole {
+            true => this.copy(root),
+            false => {
+                let chunks = this.b.chunks(&iterations, grain);
+                this.in_chunks(root, nest, &chunks)
+            }
+        })
+    }
+
+    fn in_chunks(&mut self, root: Inst, Nest { levels, totals }: &Nest, chunks: &Chunks) -> Step {
+        let (f, args, zero) = (self.source.f, self.args(root), self.b.int(0));
+        let (types, carried) = (f.types(f.carried(root)), f.carried(root).iter());
+        let partials = Vec::from_iter(carried.map(|&it| self.b.partial_totals(f.dtype(it))));
         let all = [zero, chunks.count];
         self.count(Schedule::Parallel, &all, &[], |this, _, chunk| {
-            let cut = this.b.bounds_in(&chunks, chunk[0]);
+            let cut = this.b.bounds_in(chunks, chunk[0]);
             this.edit.bounds.extend(levels.iter().copied().zip(cut));
             let mut own = args.clone();
             own[..2].copy_from_slice(&this.edit.bounds.remove(&root).unwrap_or([args[0], args[1]]));

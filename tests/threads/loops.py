@@ -67,11 +67,11 @@ def dense(code, *inputs, **comparison):
 
 
 @functools.cache
-def verdicts(rows):
+def verdicts(rows, **options):
     """For each row, what `pycc check` says of it, and how many parallel loops it then has."""
     functions = [next(row.functions(number)) for number, row in enumerate(rows)]
     source, exports = program(PREAMBLE, functions)
-    folder = project(source, exports)
+    folder = project(source, exports, **options)
     done = pycc("check", "--print-ir=final", "--message-format", "json", cwd=folder)
     assert done.returncode in (0, 1), done.stderr
     said, loops = defaultdict(str), defaultdict(int)

@@ -161,7 +161,7 @@ pub unsafe extern "C" fn pycc_parallel(
     // SAFETY: the context is this thread's, and no reference to it is kept while the body runs.
     // The job is withdrawn, and the overseer taken away, before they end.
     unsafe {
-        if (*context).overseer.is_some() {
+        if count == 1 || (*context).overseer.is_some() {
             return (0..count)
                 .any(|chunk| body(context, captures, chunk) != 0)
                 .into();

@@ -4,7 +4,6 @@
 //! fields of the values that it uses from outside, other than the constant ones.
 
 use indexmap::IndexSet;
-use inkwell::IntPredicate::EQ;
 use inkwell::values::{BasicValue, FunctionValue};
 
 use super::code::Operand;
@@ -46,18 +45,10 @@ impl<'c> Emitter<'_, 'c> {
         code.enter(here);
         self.resume_lines(inst);
 
-        let (count, done) = (self.scalar(data.args[1]), code.label(&[code.bytes(4)]));
-        let [alone, shared] = [code.block(), code.block()];
-        self.return_fuel();
-        code.branch(code.compare_with(EQ, count, 1), [alone, shared]);
-        code.enter(alone);
-        let status = code.call(&name, &[self.context, slots, code.int(0)]);
-        code.jump(code.pass(&done, &[status]));
-        code.enter(shared);
         let body = body.as_global_value().as_basic_value_enum();
-        let status = code.call("pycc_parallel", &[self.context, body, slots, count]);
-        code.jump(code.pass(&done, &[status]));
-        self.leave_on_error(inst, code.arrive(&done)[0]);
+        let args = [self.context, body, slots, self.scalar(data.args[1])];
+        self.return_fuel();
+        self.leave_on_error(inst, code.call("pycc_parallel", &args));
         self.fetch_fuel();
     }
 

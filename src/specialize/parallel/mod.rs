@@ -20,13 +20,15 @@ mod rehearsal;
 mod totals;
 
 use super::control::forget;
-use super::value::{Static, Tag, Value};
+use super::value::{Binding, Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Diagnostic;
-use crate::hir::{self, Expr, Stmt};
+use crate::hir::{self, Expr, Stmt, Target};
+use crate::types::Comparison;
 use crate::ir::{self, Binary, CHUNK_BITS, End, Op, Schedule, Structured, Ty};
 use plan::{Obstacle, Plan, Trial};
-use totals::{Role, Variables};
+use parts::Shelf;
+use totals::{Role, Total, Variables};
 
 /// Totals that are arrays get at most 2 to this power of copies, and fewer where those would have
 /// more than 2 to the other power of elements together.
@@ -73,7 +75,7 @@ impl<'s> Specializer<'s> {
             return Ok(false);
         }
         match self.trial(prange, &variables) {
-            Some(Ok(plan)) => return self.in_chunks(prange, &variables, &plan).map(|()| true),
+            Some(Ok(plan)) => return self.split_loop(prange, &variables, &plan).map(|_| true),
             Some(Err(Obstacle::Error(error))) => return self.stop(error),
             Some(Err(Obstacle::Order(what, span))) if !self.in_prelude() => {
                 let message = format!("this `prange` loop runs on one thread, since it {what}");
@@ -162,26 +164,42 @@ impl<'s> Specializer<'s> {
         outcome
     }
 
+    fn split_loop(&mut self, prange: &mut Prange<'_, 's>, variables: &Variables, plan: &Plan) -> Eval {
+        let bounds = self.prange_bounds(prange.range)?;
+        let iterations = self.b().iterations(&[bounds]);
+        let [grain, is_whole] = self.grain(&iterations, plan);
+        self.branch(is_whole, |this, is_whole| {
+            if is_whole {
+                this.chunk(prange, variables, bounds)?;
+            } else {
+                let chunks = this.b().chunks(&iterations, grain);
+                this.in_chunks(prange, variables, plan, &chunks)?;
+            }
+            forget(&mut this.frame().locals, &prange.looped.unused_after);
+            Ok(Value::NONE)
+        })
+    }
+
     fn in_chunks(
         &mut self,
         prange: &mut Prange<'_, 's>,
         variables: &Variables,
         plan: &Plan,
+        chunks: &ir::Chunks,
     ) -> Eval<()> {
         let (totals, at, zero) = (&plan.totals[..], self.cx.at, self.b().int(0));
-        let (bounds, seeds) = (self.prange_bounds(prange.range)?, self.seeds(totals)?);
-        let chunks = self.cut(bounds, plan);
+        let seeds = self.seeds(totals)?;
         let mut shelf = self.shelf(chunks.count, plan.has_counted_totals);
         let (before, inst) = (self.locals(), self.b().reserve());
         self.b().loop_site = Some(self.here());
         let chunk = self.b().open_counted(inst, zero, chunks.count, &[])[0];
-        let is_later = self.b().compare(crate::types::Comparison::Ne, chunk, zero);
+        let is_later = self.b().compare(Comparison::Ne, chunk, zero);
         let mut run = |this: &mut Self| {
             this.branch(is_later, |this, is_later| match is_later {
                 true => this.start_afresh(totals, &seeds),
                 false => Ok(Value::NONE),
             })?;
-            let bounds = this.b().bounds_in(&chunks, chunk)[0];
+            let bounds = this.b().bounds_in(chunks, chunk)[0];
             this.chunk(prange, variables, bounds)?;
             this.cx.at = at;
             let parts = this.current_parts(totals);
@@ -203,27 +221,32 @@ impl<'s> Specializer<'s> {
             &[],
         );
         self.set_locals(before);
-        let mut first = outcome?;
-        for (binding, part) in first.iter_mut().zip(self.unshelve(&shelf, zero)?) {
-            binding.value = part;
+        self.join_all(totals, outcome?, &shelf, chunks.count)
+    }
+
+    /// `first` has the places where a chunk assigns the totals.
+    fn join_all(&mut self, totals: &[Total], mut first: Vec<Binding>, shelf: &Shelf, count: ir::Value) -> Eval<()> {
+        let [zero, one] = [0, 1].map(|it| self.b().int(it));
+        for ((total, binding), part) in totals.iter().zip(&mut first).zip(self.unshelve(shelf, zero)?) {
+            binding.value = match (&total.role, &self.frame().local(total.local).value) {
+                (Role::Gathered(_, Target::Updated | Target::Elements), same @ Value::Array(_)) => same.clone(),
+                _ => part,
+            };
         }
         let mut forms = Vec::from_iter(first.iter().map(|it| self.form(&it.value)));
-        let later = Some([self.b().int(1), chunks.count]);
-        let joined = self.settle(later, &first, &mut forms, &mut |this, chunk, earlier| {
-            let parts = this.unshelve(&shelf, chunk)?;
+        let joined = self.settle(Some([one, count]), &first, &mut forms, &mut |this, chunk, earlier| {
+            let parts = this.unshelve(shelf, chunk)?;
             this.joined_parts(totals, earlier, &parts)
         })?;
-        // The locals that are no totals have no use any more, and arrays of bins are as they were.
-        forget(&mut self.frame().locals, &prange.stmt.binds);
         for (total, binding) in totals.iter().zip(joined) {
-            if prange.stmt.binds.contains(&total.local) {
+            if !matches!(total.role, Role::Gathered(_, Target::Elements)) {
                 *self.frame().local(total.local) = binding;
             }
         }
         Ok(())
     }
 
-    fn cut(&mut self, bounds: [ir::Value; 2], plan: &Plan) -> ir::Chunks {
+    fn grain(&mut self, iterations: &ir::Iterations, plan: &Plan) -> [ir::Value; 2] {
         let gathered = plan
             .totals
             .iter()
@@ -231,8 +254,7 @@ impl<'s> Specializer<'s> {
         let leaves =
             Vec::from_iter(gathered.flat_map(|it| self.frame().local(it.local).value.leaves()));
         let b = self.b();
-        let (iterations, mut copied, mut bits) =
-            (b.iterations(&[bounds]), b.int(0), b.int(CHUNK_BITS));
+        let (mut copied, mut bits) = (b.int(0), b.int(CHUNK_BITS));
         for array in leaves {
             if b.f[array].ty.is_array() {
                 let shape = b.shape(array);
@@ -253,7 +275,6 @@ impl<'s> Specializer<'s> {
             let overlap = b.pure(Op::Conflicts { elementwise: false }, pair, Ty::BOOL);
             least = b.select(overlap, iterations.bits, least);
         }
-        let grain = b.open_grain(&iterations, least, copied);
-        b.chunks(&iterations, grain)
+        b.open_grain(iterations, least, copied)
     }
 }

@@ -31,7 +31,7 @@ impl Specializer<'_> {
             let rows = self.new_rows(rows, count);
             return Shelf::Rows(self.first_row(&rows).expect("it is an object"));
         }
-        Shelf::Stack(self.b().partial_totals(Dtype::U64, 1), Form::Poison)
+        Shelf::Stack(self.b().partial_totals(Dtype::U64), Form::Poison)
     }
 
     fn places(&mut self, chunk: ir::Value, width: usize) -> Vec<ir::Value> {
