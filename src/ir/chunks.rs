@@ -48,12 +48,17 @@ pub struct Chunks {
 impl Function {
     /// The `Grain` that an instruction tests, if it is a split.
     pub fn grain_of_split(&self, inst: Inst) -> Option<Inst> {
-        let condition = self[inst].args.first().filter(|_| self[inst].op == Op::If)?;
+        let condition = self[inst]
+            .args
+            .first()
+            .filter(|_| self[inst].op == Op::If)?;
         let (_, operands) = self.expression(*condition)?;
-        operands.iter().find_map(|&operand| match self[operand].def {
-            Def::Result(grain) if self[grain].op == Op::Grain => Some(grain),
-            _ => None,
-        })
+        operands
+            .iter()
+            .find_map(|&operand| match self[operand].def {
+                Def::Result(grain) if self[grain].op == Op::Grain => Some(grain),
+                _ => None,
+            })
     }
 }
 
@@ -96,7 +101,12 @@ impl Builder {
 
     /// Leaves it to a pass to make the grain coarser than `least`, if iterations cost little.
     /// Also gives the condition of the split.
-    pub fn open_grain(&mut self, iterations: &Iterations, least: Value, setup: Value) -> [Value; 2] {
+    pub fn open_grain(
+        &mut self,
+        iterations: &Iterations,
+        least: Value,
+        setup: Value,
+    ) -> [Value; 2] {
         let args = [self.finest_grain(iterations, least), iterations.bits, setup];
         let grain = self.emit(Op::Grain, &args, &[Ty::INT], None)[0];
         [grain, self.compare(Comparison::Eq, grain, iterations.bits)]

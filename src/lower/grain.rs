@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::polls::ROUTINE_COST;
 use super::work::most_trips;
 use crate::ir::{
-    Binary, Copier, Def, Edit, Flow, Function, Inst, Number, Op, Region, Schedule, Step, Unit, Value,
+    Binary, Copier, Def, Edit, Flow, Function, Inst, Number, Op, Region, Schedule, Step, Unit,
+    Value,
 };
 use crate::rewrite::{Context, Goal, Rewrite};
 use crate::types::Dtype;
@@ -39,7 +40,10 @@ impl Rewrite for ChooseGrains {
 
     fn find(f: &Function, _: &Context) -> Option<Grains> {
         let (insts, mut grains) = (f.all_insts(), Grains::default());
-        (insts.iter().any(|&it| f[it].op.is_parallel() || f[it].op == Op::Grain)).then_some(())?;
+        (insts
+            .iter()
+            .any(|&it| f[it].op.is_parallel() || f[it].op == Op::Grain))
+        .then_some(())?;
         for inst in insts {
             if grains.nested.contains(&inst) {
                 continue;
@@ -77,10 +81,15 @@ impl<'a> Edit<'a> for Choice<'a> {
         let (f, args) = (copier.source.f, copier.args(inst));
         let is_nested = copier.edit.grains.nested.contains(&inst);
         match f[inst].op {
-            Op::For(Schedule::Parallel) if is_nested => Ok(copier.counted(inst, Schedule::Ordered, &args)),
+            Op::For(Schedule::Parallel) if is_nested => {
+                Ok(copier.counted(inst, Schedule::Ordered, &args))
+            }
             Op::Grain => Ok([copier.grain(inst, [args[0], args[1], args[2]])][..].into()),
             // The chunks can do it all, if a little more slowly.
-            _ if f.grain_of_split(inst).is_some() && !is_nested && copier.edit.goal == Goal::Size => {
+            _ if f.grain_of_split(inst).is_some()
+                && !is_nested
+                && copier.edit.goal == Goal::Size =>
+            {
                 let never = copier.b.boolean(false);
                 copier.copy_with(inst, &[never])
             }
@@ -138,20 +147,29 @@ impl<'a> Copier<'a, Choice<'a>> {
         for &inst in &f[region].insts {
             let data = &f[inst];
             match data.op {
-                Op::For(_) => products.push([self.trips(inst, grain)?, self.cost(data.regions[0], grain)?]),
+                Op::For(_) => {
+                    products.push([self.trips(inst, grain)?, self.cost(data.regions[0], grain)?])
+                }
                 Op::Call(callee) if unit.is_recursive(callee) => return None,
                 Op::Call(callee) => fixed += fixed_cost(unit, &unit.functions[&callee])?,
-                Op::Alloc { zeroed: true } => products.push([self.size(data.results[0], grain)?, self.amount(1)]),
+                Op::Alloc { zeroed: true } => {
+                    products.push([self.size(data.results[0], grain)?, self.amount(1)])
+                }
                 Op::Runtime(_) => {
                     for &array in &data.args {
-                        products.push([self.size(array, grain)?, self.amount(ROUTINE_COST as usize)]);
+                        products
+                            .push([self.size(array, grain)?, self.amount(ROUTINE_COST as usize)]);
                     }
                 }
                 Op::Loop => return None,
                 ref op => {
                     fixed += op.cost();
                     // Of the two forms of an inner parallel loop, only the first stays.
-                    let count = if f.grain_of_split(inst).is_some() { 1 } else { 2 };
+                    let count = if f.grain_of_split(inst).is_some() {
+                        1
+                    } else {
+                        2
+                    };
                     for &nested in data.regions.iter().take(count) {
                         products.push([self.cost(nested, grain)?, self.amount(1)]);
                     }
@@ -176,13 +194,17 @@ impl<'a> Copier<'a, Choice<'a>> {
             return Some(self.amount(few.max(0) as usize));
         }
         let bounds = [(0, Side::Low), (1, Side::High)];
-        match bounds.map(|(it, side)| self.early(f[looped].args[it], side, grain, DEEPEST_EXPRESSION)) {
+        match bounds
+            .map(|(it, side)| self.early(f[looped].args[it], side, grain, DEEPEST_EXPRESSION))
+        {
             [Some(start), Some(stop)] => {
                 let [start, stop] = [start, stop].map(|it| self.b.cast(it, Dtype::F64));
                 let (trips, none) = (self.b.binary(Binary::Sub, stop, start), self.amount(0));
                 Some(self.b.binary(Binary::Max, trips, none))
             }
-            _ => (most_trips(f, looped) <= 256).then(|| self.amount(most_trips(f, looped) as usize)),
+            _ => {
+                (most_trips(f, looped) <= 256).then(|| self.amount(most_trips(f, looped) as usize))
+            }
         }
     }
 
@@ -204,7 +226,12 @@ impl<'a> Copier<'a, Choice<'a>> {
         }
         match (self.edit.flow.inputs(array), f.expression(array)) {
             (Some(inputs), _) => self.length(*inputs.first()?, axis, grain, depth),
-            (_, made) => self.early(made?.1[made?.0.shape_position()? + axis], Side::High, grain, depth),
+            (_, made) => self.early(
+                made?.1[made?.0.shape_position()? + axis],
+                Side::High,
+                grain,
+                depth,
+            ),
         }
     }
 
@@ -227,7 +254,11 @@ impl<'a> Copier<'a, Choice<'a>> {
         };
         let operands = operands.iter().enumerate().map(|(position, &operand)| {
             let is_flipped = position == 1 && op == Op::Binary(Binary::Sub);
-            let side = if is_flipped == (side == Side::High) { Side::Low } else { Side::High };
+            let side = if is_flipped == (side == Side::High) {
+                Side::Low
+            } else {
+                Side::High
+            };
             self.early(operand, side, grain, depth)
         });
         let operands = operands.collect::<Option<Vec<_>>>()?;

@@ -90,7 +90,11 @@ impl Copier<'_, Nests> {
         let depth = b.exact(Binary::Sub, iterations.bits, grain);
         let depth = b.at_most(depth, CHUNK_BITS as usize);
         let is_whole = b.compare_with(Comparison::Eq, depth, 0);
-        let is_whole = if self.edit.goal == Goal::Size { b.boolean(false) } else { is_whole };
+        let is_whole = if self.edit.goal == Goal::Size {
+            b.boolean(false)
+        } else {
+            is_whole
+        };
         self.if_else(is_whole, |this, is_whole| match is_whole {
             true => this.by_halves(sum, start, length),
             false => this.at_depth(sum, [start, length], depth),

@@ -216,9 +216,14 @@ impl Copier<'_, Nests> {
     fn share(&mut self, root: Inst, nest: &Nest) -> Step {
         let (f, zero) = (self.source.f, self.b.int(0));
         let levels = nest.levels.iter();
-        let bounds = Vec::from_iter(levels.map(|&it| [0, 1].map(|end| self.value(f[it].args[end]))));
+        let bounds =
+            Vec::from_iter(levels.map(|&it| [0, 1].map(|end| self.value(f[it].args[end]))));
         let iterations = self.b.iterations(&bounds);
-        let least = self.b.int(if nest.levels[0] == root { 0 } else { STRIP_BITS });
+        let least = self.b.int(if nest.levels[0] == root {
+            0
+        } else {
+            STRIP_BITS
+        });
         let [grain, is_whole] = self.b.open_grain(&iterations, least, zero);
         self.if_else(is_whole, |this, is_whole| match is_whole {
             true => this.copy(root),

@@ -24,10 +24,10 @@ use super::value::{Binding, Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Diagnostic;
 use crate::hir::{self, Expr, Stmt, Target};
-use crate::types::Comparison;
 use crate::ir::{self, Binary, CHUNK_BITS, End, Op, Schedule, Structured, Ty};
-use plan::{Obstacle, Plan, Trial};
+use crate::types::Comparison;
 use parts::Shelf;
+use plan::{Obstacle, Plan, Trial};
 use totals::{Role, Total, Variables};
 
 /// Totals that are arrays get at most 2 to this power of copies, and fewer where those would have
@@ -164,7 +164,12 @@ impl<'s> Specializer<'s> {
         outcome
     }
 
-    fn split_loop(&mut self, prange: &mut Prange<'_, 's>, variables: &Variables, plan: &Plan) -> Eval {
+    fn split_loop(
+        &mut self,
+        prange: &mut Prange<'_, 's>,
+        variables: &Variables,
+        plan: &Plan,
+    ) -> Eval {
         let bounds = self.prange_bounds(prange.range)?;
         let iterations = self.b().iterations(&[bounds]);
         let [grain, is_whole] = self.grain(&iterations, plan);
@@ -225,19 +230,36 @@ impl<'s> Specializer<'s> {
     }
 
     /// `first` has the places where a chunk assigns the totals.
-    fn join_all(&mut self, totals: &[Total], mut first: Vec<Binding>, shelf: &Shelf, count: ir::Value) -> Eval<()> {
+    fn join_all(
+        &mut self,
+        totals: &[Total],
+        mut first: Vec<Binding>,
+        shelf: &Shelf,
+        count: ir::Value,
+    ) -> Eval<()> {
         let [zero, one] = [0, 1].map(|it| self.b().int(it));
-        for ((total, binding), part) in totals.iter().zip(&mut first).zip(self.unshelve(shelf, zero)?) {
+        for ((total, binding), part) in totals
+            .iter()
+            .zip(&mut first)
+            .zip(self.unshelve(shelf, zero)?)
+        {
             binding.value = match (&total.role, &self.frame().local(total.local).value) {
-                (Role::Gathered(_, Target::Updated | Target::Elements), same @ Value::Array(_)) => same.clone(),
+                (Role::Gathered(_, Target::Updated | Target::Elements), same @ Value::Array(_)) => {
+                    same.clone()
+                }
                 _ => part,
             };
         }
         let mut forms = Vec::from_iter(first.iter().map(|it| self.form(&it.value)));
-        let joined = self.settle(Some([one, count]), &first, &mut forms, &mut |this, chunk, earlier| {
-            let parts = this.unshelve(shelf, chunk)?;
-            this.joined_parts(totals, earlier, &parts)
-        })?;
+        let joined = self.settle(
+            Some([one, count]),
+            &first,
+            &mut forms,
+            &mut |this, chunk, earlier| {
+                let parts = this.unshelve(shelf, chunk)?;
+                this.joined_parts(totals, earlier, &parts)
+            },
+        )?;
         for (total, binding) in totals.iter().zip(joined) {
             if !matches!(total.role, Role::Gathered(_, Target::Elements)) {
                 *self.frame().local(total.local) = binding;
