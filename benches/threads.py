@@ -83,7 +83,10 @@ def main() -> None:
         serial = build(options.pycc, folder, "serial", False, options.only)
         parallel = build(options.pycc, folder, "parallel", True, options.only)
         peer = load(folder, "peer", "from numba import prange")
-        print("| kernel | one thread, ms | threads, ms | Numba, ms | to one thread | to Numba ", end="")
+        print(
+            "| kernel | one thread, ms | threads, ms | Numba, ms | to one thread | to Numba ",
+            end="",
+        )
         print("| tiny: one thread, ns | threads, ns | Numba, ns | time lost |")
         print("|---|" + "--:|" * 9)
         for symbol in options.only:

@@ -157,8 +157,11 @@ impl<'a> Copier<'a, Choice<'a>> {
                 }
                 Op::Runtime(_) => {
                     for &array in &data.args {
-                        products
-                            .push([self.size(array, grain)?, self.amount(ROUTINE_COST as usize)]);
+                        products.push([
+                            self.size(array, grain)
+                                .or_else(|| self.size(f.base(array), grain))?,
+                            self.amount(ROUTINE_COST as usize),
+                        ]);
                     }
                 }
                 Op::Loop => return None,

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from harness import Row, table
 from harness.operands import noise
-
 from threads.loops import PREAMBLE, dense, verdicts
 
 SIZES = [0, 1, 129, 70_001, 300_000]
@@ -36,7 +35,9 @@ ROWS = (
     dense("a @ b", *SQUARES, rtol=1e-9),
     dense("a @ b", (noise((3, 1, 200, 30)), noise((2, 30, 20))), rtol=1e-9),
     dense("a @ b", (noise((150, 140), "i8"), noise((140, 130), "i8"))),
-    dense("a[b] * 2", (VECTORS[-1], np.arange(200_000)[::-1].copy()), (VECTORS[3], np.arange(200_000))),
+    dense(
+        "a[b] * 2", (VECTORS[-1], np.arange(200_000)[::-1].copy()), (VECTORS[3], np.arange(200_000))
+    ),
 )
 
 test_results = table(*ROWS, preamble=PREAMBLE, parallel=True)
@@ -55,7 +56,10 @@ def test_nothing_is_parallel_unless_it_is_asked_for_or_may_be_large():
 
 test_bytecode = table(
     dense("(a * a + 1).sum(), a.max()", noise(20_000)),
-    dense("s = np.zeros(3)\nt = 0\nfor i in prange(a.size):\n    s[i % 3] += a[i]\n    t += i\nreturn s, t", np.arange(5000.0)),
+    dense(
+        "s = np.zeros(3)\nt = 0\nfor i in prange(a.size):\n    s[i % 3] += a[i]\n    t += i\nreturn s, t",
+        np.arange(5000.0),
+    ),
     preamble=PREAMBLE,
     parallel=True,
     emit=["extension", "bytecode"],

@@ -54,7 +54,10 @@ def with_threads(count, action):
 
 def test_results_do_not_depend_on_the_number_of_threads(module):
     def results():
-        return {pickle.dumps((module.native.totals(LARGE), module.native.expressions(LARGE))) for _ in range(5)}
+        return {
+            pickle.dumps((module.native.totals(LARGE), module.native.expressions(LARGE)))
+            for _ in range(5)
+        }
 
     [found] = {with_threads(count, results) for count in (1, 2, 3, 8)}
     assert found.startswith("{b")
@@ -63,7 +66,9 @@ def test_results_do_not_depend_on_the_number_of_threads(module):
 
 @pytest.mark.parametrize("count", [1, 2, 5])
 def test_the_environment_sets_the_number_of_threads(module, count):
-    assert with_threads(count, lambda: (module.native.totals(LARGE), helpers())[1]) == str(count - 1)
+    assert with_threads(count, lambda: (module.native.totals(LARGE), helpers())[1]) == str(
+        count - 1
+    )
 
 
 @pytest.mark.parametrize("setting", ["", "0", "many"])
@@ -175,6 +180,11 @@ def test_many_c_threads_call_at_once(module):
     libraries = [f"-I{out}", f"-L{out}", f"-Wl,-rpath,{out}", "-lthreaded", "-pthread"]
     run("cc", HERE / "use.c", *libraries, "-o", out / "use")
     want = " ".join([f"{module.python.shared_objects(3000):.1f}"] * 3) + "\n"
-    checks = ["--fair-sched=yes", "--leak-check=full", "--show-leak-kinds=all", "--errors-for-leak-kinds=all"]
+    checks = [
+        "--fair-sched=yes",
+        "--leak-check=full",
+        "--show-leak-kinds=all",
+        "--errors-for-leak-kinds=all",
+    ]
     for command in [[], ["valgrind", "-q", *checks]]:
         assert run(*command, out / "use", env={"PYCC_NUM_THREADS": 3}) == want

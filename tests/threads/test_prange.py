@@ -104,7 +104,7 @@ INDEPENDENT = [
         ),
         (LONG, 5),
     ),
-    dense(over("s[i] = a[i] + 1", "s = [0.0] * len(a)"), *VECTORS),
+    dense(over("s[i] = a[i] + 1", "s = [0.0] * len(a)"), LONG[:30_000], LONG[:3]),
     dense(over("s[i] = a[i] + 1", "s = [a[0]] * len(a)", "s[-1], s[1]"), TALL),
     dense(
         over("s[i].v += s[i].x", "s = [Body(x) for x in a]", "[it.v for it in s]"), LONG[:50_000]

@@ -29,6 +29,7 @@ const WORTH_WAKING: i64 = 1 << 18;
 type Body = unsafe extern "C" fn(*mut Context, *const u64, usize) -> i32;
 
 unsafe extern "C" {
+    #[expect(improper_ctypes, reason = "both sides are Rust")]
     fn pycc_poll(context: *mut Context) -> i32;
 }
 

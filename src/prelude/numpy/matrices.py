@@ -38,7 +38,8 @@ from .views import subarray
 SHORT = 8
 # Up to this many multiplications, a loop takes less time than calling the library.
 FEW_PRODUCTS = 125.0
-# Threads share a product in bands of at least this many rows or columns, and at most so many bands.
+# Threads share more multiplications than this, in bands of some rows or columns.
+MANY_PRODUCTS = 100_000.0
 NARROWEST_BAND = 96
 MOST_BANDS = 16
 
@@ -126,7 +127,8 @@ def _rows(a: Any, b: Any) -> Any:
 def _by_size(a: Any, b: Any) -> Any:
     c = allocate(_product_shape(a, b), dtype_of(a), False)
     m, k = shape_of(a)[-2:]
-    if cast(product((m, k)), float) * cast(shape_of(b)[-1], float) <= FEW_PRODUCTS:
+    products = cast(product((m, k)), float) * cast(shape_of(b)[-1], float)
+    if products <= FEW_PRODUCTS:
         for_each(shape_of(c), lambda index: store(c, index, _dot(a, b, index, False)))
         return c
     routine = f"pycc_matmul_{kind(a)}{dtype_of(a).itemsize}"
@@ -134,7 +136,7 @@ def _by_size(a: Any, b: Any) -> Any:
     def multiply(stack: Shape) -> None:
         call_runtime(routine, subarray(c, stack), subarray(a, stack), subarray(b, stack))
 
-    if is_parallel():
+    if is_parallel() and products * product(shape_of(c)[:-2]) > MANY_PRODUCTS:
         _in_bands(routine, a, b, c)
     else:
         for_each(shape_of(a)[:-2], multiply)

@@ -23,7 +23,7 @@ use super::control::forget;
 use super::value::{Binding, Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Diagnostic;
-use crate::hir::{self, Expr, Stmt, Target};
+use crate::hir::{self, Expr, Stmt};
 use crate::ir::{self, Binary, CHUNK_BITS, End, Op, Schedule, Structured, Ty};
 use crate::types::Comparison;
 use parts::Shelf;
@@ -192,80 +192,62 @@ impl<'s> Specializer<'s> {
         plan: &Plan,
         chunks: &ir::Chunks,
     ) -> Eval<()> {
-        let (totals, at, zero) = (&plan.totals[..], self.cx.at, self.b().int(0));
-        let seeds = self.seeds(totals)?;
-        let mut shelf = self.shelf(chunks.count, plan.has_counted_totals);
+        let (at, zero, seeds) = (self.cx.at, self.b().int(0), self.seeds(&plan.totals)?);
+        let (copied, others): (Vec<_>, Vec<_>) =
+            (plan.totals.iter().cloned()).partition(|it| self.is_in_place(it));
+        let mut copies = self.shelf(chunks.count, !copied.is_empty());
+        let mut parts = self.shelf(
+            chunks.count,
+            others.iter().any(|it| plan.counted.contains(&it.local)),
+        );
         let (before, inst) = (self.locals(), self.b().reserve());
         self.b().loop_site = Some(self.here());
         let chunk = self.b().open_counted(inst, zero, chunks.count, &[])[0];
-        let is_later = self.b().compare(Comparison::Ne, chunk, zero);
         let mut run = |this: &mut Self| {
-            this.branch(is_later, |this, is_later| match is_later {
-                true => this.start_afresh(totals, &seeds),
-                false => Ok(Value::NONE),
+            let is_later = this.b().compare(Comparison::Ne, chunk, zero);
+            this.branch(is_later, |this, is_later| {
+                if is_later {
+                    this.start_afresh(&plan.totals, &seeds)?;
+                    this.shelve(&mut copies, chunk, &copied)?;
+                }
+                Ok(Value::NONE)
             })?;
             let bounds = this.b().bounds_in(chunks, chunk)[0];
             this.chunk(prange, variables, bounds)?;
             this.cx.at = at;
-            let parts = this.current_parts(totals);
-            this.shelve(
-                &mut shelf,
-                chunk,
-                Value::tuple(parts.iter().map(|it| it.value.clone())),
-            )?;
+            this.shelve(&mut parts, chunk, &others)?;
             this.b().set_end(End::Next(inst, ir::Values::new()));
-            Ok(parts)
+            Ok(())
         };
-        let outcome: Eval<_> = run(self);
-        let region = self.b().close();
-        (self.b()).place(
-            inst,
-            Op::For(Schedule::Parallel),
-            &[zero, chunks.count],
-            &[region],
-            &[],
-        );
+        let outcome: Eval<()> = run(self);
+        let (op, region) = (Op::For(Schedule::Parallel), self.b().close());
+        self.b()
+            .place(inst, op, &[zero, chunks.count], &[region], &[]);
         self.set_locals(before);
-        self.join_all(totals, outcome?, &shelf, chunks.count)
+        outcome?;
+        for (total, part) in others.iter().zip(self.unshelve(&parts, zero)?) {
+            self.frame().local(total.local).value = part;
+        }
+        let joined = self.joined_totals(&others, &parts, chunks.count)?;
+        for (total, binding) in others.iter().zip(joined) {
+            *self.frame().local(total.local) = binding;
+        }
+        self.joined_totals(&copied, &copies, chunks.count).map(drop)
     }
 
-    /// `first` has the places where a chunk assigns the totals.
-    fn join_all(
+    /// The totals as they are, joined with the parts of all chunks but the first.
+    fn joined_totals(
         &mut self,
         totals: &[Total],
-        mut first: Vec<Binding>,
         shelf: &Shelf,
         count: ir::Value,
-    ) -> Eval<()> {
-        let [zero, one] = [0, 1].map(|it| self.b().int(it));
-        for ((total, binding), part) in totals
-            .iter()
-            .zip(&mut first)
-            .zip(self.unshelve(shelf, zero)?)
-        {
-            binding.value = match (&total.role, &self.frame().local(total.local).value) {
-                (Role::Gathered(_, Target::Updated | Target::Elements), same @ Value::Array(_)) => {
-                    same.clone()
-                }
-                _ => part,
-            };
-        }
+    ) -> Eval<Vec<Binding>> {
+        let (first, later) = (self.current_parts(totals), Some([self.b().int(1), count]));
         let mut forms = Vec::from_iter(first.iter().map(|it| self.form(&it.value)));
-        let joined = self.settle(
-            Some([one, count]),
-            &first,
-            &mut forms,
-            &mut |this, chunk, earlier| {
-                let parts = this.unshelve(shelf, chunk)?;
-                this.joined_parts(totals, earlier, &parts)
-            },
-        )?;
-        for (total, binding) in totals.iter().zip(joined) {
-            if !matches!(total.role, Role::Gathered(_, Target::Elements)) {
-                *self.frame().local(total.local) = binding;
-            }
-        }
-        Ok(())
+        self.settle(later, &first, &mut forms, &mut |this, chunk, earlier| {
+            let parts = this.unshelve(shelf, chunk)?;
+            this.joined_parts(totals, earlier, &parts)
+        })
     }
 
     fn grain(&mut self, iterations: &ir::Iterations, plan: &Plan) -> [ir::Value; 2] {

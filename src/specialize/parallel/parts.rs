@@ -1,5 +1,6 @@
 //! Where each chunk leaves its parts of the totals.
 
+use super::totals::Total;
 use crate::hir::Name;
 use crate::ir::{self, MOST_CHUNKS, Op, Structured, Ty};
 use crate::specialize::form::Form;
@@ -42,7 +43,13 @@ impl Specializer<'_> {
             .collect()
     }
 
-    pub(super) fn shelve(&mut self, shelf: &mut Shelf, chunk: ir::Value, parts: Value) -> Eval<()> {
+    pub(super) fn shelve(
+        &mut self,
+        shelf: &mut Shelf,
+        chunk: ir::Value,
+        totals: &[Total],
+    ) -> Eval<()> {
+        let parts = Value::tuple(self.current_parts(totals).into_iter().map(|it| it.value));
         let (array, form) = match shelf {
             Shelf::Stack(array, form) => (*array, form),
             &mut Shelf::Rows(rows) => {

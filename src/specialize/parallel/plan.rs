@@ -13,8 +13,8 @@ use crate::specialize::value::Value;
 
 pub struct Plan {
     pub totals: Vec<Total>,
-    /// Whether some total holds an array or an object.
-    pub has_counted_totals: bool,
+    /// The totals that may hold arrays or objects.
+    pub counted: Vec<Local>,
     /// A written array and another. If they share memory, the loop runs in order.
     pub rivals: IndexSet<[ir::Value; 2]>,
 }
@@ -55,7 +55,7 @@ impl Specializer<'_> {
         self.require_no_order(trial, &traffic)?;
         let mut plan = Plan {
             totals: variables.totals.clone(),
-            has_counted_totals: false,
+            counted: Vec::new(),
             rivals: IndexSet::new(),
         };
         // The prelude knows what it is doing.
@@ -63,15 +63,19 @@ impl Specializer<'_> {
             self.separate_arrays(trial, variables, &mut traffic, &mut plan)?;
         }
         let after = self.locals();
-        let values = (plan.totals.iter()).flat_map(|it| {
-            [
-                trial.value(it.local),
-                &after[it.local.as_u32() as usize].value,
-            ]
-        });
-        plan.has_counted_totals = values
-            .flat_map(Value::leaves)
-            .any(|it| self.f()[it].ty.is_counted());
+        let is_counted = |local: &Local| {
+            let values = [trial.value(*local), &after[local.as_u32() as usize].value];
+            values
+                .into_iter()
+                .flat_map(Value::leaves)
+                .any(|it| self.f()[it].ty.is_counted())
+        };
+        plan.counted = plan
+            .totals
+            .iter()
+            .map(|it| it.local)
+            .filter(is_counted)
+            .collect();
         Ok(plan)
     }
 

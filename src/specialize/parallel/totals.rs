@@ -153,6 +153,12 @@ impl Specializer<'_> {
         self.stop(error.note(note).help(help))
     }
 
+    /// Whether a total is an array that the loop changes and does not replace.
+    pub(super) fn is_in_place(&mut self, Total { local, role }: &Total) -> bool {
+        matches!(role, Role::Gathered(_, Target::Updated | Target::Elements))
+            && matches!(self.frame().local(*local).value, Value::Array(_))
+    }
+
     /// What the later chunks make their starts from, while the first changes the real totals.
     pub(super) fn seeds(&mut self, totals: &[Total]) -> Eval<Vec<Value>> {
         let seed = |Total { local, role }: &Total| {
