@@ -56,6 +56,10 @@ impl Specializer<'_> {
         };
         let value = match container {
             Value::Array(_) if self.is_numba() => self.as_element(value, &container)?,
+            Value::Object(..) | Value::Compound(Tag::List(_), _) if self.is_numba() => {
+                let operands = [container.clone(), index.clone(), value];
+                self.call_prelude("numba/rules/items", "assigned", &operands)?
+            }
             _ => value,
         };
         let store = &mut |this: &mut Self, operands: &[Value]| {

@@ -53,7 +53,11 @@ def stores(n):
     a[1] = -n
     a[2] += n
     samples[0]["level"] = n
-    return a, samples[0]["level"]
+    counts, totals = [0] * 2, {0: 0}
+    counts[0] += 2.7
+    counts[1] = a[0] - a[1]
+    totals[0] = a[0] - a[1]
+    return a, samples[0]["level"], counts[0], counts[1], totals[0]
 
 
 @njit
