@@ -129,8 +129,8 @@ pub struct Function {
     pub name: String,
     /// That of its first decorator, if it has one.
     pub line: u32,
-    /// The line and the byte in it at which its body starts.
-    pub inside: (u32, u32),
+    /// For a lambda, a line and a byte in it that are in its body.
+    pub inside: Option<(u32, u32)>,
     /// The defaults of its parameters, and the variables that it has captured.
     pub held: IndexMap<String, Object>,
     pub itself: Foreign,

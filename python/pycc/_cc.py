@@ -38,8 +38,10 @@ class Export:
         if not callable(function):
             raise TypeError(f"`{symbol}` must be a function, not {type(function).__name__}")
         self.symbol, self.signature, self.call = symbol, signature, call
-        # As in numba.pycc, the options of a decorator under `export` are for the interpreter's calls.
+        # numba.pycc drops the options of a decorator under `export`. One changes no result.
         self.function = unwrapped(function)
+        if getattr(function, "targetoptions", {}).get("nogil"):
+            call.options.setdefault("nogil", True)
         code = getattr(self.function, "__code__", call.code)
         self.strings = strings_in_reach() if code.co_filename.startswith("<") else []
 
@@ -105,6 +107,11 @@ class CC:
         self.target_cpu, self.verbose, self.use_nrt = "", False, True
         if rehearsal:
             rehearsal("made", self)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Some scripts assign to what numba.pycc keeps behind its properties."""
+        is_hidden = name in ("_output_dir", "_output_file", "_target_cpu", "_verbose")
+        super().__setattr__(name[is_hidden:], value)
 
     @property
     def name(self) -> str:

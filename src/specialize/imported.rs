@@ -14,7 +14,7 @@ use super::globals::Stored;
 use super::modules::{ModuleId, Seen};
 use super::value::{Callee, Mark, Static, Tag, Value};
 use super::{Context, Eval, Specializer, Stop};
-use crate::diagnostics::{Diagnostic, Span};
+use crate::diagnostics::{Diagnostic, Sources, Span};
 use crate::hir::{self, ModulePath, Name};
 use crate::ir::{self, Contents, End, FunctionId, Op, Structured, Ty};
 use crate::live::{self, Foreign, Handle, Key, Live, Object, Question};
@@ -346,11 +346,7 @@ impl<'s> Specializer<'s> {
     fn imported_function(&mut self, function: &live::Function) -> Eval<Option<Value>> {
         let module = self.module_at(&function.path)?;
         let hir = self.modules[module].hir.clone();
-        let start = |code: &hir::Function| self.sources.position(code.span);
-        let candidates = (hir.definitions.iter())
-            .filter(|code| *code.name == function.name && start(code).0 >= function.line)
-            .filter(|code| start(code) <= function.inside);
-        let Some(code) = candidates.max_by_key(|code| code.span.start) else {
+        let Some(code) = function.among(&hir.definitions, self.sources) else {
             return Ok(None);
         };
         // Captured variables are taken as constants, so nothing may assign them.
@@ -409,5 +405,28 @@ impl<'s> Specializer<'s> {
             layout: geometry.layout,
         };
         b.pure(Op::Reinterpret, &operands, Ty::Array(ty))
+    }
+}
+
+impl live::Function {
+    /// A `def` is the first from its line on, and a lambda the innermost whose body has its code.
+    fn among<'h>(
+        &self,
+        definitions: &'h [Rc<hir::Function>],
+        sources: &Sources,
+    ) -> Option<&'h Rc<hir::Function>> {
+        let named = (definitions.iter())
+            .filter(|code| *code.name == self.name && sources.line(code.span) >= self.line);
+        let Some(inside) = self.inside else {
+            return named.min_by_key(|code| code.span.start);
+        };
+        let has_code = |code: &&Rc<hir::Function>| match code.body.first().map(|it| &it.kind) {
+            Some(hir::StmtKind::Return(hir::Expr { span, .. })) => {
+                let end = Span::new(span.file, span.range().end..span.range().end);
+                (sources.position(*span)..sources.position(end)).contains(&inside)
+            }
+            _ => false,
+        };
+        named.filter(has_code).max_by_key(|code| code.span.start)
     }
 }

@@ -38,17 +38,16 @@ def ported(name, folder):
     return folder
 
 
-def python(*arguments, cwd, status=0, env=None, **more):
+def python(*arguments, cwd, status=0, env=None, executable=sys.executable):
     """Gives all that it prints."""
     done = subprocess.run(
-        [sys.executable, *arguments],
+        [executable, *arguments],
         cwd=cwd,
         env=ENVIRONMENT | (env or {}),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
         check=False,
-        **more,
     )
     assert done.returncode == status, done.stdout
     return done.stdout

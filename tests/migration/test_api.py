@@ -87,7 +87,7 @@ def test_misuse_raises_at_once(api, cc):
 
 
 def test_a_module_goes_where_it_is_told(cc, tmp_path, capsys):
-    cc.output_dir, cc.output_file = tmp_path / "new/folder", "fast.so"
+    cc._output_dir, cc.output_file = tmp_path / "new/folder", "fast.so"
     cc.verbose, cc.use_nrt, cc.target_cpu = True, False, ""
     cc.export("double", "Array(f8, 1, 'C', False, aligned=True)(f8[::1])")(twice)
     double = built(cc).double
@@ -148,6 +148,28 @@ def test_source_that_has_changed_or_gone_is_refused(api, cc, tmp_path):
     assert "cannot export `gone`" in failure(api, cc)
 
 
+def test_each_python_finds_the_source_of_its_functions(interpreter, tmp_path):
+    script = """
+        from pycc import CC
+
+        cc = CC("fast")
+        cc.target_cpu = "host"
+
+        @cc.export("nothing", "(i8,)")
+        def nothing(n):
+            "Only a docstring."
+
+        def closure(k):
+            return lambda n, f=lambda y: y + 1: sum([k * f(i) for i in range(n)])
+
+        cc.export("closure", "(i8,)")(closure(2))
+        cc.compile()
+        import fast
+        assert (fast.nothing(1), fast.closure(4)) == (nothing(1), closure(2)(4))
+    """
+    python("build.py", cwd=write(tmp_path, {"build.py": script}), executable=interpreter)
+
+
 class Shape(abc.ABC):
     SCALE = float(len(os.sep))
 
@@ -204,11 +226,14 @@ def test_classes_recursion_and_cells_run_as_in_python(cc):
     for number, text in enumerate(cells):
         linecache.cache[name] = len(text), None, text.splitlines(True), (name := f"<cell {number}>")
         exec(compile(text, name, "exec"), notebook)
+    [maker] = [lambda n: lambda x: n - x]
     functions = {
         "is_even": is_even,
         "factorial": factorial,
         "cell": notebook["cell"],
         "classes": lambda n: Square(n).area() + Pair(n).b,
+        "outer": lambda n, f=lambda y: y + 1: (lambda z: z * z)(f(n)),
+        "maker": lambda n: maker(n)(3),
         "members": lambda n: favourite.is_warm() + 2 * Colour("r").is_warm() + halved(n)[1],
     }
     for name, function in functions.items():

@@ -70,7 +70,7 @@ def test_a_script_is_run_for_what_has_no_name(tmp_path):
 
 def test_the_legacy_decorators_make_a_module(tmp_path):
     script = """
-        from numba.pycc import export, exportmany
+        from pycc import export, exportmany
 
         @exportmany(["multf f4(f4, f4)", "multi i4(i4, i4)"])
         @export("mult f8(f8, f8)")

@@ -75,7 +75,7 @@ def outcome(module, call):
 CALLS = """
     multf(1.5, 3); multi(6, 7); multi(2**20, 2**20 + 1); multc(1j, 2 + 1j)
     njit_above(2.0); njit_above(-1.0); njit_below(4.0, 0.0); calls_njit(4.0, 0.0)
-    calls_declared(1000); calls_declared(2**32 + 9)
+    calls_declared(1000); calls_declared(2**32 + 9); live_objects(200)
     total_u1(np.full(9, 200, "u1")); total_f4(np.linspace(0, 1e7, 99, dtype="f4")[::-2])
     power_2(7); power_3(3**20); line(0.25); parabola(4.0)
     first(np.arange(3.0, 9.0)); last(np.arange(6.0).reshape(2, 3))
@@ -94,6 +94,7 @@ CALLS = """
 CONVERSIONS = """
     choose(0, 2.5, 1); choose(7, 2.5, 1); choose(False, None, 4.0); clamp(np.float32(3), 1, 5)
     multf(np.array(2.0), np.array(3)); multf(Decimal("1.5"), Fraction(1, 3)); width((2.0, 5.0))
+    last(np.ones((2, 2)).view(np.matrix))
 """
 
 
@@ -117,6 +118,7 @@ def test_results_are_those_of_numba_pycc(by_numba, by_pycc, call):
         ("first(np.zeros(0))", IndexError),
         ("first(np.arange(3))", TypeError),
         ("last(np.ones((3, 3)).T)", TypeError),
+        ("first(np.ma.ones(2))", TypeError),
         ("clamp(2.5, 1, 5)", TypeError),
         ("clamp(float('nan'), 1, 5)", TypeError),
         ("clamp('2', 1, 5)", TypeError),
@@ -145,6 +147,10 @@ def test_the_manifest_gives_the_same_results(by_numba, by_manifest, call):
 def test_the_manifest_names_a_function_where_it_can(converted):
     [module] = tomllib.loads((converted / "pycc.toml").read_text())["module"]
     assert module["exports"]["multi"] == {"function": "mult", "signature": "i4(i4, i4)"}
+    assert module["exports"]["live_objects"] == {
+        "signature": "UniTuple(f8, 3)(i8)",
+        "nogil": True,
+    }
     assert module["exports"]["smooth"]["function"] == "toolbox.signals:smooth"
     assert module["exports"]["first"]["function"] == "CC.styles.first"
     assert (module["arithmetic"], module["cpu"]) == ("numba", "native")

@@ -221,7 +221,7 @@ def place_of(function: FunctionType) -> dict[str, Any]:
     return {
         "name": code.co_name,
         "line": code.co_firstlineno,
-        "inside": min(starts, default=(code.co_firstlineno, 0)),
+        "inside": max(starts, default=(0, 0)) if code.co_name == "<lambda>" else None,
     }
 
 

@@ -62,7 +62,7 @@ class Module:
             return None
         if namespace is vars(self.script) and needs_main(function):
             return None
-        names = [name for name, it in namespace.items() if is_same(it, function)]
+        names = [name for name, it in namespace.items() if is_same(it, export)]
         return function.__name__ if function.__name__ in names else next(iter(names), None)
 
     def export(self, export: _cc.Export) -> dict[str, Any]:
@@ -108,12 +108,16 @@ def names_in(nodes: list[ast.AST]) -> set[str]:
     return {it.id for node in nodes for it in ast.walk(node) if isinstance(it, ast.Name)}
 
 
-def is_same(value: Any, function: FunctionType) -> bool:
+def is_same(value: Any, export: _cc.Export) -> bool:
     """A manifest heeds a decorator's options and signatures, which `CC.export` passes over."""
-    if value is function or _cc.unwrapped(value) is not function:
-        return value is function
-    options = options_of(value.targetoptions).keys() - {"nogil"}
-    return value._can_compile and not (options or value.locals)
+    if value is export.function or _cc.unwrapped(value) is not export.function:
+        return value is export.function
+    if options_of(value.targetoptions).keys() - {"nogil"} or value.locals:
+        return False
+    if value._can_compile:
+        return True
+    args, result = sys.modules["numba.core.sigutils"].normalize_signature(export.signature)
+    return any((it.args, it.return_type) == (args, result) for it in value.nopython_signatures)
 
 
 def global_for(meant: Any, namespace: dict[str, Any]) -> str:

@@ -127,12 +127,13 @@ pub unsafe fn pass(
     object: Ref,
     form: &'static ArrayForm,
     slots: *mut u64,
+    is_lenient: bool,
 ) -> Result<bool, Reason> {
     let (declared, writes) = (&form.declared, form.writes != 0);
     let exposed = match numpy::is_exact_array(object) {
         // SAFETY: it is an ndarray.
         true => unsafe { Exposed::ndarray(object) },
-        false => Exposed::other(object)?.ok_or(Reason::Type)?,
+        false => Exposed::other(object, is_lenient)?.ok_or(Reason::Type)?,
     };
     if exposed.dtype != Some(declared.dtype) || exposed.rank != declared.rank {
         return Err(Reason::Type);
@@ -190,11 +191,11 @@ impl Exposed {
         }
     }
 
-    fn other(object: Ref) -> Outcome<Option<Self>> {
+    fn other(object: Ref, is_lenient: bool) -> Outcome<Option<Self>> {
         match numpy::loaded()? {
             Some(numpy) if object.is_instance(numpy.ndarray()) => {
-                let special = object.class() != numpy.ndarray()
-                    && support::test(c"is_special_array", &[object])?;
+                let test = if is_lenient { c"is_masked" } else { c"is_special_array" };
+                let special = object.class() != numpy.ndarray() && support::test(test, &[object])?;
                 // SAFETY: it is an ndarray.
                 Ok((!special).then(|| unsafe { Self::ndarray(object) }))
             }

@@ -17,10 +17,13 @@ def is_same(value: object, default: object) -> bool:
     return type(value) is type(default) and repr(value) == repr(default)
 
 
+def is_masked(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ()))
+
+
 def is_special_array(value: object) -> bool:
     """These subclasses of ndarray give other results than their data would."""
-    masked = getattr(sys.modules.get("numpy.ma"), "MaskedArray", ())
-    return isinstance(value, (masked, sys.modules["numpy"].matrix))
+    return is_masked(value) or isinstance(value, sys.modules["numpy"].matrix)
 
 
 def describe(value: "Any") -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numba as nb
 import numpy as np
-from numba import njit, types
+from numba import njit, prange, types
 from numba.pycc import CC
 from toolbox import signals
 
@@ -53,6 +53,35 @@ def declared(n):
 @cc.export("calls_declared", "i8(i8)")
 def calls_declared(n):
     return declared(n)
+
+
+@nb.experimental.jitclass([("sum", nb.float32), ("count", nb.int8)])
+class Mean:
+    def __init__(self):
+        self.sum = 0
+
+    def push(self, x):
+        self.sum += x
+        self.count += 1
+
+
+@nb.vectorize(["f4(f4, f4)"])
+def ratio(a, b):
+    return a / b
+
+
+@nb.extending.register_jitable(error_model="numpy")
+def inverse(x):
+    return 1 / x
+
+
+@cc.export("live_objects", "UniTuple(f8, 3)(i8)")
+@njit("UniTuple(f8, 3)(i8)", nogil=True)
+def live_objects(n):
+    mean = Mean()
+    for i in prange(n):
+        mean.push(0.1 * i)
+    return mean.sum + mean.count, ratio(np.float32(n), np.float32(7)), inverse(n - n)
 
 
 def total(x):
