@@ -150,6 +150,7 @@ def test_source_that_has_changed_or_gone_is_refused(api, cc, tmp_path):
 
 def test_each_python_finds_the_source_of_its_functions(interpreter, tmp_path):
     script = """
+        from array import array
         from pycc import CC
 
         cc = CC("fast")
@@ -163,9 +164,11 @@ def test_each_python_finds_the_source_of_its_functions(interpreter, tmp_path):
             return lambda n, f=lambda y: y + 1: sum([k * f(i) for i in range(n)])
 
         cc.export("closure", "(i8,)")(closure(2))
+        cc.export("spelt", "(Tuple([Array(f8, 1, 'C', True, aligned=True)] * 2),)")(lambda t: t[1][0])
         cc.compile()
         import fast
         assert (fast.nothing(1), fast.closure(4)) == (nothing(1), closure(2)(4))
+        assert fast.spelt((array("d", [1]), array("d", [2]))) == 2
     """
     python("build.py", cwd=write(tmp_path, {"build.py": script}), executable=interpreter)
 

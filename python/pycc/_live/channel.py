@@ -27,7 +27,9 @@ class Channel:
         return json.loads(line)
 
     def send(self, event: str, **fields: object) -> None:
-        self.write(json.dumps({"event": event, **fields}).encode() + b"\n")
+        # The compiler cannot read the surrogates that stand for stray bytes in a file's name.
+        line = json.dumps({"event": event, **fields}, ensure_ascii=False)
+        self.write(line.encode(errors="replace") + b"\n")
 
     def write(self, contents: bytes | memoryview) -> None:
         self.writer.write(contents)

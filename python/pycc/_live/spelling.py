@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -17,9 +18,13 @@ class Unspellable(Exception):
 
 
 def signature_text(signature: Any, name_of: Namer) -> str:
-    if isinstance(signature, str):
-        return signature
     types = sys.modules.get("numba.core.types")
+    if isinstance(signature, str):
+        # To Numba it is any expression. What Numba cannot read is for the compiler to judge.
+        with suppress(Exception):
+            if types and not isinstance(read := eval(signature, {}, dict(vars(types))), str):
+                return signature_text(read, name_of)
+        return signature
     params = list(signature if isinstance(signature, tuple) else signature.args)
     while params and types and isinstance(params[-1], types.Omitted):
         params.pop()

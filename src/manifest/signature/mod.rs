@@ -338,8 +338,12 @@ impl<'n> Parser<'n> {
                 self.tuple(call, vec![self.ty(item)?], self.count(count)?)
             }
             Some(Generic::Tuple) => match self.positional(call)? {
-                [Expr::List(list)] => self.tuple(call, self.types(&list.elts)?, 1),
-                [Expr::Tuple(tuple)] => self.tuple(call, self.types(&tuple.elts)?, 1),
+                [one] if let Some(items) = display(one) => self.tuple(call, self.types(items)?, 1),
+                [Expr::BinOp(product)]
+                    if let (Some(items), Operator::Mult) = (display(&product.left), product.op) =>
+                {
+                    self.tuple(call, self.types(items)?, self.count(&product.right)?)
+                }
                 _ => Err(self.error(call, "`Tuple` takes one tuple, as in `Tuple((f8, i8))`")),
             },
             Some(generic @ Generic::Container(Container::List | Container::Set)) => {
@@ -413,6 +417,7 @@ impl<'n> Parser<'n> {
             .iter()
             .flat_map(Type::walk)
             .count()
+            .max(1)
             .saturating_mul(times)
             > MAX_TUPLE
         {
@@ -512,6 +517,15 @@ fn items(expr: &Expr) -> &[Expr] {
     match expr {
         Expr::Tuple(tuple) => &tuple.elts,
         single => std::slice::from_ref(single),
+    }
+}
+
+/// The items of a tuple or a list that is written out.
+fn display(expr: &Expr) -> Option<&[Expr]> {
+    match expr {
+        Expr::List(list) => Some(&list.elts),
+        Expr::Tuple(tuple) => Some(&tuple.elts),
+        _ => None,
     }
 }
 

@@ -120,7 +120,7 @@ def pick(x):
     return x[0]
 
 
-@cc.export("last", "f8(f8[:, ::1])")
+@cc.export("last", "f8(*[f8[::1, ::1]])")
 def pick(x):
     return x[-1, -1]
 
