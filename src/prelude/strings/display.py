@@ -19,6 +19,7 @@ from ..intrinsics import (
 )
 from ..numpy.dtypes import kind
 from ..protocols import builtin_name, method
+from .arrays import array_text
 from .characters import within
 from .codes import positions
 from .encodings import decode
@@ -39,6 +40,8 @@ def construct(object: Any = "", encoding: Any = ..., errors: Any = ...) -> str:
 def to_str(x: Any) -> str:
     if category(x) == "exception":
         return exceptions.to_str(x)
+    if category(x) == "array":
+        return array_text(x)
     return repr(x) if method(x, "__str__") is None else returned(x.__str__(), "__str__")
 
 
