@@ -88,9 +88,9 @@ pub enum Object {
         module: String,
         itself: Foreign,
     },
-    /// A function or a class of such a module.
+    /// A function or a class of such modules, the likeliest of which comes first.
     Member {
-        module: String,
+        modules: Vec<String>,
         name: String,
         itself: Foreign,
     },

@@ -305,10 +305,12 @@ impl<'s> Specializer<'s> {
                 None => foreign(itself),
             },
             Object::Member {
-                module,
+                modules,
                 name,
                 itself,
-            } => (self.library_member(module, name)?).unwrap_or_else(|| foreign(itself)),
+            } => (modules.iter())
+                .find_map(|module| self.library_member(module, name).transpose())
+                .unwrap_or_else(|| Ok(foreign(itself)))?,
             Object::Foreign(object) => foreign(object),
             Object::Made { itself, global } => match self.as_written(global.as_ref())? {
                 Some(value) => value,

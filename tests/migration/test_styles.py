@@ -77,6 +77,8 @@ CALLS = """
     njit_above(2.0); njit_above(-1.0); njit_below(4.0, 0.0); calls_njit(4.0, 0.0)
     calls_declared(1000); calls_declared(2**32 + 9); live_objects(200)
     total_u1(np.full(9, 200, "u1")); total_f4(np.linspace(0, 1e7, 99, dtype="f4")[::-2])
+    zeros_i4(0); zeros_i4(-8); zeros_i4(40); zeros_u8(0); zeros_u8(2**63); zeros_u8(2**62 + 2)
+    borrowed(np.array([2.0, 3.0]), 1)
     power_2(7); power_3(3**20); line(0.25); parabola(4.0)
     first(np.arange(3.0, 9.0)); last(np.arange(6.0).reshape(2, 3))
     smooth(np.arange(7.0) ** 2); clamp(9, 1, 5); to_yiq(0.1, 0.5, 0.9); through_module(7.0)

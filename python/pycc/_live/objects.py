@@ -159,10 +159,10 @@ class Objects:
                 return {"library": {"module": value.__name__, "itself": self.foreign(value)}}
             return (path := self.origins.source_of(value)) and {"source": path}
         if callable(value) and (name := getattr(value, "__name__", None)):
-            for module in sorted(filter(self.is_library, sys.modules), key=len):
-                if getattr(sys.modules[module], "__dict__", {}).get(name) is value:
-                    itself = self.foreign(value)
-                    return {"member": {"module": module, "name": name, "itself": itself}}
+            known = sorted(filter(self.is_library, list(sys.modules)), key=len)
+            names = {it: getattr(sys.modules.get(it), "__dict__", {}) for it in known}
+            if modules := [it for it in known if names[it].get(name) is value]:
+                return {"member": {"modules": modules, "name": name, "itself": self.foreign(value)}}
         return None
 
     def is_library(self, module: str) -> bool:

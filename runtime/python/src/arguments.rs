@@ -83,8 +83,10 @@ impl<'a, H: Holder> Arguments<'a, H> {
         let taken = unsafe {
             match &expected.form {
                 Form::Scalar(dtype) => scalars::pass(value, *dtype, slots, &mut self.cost),
-                Form::Array(array) => (arrays::pass(self.holder, value, array, slots, self.substitute.is_some()))
-                    .map(|contiguous| self.contiguous &= contiguous),
+                Form::Array(array) => {
+                    (arrays::pass(self.holder, value, array, slots, self.substitute.is_some()))
+                        .map(|contiguous| self.contiguous &= contiguous)
+                }
                 Form::Tuple(items) => match value.is_instance(builtin!(PyTuple_Type)) {
                     true => return self.take_items(expected, items, value, slots),
                     false => Err(Reason::Type),

@@ -194,7 +194,11 @@ impl Exposed {
     fn other(object: Ref, is_lenient: bool) -> Outcome<Option<Self>> {
         match numpy::loaded()? {
             Some(numpy) if object.is_instance(numpy.ndarray()) => {
-                let test = if is_lenient { c"is_masked" } else { c"is_special_array" };
+                let test = if is_lenient {
+                    c"is_masked"
+                } else {
+                    c"is_special_array"
+                };
                 let special = object.class() != numpy.ndarray() && support::test(test, &[object])?;
                 // SAFETY: it is an ndarray.
                 Ok((!special).then(|| unsafe { Self::ndarray(object) }))

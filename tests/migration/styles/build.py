@@ -11,6 +11,10 @@ from typing import NamedTuple
 import numba as nb
 import numpy as np
 from numba import njit, prange, types
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.cpython.unsafe.tuple import tuple_setitem
+from numba.np.extensions import cross2d
+from numba.np.unsafe.ndarray import to_fixed_tuple
 from numba.pycc import CC
 from toolbox import signals
 
@@ -84,6 +88,17 @@ def live_objects(n):
     return mean.sum + mean.count, ratio(np.float32(n), np.float32(7)), inverse(n - n)
 
 
+@cc.export("zeros_i4", "(i4,)")
+@cc.export("zeros_u8", "(u8,)")
+def zeros(n):
+    return leading_zeros(n), trailing_zeros(n)
+
+
+@cc.export("borrowed", "(f8[::1], i8)")
+def borrowed(x, at):
+    return tuple_setitem(to_fixed_tuple(x, 2), at, 7.0), cross2d(x, x[::-1])
+
+
 def total(x):
     result = 0
     for value in x:
@@ -120,7 +135,7 @@ def pick(x):
     return x[0]
 
 
-@cc.export("last", "f8(*[f8[::1, ::1]])")
+@cc.export("last", "f8(*[f8[:, ::1]])")
 def pick(x):
     return x[-1, -1]
 

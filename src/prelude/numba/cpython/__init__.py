@@ -1,0 +1,1 @@
+"""Numba's support for Python's own types."""
