@@ -449,8 +449,10 @@ impl<'n> Parser<'n> {
             .filter_map(|(position, name)| arguments.find_argument_value(name, position))
             .collect();
         let flags = (flags.iter().zip(N..))
-            .filter_map(|(flag, position)| arguments.find_argument_value(flag, position))
-            .filter(|flag| flag.is_boolean_literal_expr());
+            .filter_map(|(&flag, at)| Some((flag, arguments.find_argument_value(flag, at)?)))
+            .filter_map(|(flag, given)| Some((flag, given.as_boolean_literal_expr()?.value)))
+            // Compiled code takes no unaligned array.
+            .filter(|&flag| flag != ("aligned", false));
         let all_used = given.len() + flags.count() == arguments.len();
         let given = given.try_into().ok().filter(|_| all_used);
         let expected = || format!("expected the arguments ({})", names.join(", "));
