@@ -5,6 +5,7 @@ mod build;
 mod cache;
 mod cli;
 mod diagnostics;
+mod explain;
 mod hir;
 mod init;
 mod interface;

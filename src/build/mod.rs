@@ -17,6 +17,7 @@ mod tools;
 pub use changes::{Changes, Stop};
 pub use importer::{Importer, unbuilt};
 pub use incremental::{Built, Observer};
+pub use outputs::write_page;
 pub use placement::is_package;
 pub use project::{Job, Overrides, Project};
 pub use script::build_for_script;

@@ -24,7 +24,10 @@ pub struct Output {
 /// those that were not there already; the others keep their dates.
 pub fn write(outputs: &[Output], diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
     for output in outputs {
-        diagnostics.keep(check_replaceable(&output.path));
+        diagnostics.keep(check_replaceable(
+            &output.path,
+            "move it, rename the module, or pass `--out-dir`",
+        ));
     }
     if diagnostics.has_errors() {
         return Vec::new();
@@ -40,11 +43,22 @@ pub fn write(outputs: &[Output], diagnostics: &mut Diagnostics) -> Vec<PathBuf> 
     outputs.iter().map(|output| output.path.clone()).collect()
 }
 
+/// Writes one file that the user has named.
+pub fn write_page(path: &Path, contents: String) -> Result<(), Diagnostic> {
+    check_replaceable(path, "move it, or choose another name")?;
+    let output = Output {
+        path: path.to_owned(),
+        contents: contents.into(),
+    };
+    let staged = stage(&output).and_then(|file| Ok(file.persist(path)?));
+    staged.map(drop).map_err(|error| unwritable(path, error))
+}
+
 pub fn is_ours(path: &Path) -> io::Result<bool> {
     Ok(fs::symlink_metadata(path)?.is_file() && has_marker(&fs::read(path)?))
 }
 
-fn check_replaceable(path: &Path) -> Result<(), Diagnostic> {
+fn check_replaceable(path: &Path, help: &str) -> Result<(), Diagnostic> {
     match is_ours(path) {
         Ok(true) => return Ok(()),
         Ok(false) => {}
@@ -54,7 +68,7 @@ fn check_replaceable(path: &Path) -> Result<(), Diagnostic> {
     let message = format!("{} is in the way: pycc did not write it", path.display());
     Err(Diagnostic::error(message)
         .note("pycc never overwrites a file of yours")
-        .help("move it, rename the module, or pass `--out-dir`"))
+        .help(help))
 }
 
 /// A binary has the marker anywhere, and a text has it in its first line.

@@ -14,7 +14,7 @@ use crate::cache::Cache;
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
 use crate::interface;
 use crate::manifest::{self, Emit, Module};
-use crate::pipeline::{self, Checked, Compiled, Listing, Progress};
+use crate::pipeline::{self, Checked, Compiled, Listing, Progress, Trace};
 use crate::platform::Cpu;
 
 /// What the command line puts in place of the manifest's choices.
@@ -26,8 +26,21 @@ pub struct Overrides {
     pub cpu: Option<String>,
     pub emit: Vec<Emit>,
     pub skipped_passes: Vec<String>,
+    /// Modules then keep all their exports, since one can change the types of another's objects.
+    pub is_explained: bool,
     /// An absolute path.
     pub out_dir: Option<PathBuf>,
+}
+
+impl Overrides {
+    fn wants(&self, module: &str, export: &manifest::Export) -> bool {
+        let is_named = |name| self.symbols.contains(name);
+        self.symbols.is_empty() || names_of(module, export).iter().any(is_named)
+    }
+}
+
+fn names_of(module: &str, export: &manifest::Export) -> [String; 2] {
+    [export.symbol.clone(), format!("{module}.{}", export.symbol)]
 }
 
 /// All that is known of a module before its source is read.
@@ -50,6 +63,12 @@ pub struct Job {
 impl Job {
     pub fn list(&self, listing: Listing, sources: &Sources) -> Result<String, Diagnostic> {
         pipeline::list(&self.checked, &self.cpus, listing, sources)
+    }
+
+    pub fn trace(&self, overrides: &Overrides) -> Result<Vec<Trace<'_>>, Diagnostic> {
+        let Module { name, exports, .. } = &self.module;
+        let is_wanted = |it: &interface::Export| overrides.wants(name, &exports[it.listed]);
+        pipeline::trace(&self.checked, &self.cpus, is_wanted)
     }
 
     /// The contents of an extension module, whatever outputs the manifest asks for.
@@ -120,9 +139,10 @@ impl Project {
             modules.retain(|module| overrides.modules.contains(&module.name));
         }
         if !overrides.symbols.is_empty() {
-            self.keep_symbols(&overrides.symbols, &mut modules);
+            self.keep_symbols(overrides, &mut modules);
         }
         for module in &mut modules {
+            module.is_explained = overrides.is_explained;
             if let Some(cpu) = &overrides.cpu {
                 (module.cpu, module.cpu_span) = (cpu.clone(), None);
             }
@@ -135,20 +155,17 @@ impl Project {
         plans
     }
 
-    fn keep_symbols(&mut self, wanted: &[String], modules: &mut Vec<Module>) {
+    fn keep_symbols(&mut self, overrides: &Overrides, modules: &mut Vec<Module>) {
         let mut known = Vec::new();
-        modules.retain_mut(|module| {
-            module.exports.retain(|export| {
-                let names = [
-                    export.symbol.clone(),
-                    format!("{}.{}", module.name, export.symbol),
-                ];
-                known.push(names.clone());
-                names.iter().any(|name| wanted.contains(name))
-            });
-            !module.exports.is_empty()
+        modules.retain_mut(|Module { name, exports, .. }| {
+            known.extend(exports.iter().map(|export| names_of(name, export)));
+            let is_wanted = |export: &manifest::Export| overrides.wants(name, export);
+            if !overrides.is_explained {
+                exports.retain(is_wanted);
+            }
+            exports.iter().any(is_wanted)
         });
-        self.check_names("export", wanted, &known);
+        self.check_names("export", &overrides.symbols, &known);
     }
 
     /// Each known thing has `N` names, the usual one first.

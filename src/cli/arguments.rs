@@ -97,6 +97,16 @@ pub enum Command {
         #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "final", value_parser = passes::listing())]
         print_ir: Option<Listing>,
     },
+    /// Show what becomes of each line: types, memory, checks, vectors and threads
+    Explain {
+        /// The exports, as `symbol` or `module.symbol` [default: all]
+        #[arg(value_name = "SYMBOL")]
+        symbols: Vec<String>,
+
+        /// Write one self-contained page instead, which also has the IR and the assembly
+        #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+        html: Option<PathBuf>,
+    },
     /// Run compiled code and its source on the same inputs, and report any difference
     Verify {
         /// The exports, as `symbol` or `module.symbol` [default: all]

@@ -18,6 +18,7 @@ use super::arguments::{Arguments, MessageFormat};
 use super::messages::{Message, texts};
 use crate::build::{Built, Job, Observer};
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources, json, terminal};
+use crate::explain::{self, Explanation};
 
 const VERB: Style = AnsiColor::Green.on_default().bold();
 const CLEAR_LINE: &str = "\x1b[K";
@@ -129,6 +130,16 @@ impl Console {
         }
         let names = Vec::from_iter(jobs.iter().map(|job| job.module.name.as_str()));
         self.status("Checked", &names.join(", "));
+    }
+
+    pub fn explained(self, explanation: &Explanation) {
+        self.send(&Message::Explained(explanation));
+        if self.format == MessageFormat::Human {
+            self.write("");
+            let text = explain::text(explanation, self.verbose);
+            // A reader that has seen enough may close the pipe.
+            let _ = AutoStream::new(io::stdout(), self.color).write_all(text.as_bytes());
+        }
     }
 
     pub fn finished(self, success: bool, sources: &Sources, time: Duration) {

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::explain::Explanation;
+
 /// Paths are absolute.
 #[derive(Serialize)]
 #[serde(tag = "reason", rename_all = "lowercase")]
@@ -21,6 +23,7 @@ pub enum Message<'a> {
         name: &'a str,
         emit: Vec<String>,
     },
+    Explained(&'a Explanation),
     Finished {
         success: bool,
         inputs: Vec<Cow<'a, str>>,

@@ -15,6 +15,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::build::{self, Built, Job, Overrides, Project};
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
+use crate::explain::Explanation;
 use crate::pipeline::Listing;
 use crate::verify::{self, Effort, Report};
 use crate::{init, manifest};
@@ -63,6 +64,7 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
             cpu: arguments.cpu.clone(),
             emit: arguments.emit.clone(),
             skipped_passes: arguments.skip_pass.clone(),
+            is_explained: matches!(arguments.command, Command::Explain { .. }),
             out_dir: arguments.out_dir.as_deref().map(absolute).transpose()?,
         })
     };
@@ -85,6 +87,22 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
             let mut project = open()?;
             let jobs = project.check(&overrides(modules, &[])?);
             let is_good = check(&project, &jobs, *print_ir, console)?;
+            console.finished(is_good, &project.sources, start.elapsed());
+            is_good
+        }
+        Command::Explain { symbols, html } => {
+            let (mut project, overrides) = (open()?, overrides(&[], symbols)?);
+            let jobs = project.check(&overrides);
+            let is_good = report(&project, console);
+            if is_good {
+                explain(
+                    &project.sources,
+                    &jobs,
+                    &overrides,
+                    html.as_deref(),
+                    console,
+                )?;
+            }
             console.finished(is_good, &project.sources, start.elapsed());
             is_good
         }
@@ -176,6 +194,29 @@ fn check(
         console.checked(jobs);
     }
     Ok(is_good)
+}
+
+fn explain(
+    sources: &Sources,
+    jobs: &[Job],
+    overrides: &Overrides,
+    html: Option<&Path>,
+    console: Console,
+) -> Result<(), Diagnostic> {
+    let mut explanations = Vec::new();
+    for job in jobs {
+        console.progress("Building", &job.module.name);
+        let explain = |trace| Explanation::new(&job.module.name, trace, sources);
+        explanations.extend(job.trace(overrides)?.iter().map(explain));
+    }
+    match html.map(absolute).transpose()? {
+        Some(path) => {
+            crate::build::write_page(&path, crate::explain::page(&explanations, sources))?;
+            console.created(&[path]);
+        }
+        None => explanations.iter().for_each(|it| console.explained(it)),
+    }
+    Ok(())
 }
 
 fn verify(

@@ -14,6 +14,7 @@ mod parse;
 mod patterns;
 mod scope;
 mod statement;
+mod tokens;
 mod usage;
 
 use std::collections::BTreeSet;
@@ -28,6 +29,7 @@ pub use class::mangled;
 pub use mentions::{Gathering, Mentions, Target, Use};
 pub use parse::{parse, parse_lazily, parse_part};
 pub use patterns::{Case, Pattern, PatternKind};
+pub use tokens::{Lexeme, lexemes};
 pub use usage::Usage;
 
 pub type Name = Rc<str>;

@@ -24,7 +24,7 @@ pub fn doc_lines(doc: Option<&str>) -> Vec<String> {
     lines.map(|line| visible(line.trim_end())).collect()
 }
 
-fn visible(line: &str) -> String {
+pub fn visible(line: &str) -> String {
     let reorders = |it| matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let show = |it: char| match it.is_control() || reorders(it) {
         true => format!("\\u{:04x}", u32::from(it)),

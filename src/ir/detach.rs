@@ -24,8 +24,8 @@ pub struct Attachments {
 }
 
 impl Unit {
-    /// Locations change with any edit above them, so they stay only for a debugger.
-    pub fn detach(&mut self, is_debug: bool) -> Attachments {
+    /// Locations change with any edit above them, so they stay only if they are needed.
+    pub fn detach(&mut self, keeps_locations: bool) -> Attachments {
         let mut attachments = Attachments::default();
         let mut ids = Numbering::from_iter([self.entry]);
         let (mut functions, mut fields) = (BTreeMap::new(), Numbering::default());
@@ -42,7 +42,7 @@ impl Unit {
                     Op::Get(field) | Op::Set(field) => renumber(&mut field.id, &mut fields),
                     _ => {}
                 }
-                inst.location.take_if(|_| !is_debug);
+                inst.location.take_if(|_| !keeps_locations);
                 inst.site.iter_mut().for_each(|it| attachments.detach(it));
             }
             for region in f.regions.values_mut() {

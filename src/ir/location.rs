@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::diagnostics::Span;
+
 /// A function of the user's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Definition {
@@ -17,6 +19,8 @@ pub struct Definition {
 pub struct Location {
     pub function: Definition,
     pub line: u32,
+    /// The expression or statement, under `pycc explain` only.
+    pub span: Option<Span>,
     /// The call that the function was inlined at.
     pub caller: Option<Arc<Location>>,
 }

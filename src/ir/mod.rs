@@ -87,6 +87,9 @@ entity_impl!(FunctionId, "fn");
 pub struct Global(u32);
 entity_impl!(Global, "global");
 
+/// An instruction of a unit.
+pub type Address = (FunctionId, Inst);
+
 pub type Values = SmallVec<[Value; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -159,7 +162,7 @@ pub struct InstData {
     pub regions: SmallVec<[Region; 2]>,
     /// Present on whatever can fail, prints, or writes to an array of the user's.
     pub site: Option<Site>,
-    /// Present only for a debugger, under `debug = true`.
+    /// Present only under `debug = true`, and for `pycc explain`.
     pub location: Option<Arc<Location>>,
     /// In the owned phase, what to release if the instruction fails, as far as the next `Try`.
     pub cleanup: Vec<Value>,

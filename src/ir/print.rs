@@ -118,6 +118,22 @@ impl Function {
     }
 }
 
+impl Function {
+    /// For each line of its text, the instruction that starts there or whose region ends there.
+    pub fn printed_insts(&self) -> Vec<Option<Inst>> {
+        fn add(f: &Function, region: Region, owner: Option<Inst>, lines: &mut Vec<Option<Inst>>) {
+            for &inst in &f[region].insts {
+                lines.push(Some(inst));
+                (f[inst].regions.iter()).for_each(|&nested| add(f, nested, Some(inst), lines));
+            }
+            lines.extend([owner; 2]);
+        }
+        let mut lines = vec![None];
+        add(self, self.body, None, &mut lines);
+        lines
+    }
+}
+
 impl Display for Function {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;

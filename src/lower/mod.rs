@@ -24,6 +24,7 @@ use crate::ir::Phase;
 use crate::rewrite::{Hoist, Pass, Stage};
 
 pub use levels::useful_levels;
+pub use loops::inner_loops;
 
 pub const LOOPS: Stage = Stage {
     phase: Phase::Loop,

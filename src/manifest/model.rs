@@ -26,6 +26,8 @@ pub struct Module {
     pub script: Option<String>,
     /// Whether its functions take what those of numba.pycc do, as far as that loses nothing.
     pub is_lenient: bool,
+    /// Whether `pycc explain` is asking, so that types and places must be kept.
+    pub is_explained: bool,
     /// That of its C library: numbers, with dots between them.
     pub version: Option<String>,
 }

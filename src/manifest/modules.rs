@@ -57,6 +57,7 @@ pub fn assembled(
         cpu: cpu.unwrap_or("portable".to_owned()),
         cpu_span,
         imports_globals: settings.imports_globals,
+        is_explained: false,
         is_lenient: false,
     }
 }

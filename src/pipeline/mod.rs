@@ -7,6 +7,7 @@ mod passes;
 #[cfg(debug_assertions)]
 mod planted;
 mod task;
+mod trace;
 
 use crate::diagnostics::{Diagnostic, Sources};
 use crate::live::Live;
@@ -20,6 +21,7 @@ pub use bytecode::{bytecode, stages};
 pub use listing::{Listing, list};
 pub use native::{Compiled, Progress, compile};
 pub use passes::{FRONT_END, steps};
+pub use trace::{Trace, trace};
 
 /// A module whose source has no errors.
 pub struct Checked {
@@ -28,6 +30,7 @@ pub struct Checked {
     options: Vec<Options>,
     steps: Vec<Step>,
     needs_bitcode: bool,
+    is_explained: bool,
 }
 
 /// Everything that can find a fault in the user's source. `skipped` names passes to leave out.
@@ -43,6 +46,7 @@ pub fn check<'s>(
         program,
         steps: wanted_steps(skipped),
         needs_bitcode: module.needs_bitcode(),
+        is_explained: module.is_explained,
     });
     (checked, diagnostics)
 }
@@ -80,6 +84,7 @@ impl Checked {
             options: self.options.clone(),
             steps: self.steps.clone(),
             needs_bitcode: self.needs_bitcode,
+            is_explained: self.is_explained,
         }
     }
 

@@ -47,11 +47,11 @@ impl Body {
     }
 
     /// Leaves nothing in it that depends on the rest of the module.
-    pub fn detach(&mut self) -> Attachments {
+    pub fn detach(&mut self, is_explained: bool) -> Attachments {
         let unit = &mut self.context.unit;
         // What the front end leaves unused depends on what it has evaluated before.
         unit.functions.values_mut().for_each(rewrite::simplify);
-        let attachments = unit.detach(self.context.options.debug);
+        let attachments = unit.detach(self.context.options.debug || is_explained);
         (self.context.current, self.defined) = (unit.entry, None);
         attachments
     }

@@ -10,9 +10,9 @@ use serde_bytes::ByteBuf;
 
 use super::Checked;
 use super::passes::{Body, Step};
-use crate::backend::llvm::Translation;
+use crate::backend::llvm::{Probe, Translation};
 use crate::diagnostics::Diagnostic;
-use crate::ir::{self, Attachments, Global, Site, Ty};
+use crate::ir::{self, Attachments, Global, Phase, Site, Ty, Unit};
 use crate::lower;
 use crate::platform::Cpu;
 use crate::rewrite::Goal;
@@ -40,9 +40,20 @@ pub struct Product {
     pub uses_numerics: bool,
 }
 
+/// A unit at three points of its way, and what LLVM makes of it.
+pub struct Stages {
+    /// Before any pass.
+    pub written: Unit,
+    /// At the end of the array phase.
+    pub fused: Unit,
+    pub lowered: Unit,
+    /// For each CPU level that it gains from, lowest first.
+    pub probes: Vec<Probe>,
+}
+
 impl<'a> Task<'a> {
     pub fn new(mut body: Body, checked: &'a Checked, cpus: &'a [Cpu]) -> (Self, Attachments) {
-        let attachments = body.detach();
+        let attachments = body.detach(checked.is_explained);
         let types = &checked.program.variables;
         let task = Self {
             body,
@@ -73,6 +84,22 @@ impl<'a> Task<'a> {
     pub fn llvm_text(mut self) -> Result<String, Diagnostic> {
         let sites = self.lower();
         (self.translations(&sites).last()).map_or(Ok(String::new()), Translation::text)
+    }
+
+    pub fn stages(mut self) -> Result<Stages, Diagnostic> {
+        let written = self.body.unit().clone();
+        let on_arrays = self.steps.partition_point(|step| step.1 == Phase::Array);
+        self.body.lower(&self.steps[..on_arrays]);
+        let fused = self.body.unit().clone();
+        self.steps = &self.steps[on_arrays..];
+        let sites = self.lower();
+        let levels = self.translations(&sites);
+        Ok(Stages {
+            written,
+            fused,
+            lowered: self.body.unit().clone(),
+            probes: (levels.par_iter().map(Translation::probe)).collect::<Result<_, _>>()?,
+        })
     }
 
     /// Runs the passes, and gives the sites that are left.

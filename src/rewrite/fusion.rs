@@ -68,6 +68,31 @@ impl Edit<'_> for Fused {
     }
 }
 
+/// Why a `Map` stays, although it is only loaded from.
+#[derive(Clone, Copy)]
+pub enum Unfused {
+    /// It costs less to store its elements than to compute them each time.
+    Reread,
+    /// Its elements can raise, or what they read may be written before they are loaded.
+    CannotWait,
+}
+
+/// For `pycc explain`, of a function that has been through the pass.
+pub fn unfused(f: &Function) -> Vec<(Inst, Unfused)> {
+    let survey = Survey::new(f);
+    let cause = |map: Inst| {
+        let array = *f[map].results.first().filter(|_| f[map].op == Op::Map)?;
+        let loads = (survey.loads.get(&array)).filter(|_| !survey.needed.contains(&array))?;
+        let around = Vec::from_iter(loads.iter().map(|&load| survey.between(map, load)));
+        let pays = |duplicate| survey.pays(map, loads, &around, duplicate);
+        Some(match pays(false) || pays(true) {
+            true => (map, Unfused::CannotWait),
+            false => (map, Unfused::Reread),
+        })
+    };
+    f.all_insts().into_iter().filter_map(cause).collect()
+}
+
 /// Where arrays are loaded from and written to. A position counts instructions in text order.
 struct Survey<'a> {
     f: &'a Function,

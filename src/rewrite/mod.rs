@@ -16,6 +16,7 @@ mod simplify;
 use crate::hir;
 use crate::ir::Phase;
 
+pub use fusion::{Unfused, unfused};
 pub use hoist::Hoist;
 pub use registry::{Context, Goal, Pass, Rewrite, Stage};
 pub use simplify::simplify;

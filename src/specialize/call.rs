@@ -397,6 +397,7 @@ impl Specializer<'_> {
         let is_users = !self.modules[function.module].is_prelude();
         let mut result = self.converge(&[], |this, returns| {
             (this.cx.frames).push(Frame::new(function, is_users, locals, returns));
+            this.transcribe_call(code);
             let outcome = (this.make_cells().and_then(|()| this.statements(&code.body)))
                 .and_then(|()| finish(this));
             this.cx.frames.pop();

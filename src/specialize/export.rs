@@ -9,6 +9,7 @@ use super::heap::Heap;
 use super::imported::Imported;
 use super::modules::{ModuleId, Modules};
 use super::targets::Plan;
+use super::transcript::Transcripts;
 use super::value::{Static, Tag, Value};
 use super::{Context, Eval, Specializer, Stop};
 use crate::diagnostics::{Diagnostic, Sources};
@@ -32,6 +33,8 @@ pub struct Program {
     pub variables: PrimaryMap<Global, Ty>,
     /// For each export of the manifest, with those that its decorator sets.
     pub options: Vec<manifest::Options>,
+    /// Empty unless the module is being explained.
+    pub transcripts: Transcripts,
 }
 
 #[derive(Clone)]
@@ -54,7 +57,7 @@ pub fn specialize<'s>(
     let mut imported = python.map(|python| Imported::new(python, module.source_span));
     let mut classes = Default::default();
     let mut rounds = 0..MOST_ROUNDS;
-    let (program, specializer) = loop {
+    let (mut program, mut specializer) = loop {
         let mut specializer = Specializer {
             modules,
             heap,
@@ -73,7 +76,9 @@ pub fn specialize<'s>(
             variables: PrimaryMap::new(),
             cx: Context::new("", &[], module.source_span),
             options: module.exports.iter().map(|it| it.options).collect(),
-            is_debug: module.has_debug_exports(),
+            is_debug: module.has_debug_exports() || module.is_explained,
+            is_explained: module.is_explained,
+            transcripts: Default::default(),
             diagnostics: Vec::new(),
         };
         let program = match rounds.next() {
@@ -88,6 +93,9 @@ pub fn specialize<'s>(
         classes = specializer.classes;
         imported = specializer.imported.map(Imported::for_another_round);
     };
+    if let Some(program) = &mut program {
+        program.transcripts = specializer.spelt_transcripts();
+    }
     // Several signatures often meet the same fault. After an error, warnings may be its echoes.
     let failed = specializer.diagnostics.iter().any(Diagnostic::is_error);
     let mut distinct = IndexMap::new();
@@ -134,6 +142,7 @@ impl Specializer<'_> {
             initializer: self.initializer(),
             variables: std::mem::take(&mut self.variables),
             options: self.options.clone(),
+            transcripts: Transcripts::default(),
         })
     }
 

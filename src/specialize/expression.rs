@@ -27,7 +27,9 @@ impl Specializer<'_> {
     }
 
     pub(super) fn expr(&mut self, expr: &Expr) -> Eval {
-        self.at(expr.span, |this| this.in_dialect(&expr.kind))
+        let value = self.at(expr.span, |this| this.in_dialect(&expr.kind))?;
+        self.transcribe_expression(&value, expr);
+        Ok(value)
     }
 
     fn in_dialect(&mut self, kind: &ExprKind) -> Eval {

@@ -322,8 +322,11 @@ impl Specializer<'_> {
             let guess = instance.result.take();
             let (mut built, result, diagnostics) = self.build(cx, |this| match pass {
                 ..MOST_GROWTH => {
-                    let form = this.body(function, &key.forms, guess.as_ref())?;
-                    Ok((form, std::mem::take(&mut this.cx.returns)))
+                    let form = this.body(function, &key.forms, guess.as_ref());
+                    if this.is_explained {
+                        (this.transcripts).insert(id, std::mem::take(&mut this.cx.transcript));
+                    }
+                    Ok((form?, std::mem::take(&mut this.cx.returns)))
                 }
                 _ => this.refuse("the type of this function's result keeps growing"),
             });

@@ -189,6 +189,7 @@ impl<'s> Specializer<'s> {
     }
 
     pub(super) fn while_loop(&mut self, stmt: &Stmt, test: &Expr, looped: &hir::Loop) -> Eval<()> {
+        self.transcribe_loop(stmt);
         forget(&mut self.frame().locals, &looped.dead);
         self.converge_locals(&stmt.dead, |this, leave| {
             this.converge_locals(&[], |this, finish| {
@@ -215,6 +216,7 @@ impl<'s> Specializer<'s> {
                 this.loop_body(looped, leave)
             };
             let mut walk = |this: &mut Self, iterable: &[Value]| {
+                this.transcribe_loop(stmt);
                 this.share_assigned(&iterable[0], &|_| stmt.binds.clone())?;
                 forget(&mut this.frame().locals, &looped.dead);
                 let (range, visit) = (&iterable[0], &mut visit);

@@ -72,6 +72,7 @@ mod synthesis;
 mod tables;
 mod targets;
 mod text;
+mod transcript;
 mod ufuncs;
 mod unification;
 mod value;
@@ -98,6 +99,7 @@ use value::{Binding, Value};
 pub use export::{Program, specialize};
 pub use imported::ADVICE;
 pub use modules::{LIBRARIES, import_roots, prelude_digest};
+pub use transcript::Transcript;
 
 /// Why evaluation gave no value.
 enum Stop {
@@ -164,6 +166,7 @@ struct Context {
     tables: FxHashMap<(Vec<usize>, Vec<ir::Value>), ir::Value>,
     /// The globals of the prelude that have been looked up.
     constants: FxHashMap<(ModuleId, hir::Name), Value>,
+    transcript: Transcript<Form>,
 }
 
 struct Specializer<'s> {
@@ -188,6 +191,9 @@ struct Specializer<'s> {
     options: Vec<crate::manifest::Options>,
     /// Whether instructions get locations.
     is_debug: bool,
+    /// Whether those have spans, and instances have transcripts.
+    is_explained: bool,
+    transcripts: transcript::Transcripts<Form>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -215,6 +221,7 @@ impl Context {
             returns: Returns::new(),
             tables: FxHashMap::default(),
             constants: FxHashMap::default(),
+            transcript: Transcript::default(),
         }
     }
 }
@@ -302,6 +309,7 @@ impl Specializer<'_> {
             Some(Arc::new(ir::Location {
                 function,
                 line: self.sources.line(*at),
+                span: self.is_explained.then_some(*at),
                 caller,
             }))
         })

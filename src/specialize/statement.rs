@@ -131,6 +131,7 @@ impl Specializer<'_> {
             }
             StmtKind::Return(expr) => {
                 let value = self.expr(expr)?;
+                self.transcribe_result(&value, stmt.span);
                 Err(self.leave(value, stmt.span))
             }
             StmtKind::Raise(exception, cause) => self.raise_statement(exception, cause.as_ref()),
@@ -214,6 +215,7 @@ impl Specializer<'_> {
                     value = this.reusable(value)?;
                     value = this.reusable_string(value);
                 }
+                this.transcribe_local(*local, &value, target.span);
                 this.bind_local(*local, value, span)
             }
             // Earlier targets of the statement may have changed the locals.
@@ -221,10 +223,12 @@ impl Specializer<'_> {
                 this.guarded_effect(|this| this.unpack(targets, value, span))
             }
             ExprKind::Subscript(parts) => this.guarded_effect(|this| {
+                this.transcribe_expression(&value, target);
                 let (container, index) = (this.expr(&parts[0])?, this.expr(&parts[1])?);
                 this.set_item(container, index, value)
             }),
             ExprKind::Attribute(object, name) => {
+                this.transcribe_attribute(&value, target.span);
                 this.guarded_effect(|this| this.set_attribute(object, name, value))
             }
             ExprKind::Unsupported(..) => this.expr(target).map(drop),
@@ -264,6 +268,7 @@ impl Specializer<'_> {
             let old = self.at(target.span, |this| {
                 this.get_item(container.clone(), index.clone())
             })?;
+            self.transcribe_expression(&old, target);
             let operand = self.expr(operand)?;
             let is_in_place = matches!(old, Value::Array(_));
             let new = self.in_place(op, old, operand)?;
@@ -286,6 +291,7 @@ impl Specializer<'_> {
             })?;
             let operand = self.expr(operand)?;
             let new = self.in_place(op, old, operand)?;
+            self.transcribe_attribute(&new, target.span);
             return self.assign_to_attribute(&owner, name, new, false);
         }
         let (old, operand) = (self.expr(target)?, self.expr(operand)?);

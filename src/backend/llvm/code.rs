@@ -358,6 +358,10 @@ impl<'c> Code<'c> {
         }
     }
 
+    pub fn location(&self) -> Option<DILocation<'c>> {
+        self.builder.get_current_debug_location()
+    }
+
     pub fn here(&self) -> BasicBlock<'c> {
         self.builder
             .get_insert_block()

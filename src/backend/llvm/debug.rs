@@ -6,14 +6,21 @@ use inkwell::debug_info::{
     AsDIScope, DIFlags, DIFlagsConstants, DILocation, DISubprogram, DWARFEmissionKind,
     DWARFSourceLanguage, DebugInfoBuilder, debug_metadata_version,
 };
+use inkwell::llvm_sys::core::{
+    LLVMGetNumOperands, LLVMGetOperand, LLVMMDNodeInContext2, LLVMMetadataAsValue,
+    LLVMValueAsMetadata,
+};
 use inkwell::llvm_sys::debuginfo as raw;
 use inkwell::llvm_sys::prelude::LLVMMetadataRef;
 use inkwell::module::{FlagBehavior, Module};
-use inkwell::values::{AsValueRef, FunctionValue, InstructionOpcode, InstructionValue};
+use inkwell::values::{
+    AsValueRef, FunctionValue, InstructionOpcode, InstructionValue, MetadataValue,
+};
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
-use crate::ir::{Definition, Function, Location, Unit};
+use super::unit::Translation;
+use crate::ir::{Definition, Function, Location};
 
 /// The last version that every gdb, perf, valgrind and assembler in use can read.
 const DWARF_VERSION: u64 = 4;
@@ -28,7 +35,13 @@ const ASYNCHRONOUS: u64 = 2;
 const UNSIGNED: u32 = 7;
 
 /// The debug information of one unit.
-pub struct Debug<'c>(DebugInfoBuilder<'c>);
+pub struct Debug<'c> {
+    builder: DebugInfoBuilder<'c>,
+    /// Whether profilers must be able to walk the stack.
+    keeps_frames: bool,
+    /// Whether LLVM's remarks must say which loop they are about.
+    names_loops: bool,
+}
 
 /// The lines of one function.
 pub struct Lines<'a, 'c> {
@@ -46,7 +59,7 @@ fn definition(f: &Function) -> Option<&Definition> {
 }
 
 impl<'c> Debug<'c> {
-    pub fn new(module: &Module<'c>, unit: &Unit) -> Self {
+    pub fn new(module: &Module<'c>, translation: &Translation, names_loops: bool) -> Self {
         let versions = [
             ("Debug Info Version", debug_metadata_version().into()),
             ("Dwarf Version", DWARF_VERSION),
@@ -55,7 +68,7 @@ impl<'c> Debug<'c> {
             let version = module.get_context().i32_type().const_int(version, false);
             module.add_basic_value_flag(key, FlagBehavior::Warning, version);
         }
-        let first = unit.functions.values().find_map(definition);
+        let first = translation.unit.functions.values().find_map(definition);
         let (builder, _) = module.create_debug_info_builder(
             true,
             DWARFSourceLanguage::Python,
@@ -73,7 +86,11 @@ impl<'c> Debug<'c> {
             "",
             "",
         );
-        Self(builder)
+        Self {
+            builder,
+            keeps_frames: translation.is_debug,
+            names_loops,
+        }
     }
 
     /// Starts on a function, which profilers can then walk by its tables or by its frame pointer.
@@ -84,10 +101,11 @@ impl<'c> Debug<'c> {
         function: FunctionValue<'c>,
     ) -> Option<Lines<'a, 'c>> {
         let tables = Attribute::get_named_enum_kind_id("uwtable");
-        for attribute in [
+        let attributes = [
             code.context.create_enum_attribute(tables, ASYNCHRONOUS),
             code.context.create_string_attribute("frame-pointer", "all"),
-        ] {
+        ];
+        for attribute in attributes.into_iter().filter(|_| self.keeps_frames) {
             function.add_attribute(AttributeLoc::Function, attribute);
         }
         code.locate(None);
@@ -95,7 +113,7 @@ impl<'c> Debug<'c> {
         let subprogram = self.subprogram(own);
         function.set_subprogram(subprogram);
         let scope = subprogram.as_debug_info_scope();
-        let start = (self.0).create_debug_location(code.context, own.line, 0, scope, None);
+        let start = (self.builder).create_debug_location(code.context, own.line, 0, scope, None);
         code.locate(Some(start));
         Some(Lines {
             debug: self,
@@ -111,7 +129,7 @@ impl<'c> Debug<'c> {
         let Definition {
             name, file, line, ..
         } = function;
-        let (builder, flags) = (&self.0, DIFlags::ZERO);
+        let (builder, flags) = (&self.builder, DIFlags::ZERO);
         let file = builder.create_file(file, FOLDER);
         let ty = builder.create_subroutine_type(file, None, &[], flags);
         let scope = file.as_debug_info_scope();
@@ -133,7 +151,7 @@ impl<'c> Debug<'c> {
 
     /// Call it once every function is there, before optimising.
     pub fn finish(&self) {
-        self.0.finalize();
+        self.builder.finalize();
     }
 
     /// Lets a breakpoint reach every copy of a line. Call it after optimising.
@@ -168,7 +186,11 @@ impl<'c> Debug<'c> {
         let Some(old) = inst.get_debug_location() else {
             return;
         };
-        let (builder, line, inst) = (self.0.as_mut_ptr(), old.get_line(), inst.as_value_ref());
+        let (builder, line, inst) = (
+            self.builder.as_mut_ptr(),
+            old.get_line(),
+            inst.as_value_ref(),
+        );
         // SAFETY: every node is of this module, and of the kind that its getter returns. Only
         // `call` may be null, which is allowed.
         unsafe {
@@ -187,7 +209,7 @@ impl<'c> Debug<'c> {
                     builder, scope, name, length, file, line, ty, 0, flags, 0,
                 );
                 let value = code.int32(line as usize).as_value_ref();
-                let (as_it_is, place) = (self.0.create_expression(Vec::new()), within(scope));
+                let (as_it_is, place) = (self.builder.create_expression(Vec::new()), within(scope));
                 raw::LLVMDIBuilderInsertDbgValueRecordBefore(
                     builder,
                     value,
@@ -229,8 +251,29 @@ impl<'c> Lines<'_, 'c> {
             self.move_to(&Location {
                 function,
                 line,
+                span: None,
                 caller,
             });
+        }
+    }
+
+    /// The metadata of the loop at the current location, given what all loops of its kind share.
+    pub fn of_loop(&self, shared: MetadataValue<'c>) -> MetadataValue<'c> {
+        let Some(here) = self.code.location().filter(|_| self.debug.names_loops) else {
+            return shared;
+        };
+        let (context, shared) = (self.code.context.raw(), shared.as_value_ref());
+        // SAFETY: `shared` is a node whose operands are nodes, and the
+        // placeholder is not used once it has been replaced.
+        unsafe {
+            // A loop's node starts with itself, and its location is where remarks are put.
+            let itself = raw::LLVMTemporaryMDNode(context, std::ptr::null_mut(), 0);
+            let hints = (1..LLVMGetNumOperands(shared) as u32)
+                .map(|position| LLVMValueAsMetadata(LLVMGetOperand(shared, position)));
+            let mut operands = Vec::from_iter([itself, here.as_mut_ptr()].into_iter().chain(hints));
+            let node = LLVMMDNodeInContext2(context, operands.as_mut_ptr(), operands.len());
+            raw::LLVMMetadataReplaceAllUsesWith(itself, node);
+            MetadataValue::new(LLVMMetadataAsValue(context, node))
         }
     }
 
@@ -246,6 +289,6 @@ impl<'c> Lines<'_, 'c> {
                 .as_debug_info_scope(),
             None => self.start.get_scope(),
         };
-        (self.debug.0).create_debug_location(self.code.context, *line, 0, scope, call)
+        (self.debug.builder).create_debug_location(self.code.context, *line, 0, scope, call)
     }
 }

@@ -299,7 +299,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
             _ if is_independent => "independent",
             _ => "ordered",
         };
-        code.annotate(test(next, carried), "llvm.loop", code.metadata(kind));
+        let hints = (self.lines.iter()).fold(code.metadata(kind), |hints, it| it.of_loop(hints));
+        code.annotate(test(next, carried), "llvm.loop", hints);
         self.arrive(&after, &data.results);
     }
 

@@ -13,10 +13,12 @@ mod numbers;
 mod objects;
 mod optimize;
 mod parallel;
+mod probe;
 mod rescue;
 mod support;
 pub mod target;
 mod unit;
 
 pub use joined::Joined;
+pub use probe::{Annotated, Probe, ask_for_remarks};
 pub use unit::{Translation, sites_symbol, variable_symbol};

@@ -49,13 +49,16 @@ fn initialize() -> Result<(), String> {
     if cfg!(target_arch = "x86_64") {
         // LLVM would turn `min` and `max` in loops back into branches, which data seldom lets a
         // CPU predict.
-        let options = [c"pycc", c"-x86-cmov-converter=false"].map(CStr::as_ptr);
-        // SAFETY: the count is that of the strings, and no other thread is using LLVM yet.
-        unsafe {
-            LLVMParseCommandLineOptions(options.len() as i32, options.as_ptr(), c"".as_ptr())
-        };
+        set_options(&[c"-x86-cmov-converter=false"]);
     }
     Ok(())
+}
+
+/// They hold for the whole process. Call it while no other thread is in LLVM.
+pub(super) fn set_options(options: &[&'static CStr]) {
+    let words = Vec::from_iter([c"pycc"].iter().chain(options).map(|it| it.as_ptr()));
+    // SAFETY: the count is that of the strings, and nothing is reading the options.
+    unsafe { LLVMParseCommandLineOptions(words.len() as i32, words.as_ptr(), c"".as_ptr()) };
 }
 
 /// Fits a module to its machine. Call it once every function is there, before optimising.

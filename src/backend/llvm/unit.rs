@@ -49,7 +49,7 @@ pub struct Translation<'a> {
 impl Translation<'_> {
     /// An object and, if it is wanted, the bitcode that it was made from.
     pub fn compile(&self, with_bitcode: bool) -> Result<(Vec<u8>, Option<Vec<u8>>), Diagnostic> {
-        self.optimized(|module, machine| {
+        self.optimized(&Context::create(), false, |module, machine| {
             // Generating code changes the module.
             let bitcode = with_bitcode.then(|| target::bitcode(module));
             Ok((target::object(module, machine)?, bitcode))
@@ -57,18 +57,24 @@ impl Translation<'_> {
     }
 
     pub fn text(&self) -> Result<String, Diagnostic> {
-        self.optimized(|module, _| Ok(module.to_string()))
+        self.optimized(
+            &Context::create(),
+            false,
+            |module, _| Ok(module.to_string()),
+        )
     }
 
-    fn optimized<T>(
+    /// In a [probe](super::probe), the unit's locations are marks, which must not change the code.
+    pub(super) fn optimized<T>(
         &self,
+        context: &Context,
+        is_probe: bool,
         finish: impl FnOnce(&Module, &TargetMachine) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
-        let context = Context::create();
         let text = support::text(self.unit);
         let buffer = MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), "unit");
         let code = Code::new(
-            &context,
+            context,
             context.create_module_from_ir(buffer).map_err(failure)?,
         );
         let machine = target::machine(self.cpu, OptimizationLevel::Default)?;
@@ -78,7 +84,7 @@ impl Translation<'_> {
             .keys()
             .for_each(|&id| self.declare(&code, id));
         target::prepare(&code.module, self.cpu, &machine);
-        let debug = (self.is_debug).then(|| Debug::new(&code.module, self.unit));
+        let debug = (self.is_debug || is_probe).then(|| Debug::new(&code.module, self, is_probe));
         for &id in self.unit.functions.keys() {
             Emitter::emit(self, &code, debug.as_ref(), id);
         }
@@ -91,7 +97,9 @@ impl Translation<'_> {
             .module
             .run_passes(&passes, &machine, PassBuilderOptions::create()))
         .map_err(failure)?;
-        debug.iter().for_each(|it| it.separate_copies(&code));
+        if let Some(debug) = debug.filter(|_| !is_probe) {
+            debug.separate_copies(&code);
+        }
         finish(&code.module, &machine)
     }
 
