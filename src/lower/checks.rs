@@ -206,6 +206,10 @@ impl Search<'_> {
                 in_bounds(prover, index, length)
             })
             .or_else(|| {
+                // `i - 1` is negative throughout only in a loop that ends at once, so a test for
+                // that would leave all the work to the checked copy.
+                let Interval { low, high } = f[index].range;
+                (level.is_none() || high.saturating_add(low) < LONGEST_STRIDE).then_some(())?;
                 under(Verdict::FromEnd, &|prover| {
                     let (index, first) = (
                         prover.facts.modular(index),
