@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from sibling import doubled
 from pycc import prange
+from sibling import doubled
 
 
 def typed(a, n):
