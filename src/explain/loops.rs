@@ -174,10 +174,19 @@ fn of_statement(
     let innermost = items
         .iter()
         .filter(|outer| !items.iter().any(|inner| holds(outer, inner)));
-    let mut notes = Vec::from_iter(innermost.filter_map(|it| note(subject, levels, it)));
-    if notes.iter().any(|it| it.text != notes[0].text) {
-        (notes.iter_mut()).for_each(|it| it.text = format!("in one copy, {}", it.text));
-    }
+    let copies = Vec::from_iter(innermost.filter_map(|it| Some((*it, note(subject, levels, it)?))));
+    let differ = copies.iter().any(|(_, it)| it.text != copies[0].1.text);
+    let named = |(item, mut note): (&Item, Note)| {
+        let call = (item.data().location.as_ref()).and_then(|it| it.caller.as_ref()?.span);
+        let which = call.map_or("in one copy".to_owned(), |it| {
+            format!("as called at {}", subject.place(it, span))
+        });
+        if differ {
+            note.text = format!("{which}, {}", note.text);
+        }
+        note
+    };
+    let mut notes = Vec::from_iter(copies.into_iter().map(named));
     if notes.is_empty() {
         notes.push(Note::new(Verdict::Replaced, span, GONE));
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::Specializer;
@@ -161,7 +161,7 @@ impl Specializer<'_> {
         };
         match form {
             Form::Array(array) => array.to_string(),
-            Form::Union(_) => parts().join(" | "),
+            Form::Union(_) => Vec::from_iter(IndexSet::<String>::from_iter(parts())).join(" | "),
             Form::Compound(Tag::Tuple, _) => format!("tuple[{}]", parts().join(", ")),
             Form::Object(_) | Form::Compound(Tag::List(_), _) => {
                 (self.inferred(form)).map_or_else(|| form.to_string(), |ty| ty.to_string())

@@ -98,3 +98,19 @@ def shared(a):
 
 def ratio(x, y):
     return x / y
+
+
+def as_hinted(a, counts, out):
+    for i in range(len(a)):
+        out[i] = np.exp(a[i]) + np.sqrt(a[i])
+    for j in range(1, len(a)):
+        out[j] = a[j - 1] * 0.5 + 1 / a[j]
+    n = np.int64(0)
+    for count in counts:
+        n += count
+    return n
+
+
+def both(doubles, singles):
+    scale(doubles)
+    scale(singles)

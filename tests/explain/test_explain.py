@@ -29,6 +29,8 @@ EXPORTS = {
     "obstacles": f"({V}, {V})",
     "shapes_of_loops": f"(f8[:, ::1], {V})",
     "shared": {"signature": f"({V})", "parallel": True},
+    "as_hinted": f"({V}, i8[::1], {V})",
+    "both": f"({V}, f4[::1])",
     "ratio": {"kind": "ufunc", "signature": "f8(f8, f8)"},
 }
 IS_X86 = platform.machine() == "x86_64"
@@ -151,6 +153,18 @@ def test_why_a_loop_is_not_vectorised(said, export, line, kind, culprit, hint):
 def test_vectorised_loops(said, export, line):
     [note] = notes_on(said[export], line, "loop")
     assert (note["verdict"], note["widths"]) == ("vectorised", {CPU: DOUBLES})
+
+
+def test_following_the_hints_gives_vectors(said):
+    for line in ("for i", "for j", "for count"):
+        assert [it["verdict"] for it in notes_on(said["as_hinted"], line, "loop")] == ["vectorised"]
+
+
+def test_copies_that_differ_are_told_apart_by_their_calls(said):
+    first, second = notes_on(said["both"], "for i", "loop")
+    assert [it["widths"][CPU] for it in (first, second)] == [DOUBLES, 2 * DOUBLES]
+    call = KERNELS.read_text().splitlines().index("    scale(singles)") + 1
+    assert second["text"].startswith(f"as called at line {call},")
 
 
 def test_other_ends_of_a_loop(said):
