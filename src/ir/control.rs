@@ -214,7 +214,7 @@ impl Builder {
     }
 
     /// Moves the end of a closed region to the open one.
-    pub(super) fn take_end(&mut self, region: Region) -> Diverged {
+    pub fn take_end(&mut self, region: Region) -> Diverged {
         let end = std::mem::take(&mut self.f[region].end);
         if let Some(exits) = end.target().and_then(|target| self.exits.get_mut(&target)) {
             exits.retain(|&exit| exit != region);

@@ -18,11 +18,6 @@ pub trait Edit<'a>: Sized {
 
     /// Builds what comes first in the body of a `Loop` or a `For`.
     fn iteration(_: &mut Copier<'a, Self>, _: Inst) {}
-
-    /// What stands for the end of a region that raises.
-    fn raising(&self) -> Option<End> {
-        None
-    }
 }
 
 /// No changes but the builder's own.
@@ -160,7 +155,6 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
             (End::Next(looped, _), _) => End::Next(self.source.labels[looped], values),
             (End::Return(_), Some((exit, _))) => End::Exit(*exit, values),
             (End::Return(_), None) => End::Return(values),
-            (End::Raise(..), _) if let Some(instead) = self.edit.raising() => instead,
             (End::Raise(site, _), _) => End::Raise(self.moved(site), values),
             (End::Unreachable, _) => End::Unreachable,
         };
@@ -241,7 +235,8 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
         self.apply(&agreed, &results)
     }
 
-    fn iteration(&mut self, looped: Inst, label: Inst, params: &[Value]) -> Step {
+    /// Copies the body of a loop into that of the new loop `label`.
+    pub fn iteration(&mut self, looped: Inst, label: Inst, params: &[Value]) -> Step {
         self.source.labels.insert(looped, label);
         E::iteration(self, looped);
         self.region(self.source.f[looped].regions[0], params)

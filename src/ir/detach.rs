@@ -35,7 +35,7 @@ impl Unit {
             let mut f = self.functions.remove(&id).expect("the unit reaches it");
             for inst in f.insts.values_mut() {
                 match &mut inst.op {
-                    Op::Call(callee) => renumber(callee, &mut ids),
+                    Op::Call(callee) | Op::Twinned(_, callee) => renumber(callee, &mut ids),
                     Op::Global(variable) | Op::SetGlobal(variable) => {
                         renumber(variable, &mut attachments.variables);
                     }

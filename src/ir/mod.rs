@@ -341,7 +341,7 @@ impl Function {
 
     pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
         (self.all_insts().into_iter()).filter_map(|inst| match self[inst].op {
-            Op::Call(callee) => Some(callee),
+            Op::Call(callee) | Op::Twinned(_, callee) => Some(callee),
             _ => None,
         })
     }

@@ -67,7 +67,9 @@ pub enum Schedule {
     Ordered,
     /// No iteration reads or writes what another writes.
     Independent,
-    /// It runs only where a faster version cannot.
+    /// A few independent iterations, which are meant to be the lanes of vectors.
+    Lanes,
+    /// It is not worth unrolling or vectorising, as when it runs only where a faster version cannot.
     Fallback,
     /// Any threads may run its iterations at once: they are the [chunks](super::chunks) of other
     /// loops. It starts at 0 and carries nothing, and only an exception leaves it.
@@ -92,6 +94,8 @@ pub enum Op {
     /// Whether `MulAdd` rounds once on this CPU.
     HasFma,
     Libm(Arc<str>),
+    /// Either that function of the C library, or its *twin*: about the same, as plain arithmetic.
+    Twinned(Arc<str>, FunctionId),
     /// `(rare, usual, operands..)`: the C function's result if `rare`, otherwise `usual`.
     LibmWhere(Arc<str>),
     /// `(start, stop, step)`: the length of a range, modulo 2**64.
@@ -231,6 +235,7 @@ impl Op {
                 | Self::MulAdd
                 | Self::HasFma
                 | Self::Libm(_)
+                | Self::Twinned(..)
                 | Self::LibmWhere(_)
                 | Self::RangeLength
                 | Self::RangeItem
@@ -369,7 +374,9 @@ impl Op {
             Self::Binary(Binary::Div) | Self::Unary(Unary::Sqrt) => 8,
             Self::Binary(Binary::FloorDiv | Binary::Mod) | Self::RangeLength => 16,
             Self::Conflicts { .. } => 16,
-            Self::Libm(_) | Self::Call(_) | Self::Routine(_) | Self::New(_) => 40,
+            Self::Libm(_) | Self::Twinned(..) | Self::Call(_) | Self::Routine(_) | Self::New(_) => {
+                40
+            }
             _ if self.repeats() => 100,
             _ => 1,
         }

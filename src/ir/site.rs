@@ -13,7 +13,7 @@ pub struct Frame {
     pub function: Arc<str>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Default, Hash, Serialize, Deserialize)]
 pub struct Site {
     /// Innermost first. There are several where calls were inlined, and none in the prelude.
     pub frames: Arc<[Frame]>,

@@ -199,7 +199,11 @@ impl Verifier<'_> {
                 }
                 (Op::Try, [], _) => !matches!(f[data.regions[1]].end, End::Yield(_)),
                 (Op::Loop, _, []) => self.fits(&data.args, &f.types(f.carried(inst))),
-                (Op::Libm(_) | Op::HasFma | Op::Guard(_) | Op::Global(_), _, [_, ..])
+                (
+                    Op::Libm(_) | Op::Twinned(..) | Op::HasFma | Op::Guard(_) | Op::Global(_),
+                    _,
+                    [_, ..],
+                )
                 | (Op::LibmWhere(_), [Ty::BOOL, ..], [Ty::Real(_)])
                 | (Op::Broadcast, [Ty::INT, Ty::INT, ..], [Ty::INT])
                 | (Op::Check, [Ty::BOOL, ..], [])

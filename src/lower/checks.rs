@@ -15,7 +15,7 @@ use crate::ir::{
 use crate::rewrite::{Context, Goal, Rewrite};
 
 /// How many loops a test may be moved out of.
-const MOST_LEVELS: usize = 3;
+const MOST_LEVELS: usize = 6;
 
 /// A nest of more instructions is not copied.
 const LARGEST_NEST: usize = 1500;
@@ -253,6 +253,9 @@ impl Search<'_> {
             }),
             // Outside loops these are not worth the time that it takes to ask.
             _ if self.loops.is_empty() => None,
+            (Op::Binary(Binary::Mod), &[a, n]) if f[a].ty == Ty::INT => {
+                under(Verdict::Operand(0), &|prover| in_bounds(prover, a, n))
+            }
             (Op::Compare(_), _) => [true, false].into_iter().find_map(|truth| {
                 under(Verdict::Is(truth), &|prover| {
                     prover.condition(f[inst].results[0], truth)

@@ -8,6 +8,7 @@ use crate::ir::{Function, Inst, Op, Schedule, Unary, Unit};
 pub fn useful_levels(unit: &Unit) -> usize {
     let levels = unit.insts().map(|(f, inst)| match f[inst].op {
         Op::For(Schedule::Ordered | Schedule::Independent) if may_vectorise(f, inst) => usize::MAX,
+        Op::For(Schedule::Lanes) => usize::MAX,
         Op::Unary(Unary::Neg | Unary::Abs | Unary::Not | Unary::Sqrt) => 1,
         Op::Unary(_) | Op::Fma | Op::MulAdd | Op::For(_) | Op::Loop => 2,
         _ => 1,

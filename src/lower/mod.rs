@@ -3,17 +3,20 @@
 mod borrows;
 mod checks;
 mod coalesce;
-mod deferral;
+mod edges;
 mod facts;
 mod flatten;
 mod footprint;
 mod grain;
+mod lanes;
 mod levels;
 mod loops;
 mod nests;
 mod ownership;
 mod polls;
 mod prover;
+mod registers;
+mod spans;
 mod storage;
 mod summation;
 mod threads;
@@ -34,9 +37,12 @@ pub const LOOPS: Stage = Stage {
         Pass::of::<threads::ShareNests>(),
         Pass::of::<grain::ChooseGrains>(),
         Pass::of::<storage::PlaceTemporaries>(),
+        Pass::of::<edges::PeelEdges>(),
         Pass::of::<checks::RemoveChecks>(),
         Pass::of::<unchecked::TrustIndices>(),
-        Pass::of::<deferral::DeferChecks>(),
+        Pass::of::<registers::KeepElements>(),
+        Pass::of::<lanes::ChooseTwins>(),
+        Pass::of::<lanes::RunInLanes>(),
         Pass::of::<flatten::FlattenBranches>(),
         Pass::of::<polls::AddPolls>(),
     ],

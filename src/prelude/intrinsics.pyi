@@ -123,6 +123,9 @@ def libm(name: str, /, *operands: Any) -> Any:
     Operands are passed as their own dtypes (never complex64), and the result has the first one's class.
     """
 
+def twinned(name: str, twin: Any, /, *operands: Any) -> Any:
+    """`libm(name, *operands)`, or in a loop that then vectorises, `twin(*operands)`, which is pure."""
+
 def libm_where(rare: Any, usual: Any, name: str, /, *operands: Any) -> Any:
     """`libm(name, *operands) if rare else usual`, in a form that lets a loop vectorise."""
 

@@ -18,6 +18,7 @@ from .intrinsics import (
     type_of,
 )
 from .numpy.dtypes import float64
+from .transcendental.twins import from_library
 
 __all__ = [
     "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "ceil", "comb", "copysign",
@@ -49,13 +50,13 @@ def _partial(name: str, x: Any, is_outside: Any) -> float:
     """A function that is not defined everywhere."""
     x = real(x)
     check_domain(is_outside(x))
-    return libm(name, x)
+    return from_library(name, x)
 
 
 def _growing(name: str, x: Any) -> float:
     """A function that can overflow."""
     x = real(x)
-    result = libm(name, x)
+    result = from_library(name, x)
     check_range(floats.is_infinite(result) and floats.is_finite(x))
     return result
 
@@ -70,7 +71,7 @@ def sqrt(x: Any, /) -> float:
 
 
 def cbrt(x: Any, /) -> float:
-    return libm("cbrt", real(x))
+    return from_library("cbrt", real(x))
 
 
 def exp(x: Any, /) -> float:
@@ -86,8 +87,15 @@ def expm1(x: Any, /) -> float:
 
 
 def log(x: Any, base: Any = None, /) -> float:
-    natural = _partial("log", x, lambda x: x <= 0)
-    return natural if base is None else natural / log(base)
+    if base is None:
+        return _partial("log", x, lambda x: x <= 0)
+    return _exact_log(x) / _exact_log(base)
+
+
+def _exact_log(x: Any) -> float:
+    """CPython's bits, on which `int(log(x, base))` depends."""
+    check_domain(real(x) <= 0)
+    return libm("log", real(x))
 
 
 def log2(x: Any, /) -> float:
@@ -135,11 +143,11 @@ def acos(x: Any, /) -> float:
 
 
 def atan(x: Any, /) -> float:
-    return libm("atan", real(x))
+    return from_library("atan", real(x))
 
 
 def atan2(y: Any, x: Any, /) -> float:
-    return libm("atan2", real(y), real(x))
+    return from_library("atan2", real(y), real(x))
 
 
 def degrees(x: Any, /) -> float:
@@ -159,11 +167,11 @@ def cosh(x: Any, /) -> float:
 
 
 def tanh(x: Any, /) -> float:
-    return libm("tanh", real(x))
+    return from_library("tanh", real(x))
 
 
 def asinh(x: Any, /) -> float:
-    return libm("asinh", real(x))
+    return from_library("asinh", real(x))
 
 
 def acosh(x: Any, /) -> float:
@@ -178,11 +186,11 @@ def atanh(x: Any, /) -> float:
 
 
 def erf(x: Any, /) -> float:
-    return libm("erf", real(x))
+    return from_library("erf", real(x))
 
 
 def erfc(x: Any, /) -> float:
-    return libm("erfc", real(x))
+    return from_library("erfc", real(x))
 
 
 def gamma(x: Any, /) -> float:
@@ -280,7 +288,7 @@ def fmod(x: Any, y: Any, /) -> float:
 
 
 def remainder(x: Any, y: Any, /) -> float:
-    return _checked(libm("remainder", real(x), real(y)), real(x), real(y))
+    return _checked(from_library("remainder", real(x), real(y)), real(x), real(y))
 
 
 def fma(x: Any, y: Any, z: Any, /) -> float:
@@ -288,7 +296,7 @@ def fma(x: Any, y: Any, z: Any, /) -> float:
 
 
 def nextafter(x: Any, y: Any, /) -> float:
-    return libm("nextafter", real(x), real(y))
+    return from_library("nextafter", real(x), real(y))
 
 
 def ulp(x: Any, /) -> float:

@@ -167,6 +167,17 @@ impl Specializer<'_> {
         Ok(result)
     }
 
+    /// What a call would go to.
+    pub(super) fn instance_for(
+        &mut self,
+        function: &Callee,
+        held: &Rc<[Value]>,
+        args: &[Value],
+    ) -> Eval<FunctionId> {
+        let key = self.choose_instance(function, &operands(function, held, args))?;
+        Ok(self.instances.0[&key].id)
+    }
+
     /// The `return` statements that a call may reach.
     pub(super) fn returns_of(
         &mut self,

@@ -208,6 +208,21 @@ impl Specializer<'_> {
             ("libm", [name, operands @ ..]) => {
                 self.foreign(Op::Libm(self.str_operand(name)?.into()), &[], operands)?
             }
+            (
+                "twinned",
+                [
+                    name,
+                    Value::Compound(Tag::Function(twin), held),
+                    operands @ ..,
+                ],
+            ) => {
+                let name = self.str_operand(name)?.into();
+                let op = match self.globals.horizon() {
+                    Some(_) => Op::Libm(name),
+                    None => Op::Twinned(name, self.instance_for(twin, held, operands)?),
+                };
+                self.foreign(op, &[], operands)?
+            }
             ("libm_where", [rare, usual, name, operands @ ..]) => {
                 let leading = [self.truth(rare.clone())?, self.any_number(usual)?.1[0]];
                 self.foreign(

@@ -13,6 +13,9 @@ use super::unit::Translation;
 use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Region, Schedule, Ty, Value};
 use crate::types::Piece;
 
+/// Lanes with more instructions than this take one vector at a time.
+const LONGEST_WIDE_BODY: usize = 48;
+
 pub struct Emitter<'a, 'c> {
     pub translation: &'a Translation<'a>,
     pub code: &'a Code<'c>,
@@ -282,8 +285,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 .any(|&it| !matches!(f[it].ty, Ty::Real(_)));
             matches!(f[held].op, Op::Call(_)) || (made && !f[held].op.is_pure())
         };
-        let is_independent =
-            schedule == Schedule::Independent && !f.inside(inst).iter().any(makes_memory);
+        let is_independent = matches!(schedule, Schedule::Independent | Schedule::Lanes)
+            && !f.inside(inst).iter().any(makes_memory);
         let outside = self.is_independent;
         self.is_independent |= is_independent;
         self.arrive(&head, params);
@@ -296,6 +299,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
         let next = code.exact(InstructionOpcode::Add, self.scalar(params[0]), code.int(1));
         let kind = match schedule {
             Schedule::Fallback => "fallback",
+            Schedule::Lanes if f[data.args[1]].range.high <= 8 => "jammed",
+            Schedule::Lanes if f.inside(inst).len() <= LONGEST_WIDE_BODY => "wide",
             _ if is_independent => "independent",
             _ => "ordered",
         };

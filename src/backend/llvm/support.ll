@@ -42,3 +42,10 @@ attributes #0 = { cold nounwind memory(read, argmem: readwrite, inaccessiblemem:
 !4 = distinct !{!4, !{!"llvm.loop.isvectorized", i32 1}, !{!"llvm.loop.unroll.disable"}}
 
 !5 = !{!"llvm.loop.unroll.runtime.disable"}
+
+; All lanes in one vector, which leaves no loop, and so lets their buffers be registers.
+!wide = !{!6}
+!6 = distinct !{!6, !{!"llvm.loop.parallel_accesses", !1}, !{!"llvm.loop.vectorize.width", i32 16}, !{!"llvm.loop.interleave.count", i32 1}, !{!"llvm.loop.unroll.disable"}}
+
+!jammed = !{!7}
+!7 = distinct !{!7, !{!"llvm.loop.unroll.full"}}

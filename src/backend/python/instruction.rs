@@ -25,7 +25,7 @@ impl<'a> Writer<'a> {
             Op::Libm(name) if results.len() > 1 => {
                 return self.unpack(results, self.foreign(name, args, results));
             }
-            Op::Libm(name) => self.foreign(name, args, results),
+            Op::Libm(name) | Op::Twinned(name, _) => self.foreign(name, args, results),
             Op::LibmWhere(name) => {
                 let exact = self.foreign(name, &args[2..], results);
                 format!("{exact} if {} else {}", x(0), x(1))

@@ -8,6 +8,7 @@ from ...arithmetic.floats import c_name, like
 from ...conversion import number, real
 from ...intrinsics import cast, libm, primitive
 from ...numpy.dtypes import float32, float64, int32, int64, kind, strong, uint64
+from ...transcendental.twins import from_library
 from .scalars import common_class, power
 
 __all__ = [
@@ -28,11 +29,11 @@ def _floats(x: Any, y: Any) -> tuple[Any, Any]:
 
 
 def _unary(name: str) -> Any:
-    return lambda x, /: libm(c_name(name, _float(x)), _float(x))
+    return lambda x, /: from_library(name, _float(x))
 
 
 def _binary(name: str) -> Any:
-    return lambda x, y, /: libm(c_name(name, _floats(x, y)[0]), *_floats(x, y))
+    return lambda x, y, /: from_library(name, *_floats(x, y))
 
 
 def _rounding(how: str) -> Any:
