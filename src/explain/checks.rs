@@ -116,6 +116,7 @@ fn fate(path: Path) -> Fate {
     match (path.spare, path.looped) {
         (Some(Spare::Unguarded(nest)), _) => (Verdict::BeforeLoop, Some(nest)),
         (Some(Spare::Repeated), _) => (Verdict::InVectors, None),
+        (Some(Spare::Aside), _) => (Verdict::Once, None),
         (_, Some(looped)) if path.is_outer => (Verdict::InOuterLoop, Some(looped)),
         (_, Some(looped)) => (Verdict::InLoop, Some(looped)),
         (_, None) => (Verdict::Once, None),

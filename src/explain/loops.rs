@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::note::{Note, Verdict};
 use super::obstacles::{jump, obstacles};
-use super::outline::{Item, span_of};
+use super::outline::{Item, busiest_lanes, is_in_strips, span_of};
 use super::subject::{Subject, encloses};
 use crate::backend::llvm::Probe;
 use crate::diagnostics::Span;
-use crate::ir::{Address, Op, Schedule, Unit};
+use crate::ir::{Address, Inst, Op, Schedule, Unit};
 use crate::lower::inner_loops;
 
 /// LLVM's words, and the instruction that they point at.
@@ -130,7 +130,9 @@ pub fn notes(subject: &Subject) -> Vec<Note> {
         .filter(|it| it.path.spare.is_none())
     {
         let is_shown = match item.op() {
-            Op::For(schedule) => *schedule != Schedule::Fallback,
+            // The note on a loop's strips stands for its lanes, and for what follows them.
+            Op::For(Schedule::Fallback | Schedule::Lanes) => false,
+            Op::For(_) => item.path.strips != Some(item.span),
             // The library's own `while` loops do not go over arrays.
             Op::Loop => subject.is_loop_statement(item.span),
             op => matches!(op, Op::Runtime(_)),
@@ -231,10 +233,12 @@ fn note(subject: &Subject, levels: &[Level], item: &Item) -> Option<Note> {
     let (best, new) = (levels.first()?, |verdict, text: &str| {
         Note::new(verdict, item.span, text)
     });
-    let widths = levels
-        .iter()
-        .map(|it| (it.probe.cpu.clone(), it.width(item)));
-    let widths = IndexMap::<String, u32>::from_iter(widths);
+    if let Some(lanes) = busiest_lanes(item.f, item.at.1)
+        && (item.path.strips.is_some() || is_in_strips(item.f, item.at.1))
+    {
+        return Some(in_lanes(subject, levels, item, lanes));
+    }
+    let widths = widths(levels, item);
     let word = |rest: &str| rest.split([' ', '.']).next().unwrap_or_default().to_owned();
     let mut note = if widths.values().any(|&width| width > 1) {
         vectorised(subject, item, widths)
@@ -267,6 +271,39 @@ fn note(subject: &Subject, levels: &[Level], item: &Item) -> Option<Note> {
     Some(note)
 }
 
+fn widths(levels: &[Level], item: &Item) -> IndexMap<String, u32> {
+    levels
+        .iter()
+        .map(|it| (it.probe.cpu.clone(), it.width(item)))
+        .collect()
+}
+
+/// A loop that runs in lanes, or one inside it that does so for all of them at once.
+fn in_lanes(subject: &Subject, levels: &[Level], item: &Item, lanes: Inst) -> Note {
+    let count = item.f[item.f[lanes].args[1]].range.high;
+    let text = match item.path.strips {
+        Some(outer) => format!(
+            "for {count} iterations of {} at once",
+            subject.cite(outer, item.span)
+        ),
+        None => format!("{count} iterations side by side"),
+    };
+    let widths = widths(
+        levels,
+        &Item {
+            at: (item.at.0, lanes),
+            ..*item
+        },
+    );
+    match widths.values().any(|&width| width > 1) {
+        true => Note {
+            widths,
+            ..Note::new(Verdict::Vectorised, item.span, text)
+        },
+        false => Note::new(Verdict::Unrolled, item.span, text),
+    }
+}
+
 /// Says what makes a loop an outer one, if that is not a loop which the user can see in it.
 fn holding(subject: &Subject, item: &Item) -> String {
     let inner = inner_loops(item.f, item.at.1)
@@ -276,7 +313,7 @@ fn holding(subject: &Subject, item: &Item) -> String {
     let is_plain = |&span: &Span| subject.is_loop_statement(span) && encloses(item.span, span);
     match inner.first().filter(|_| !inner.iter().any(is_plain)) {
         Some(&span) => format!("it holds the loop of {}", subject.cite(span, item.span)),
-        None => "only innermost loops are vectorised".to_owned(),
+        None => "it holds other loops".to_owned(),
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Path {
     /// Whether it is under a branch inside that loop.
     pub is_conditional: bool,
     pub is_threaded: bool,
+    /// The loop whose iterations run in lanes.
+    pub strips: Option<Span>,
     pub spare: Option<Spare>,
 }
 
@@ -31,6 +33,8 @@ pub enum Spare {
     Unguarded(Span),
     /// A loop without branches has found that some check fails.
     Repeated,
+    /// It is for the first or last few iterations of a loop, or for arrays that overlap.
+    Aside,
     /// An assignment's operands overlap its target.
     Overlap,
     /// A ufunc's call is short, or its elements depend on each other.
@@ -143,14 +147,19 @@ impl Path {
             self.is_elementwise = data.op.is_elementwise();
             self.is_outer = !inner_loops(f, holder).is_empty();
             self.is_threaded |= data.op.is_parallel();
+            if data.op == Op::For(Schedule::Fallback) {
+                let is_repeated = self.strips.is_some() && self.strips == span;
+                self.spare = self.spare.or(Some(if is_repeated {
+                    Spare::Repeated
+                } else {
+                    Spare::Aside
+                }));
+            }
+            self.strips = span.filter(|_| is_in_strips(f, holder)).or(self.strips);
         } else if data.op == Op::If {
-            let is_slow = |&inst: &Inst| f[inst].op == Op::For(Schedule::Fallback);
             let spare = match (f.producer(data.args[0]).map(|it| &it.op), arm) {
                 (Some(Op::Guard(_)), 1) => span.map(Spare::Unguarded),
                 (Some(Op::Guard(_)), _) => return self,
-                (Some(Op::For(_)), 1) if f[data.regions[1]].insts.iter().any(is_slow) => {
-                    Some(Spare::Repeated)
-                }
                 (_, 0) if is_overlap(f, data.args[0]) => Some(Spare::Overlap),
                 _ => None,
             };
@@ -166,4 +175,34 @@ fn is_overlap(f: &Function, condition: Value) -> bool {
         Some((Op::Binary(Binary::Or), parts)) => parts.iter().all(|&it| is_overlap(f, it)),
         _ => false,
     }
+}
+
+/// The loop over lanes that does most, among those that an instruction holds.
+pub fn busiest_lanes(f: &Function, holder: Inst) -> Option<Inst> {
+    let lanes = f
+        .inside(holder)
+        .into_iter()
+        .filter(|&it| f[it].op == Op::For(Schedule::Lanes));
+    let depth = |lanes: Inst| {
+        f.inside(holder)
+            .iter()
+            .filter(|&&it| f[it].op.repeats() && f.inside(it).contains(&lanes))
+            .count()
+    };
+    lanes.max_by_key(|&it| (depth(it), f.inside(it).len()))
+}
+
+/// Whether a loop goes over strips, each in lanes or else in the original loop.
+pub fn is_in_strips(f: &Function, looped: Inst) -> bool {
+    let blocks = f[f[looped].regions[0]]
+        .insts
+        .iter()
+        .filter(|&&it| f[it].op == Op::Block);
+    blocks.map(|&it| &f[f[it].regions[0]].insts).any(|held| {
+        let has_lanes = |&it: &Inst| f[it].op == Op::Block && busiest_lanes(f, it).is_some();
+        held.iter().any(has_lanes)
+            && held
+                .iter()
+                .any(|&it| f[it].op == Op::For(Schedule::Fallback))
+    })
 }

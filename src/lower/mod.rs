@@ -1,6 +1,7 @@
 //! From whole-array operations to loops over counted memory, which back ends only translate.
 
 mod borrows;
+mod chains;
 mod checks;
 mod coalesce;
 mod edges;
@@ -43,6 +44,7 @@ pub const LOOPS: Stage = Stage {
         Pass::of::<registers::KeepElements>(),
         Pass::of::<lanes::ChooseTwins>(),
         Pass::of::<lanes::RunInLanes>(),
+        Pass::of::<chains::ShortenChains>(),
         Pass::of::<flatten::FlattenBranches>(),
         Pass::of::<polls::AddPolls>(),
     ],

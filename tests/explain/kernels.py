@@ -59,12 +59,12 @@ def total(a):
 
 def previous(a, out):
     for i in range(len(a)):
-        out[i] = a[i - 1]
+        out[i] = a[i - len(a) // 2]
 
 
 def obstacles(a, out):
     for i in range(len(a)):
-        out[i] = math.exp(a[i])
+        out[i] = math.log10(a[i])
     for j in range(1, len(a)):
         a[j] = a[j - 1] * 0.5 + a[j]
     x = 0.5
@@ -114,3 +114,9 @@ def as_hinted(a, counts, out):
 def both(doubles, singles):
     scale(doubles)
     scale(singles)
+
+
+def columns(m, out):
+    for j in range(m.shape[1]):
+        for i in range(len(m)):
+            out[j] += m[i, j]

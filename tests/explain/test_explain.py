@@ -29,6 +29,7 @@ EXPORTS = {
     "obstacles": f"({V}, {V})",
     "shapes_of_loops": f"(f8[:, ::1], {V})",
     "shared": {"signature": f"({V})", "parallel": True},
+    "columns": f"(f8[:, ::1], {V})",
     "as_hinted": f"({V}, i8[::1], {V})",
     "both": f"({V}, f4[::1])",
     "ratio": {"kind": "ufunc", "signature": "f8(f8, f8)"},
@@ -116,7 +117,6 @@ def test_memory(said, export, line, verdicts, words):
         ("memory", "gap = ", "once", "shapes"),
         ("stepping", "force[0]", "in-outer-loop", "bounds"),
         ("obstacles", "out[i] = ", "in-loop", "domain"),
-        # A test before the loop could pass only if there were one iteration.
         ("previous", "out[i] = ", "in-loop", "bounds"),
         ("ratio", "return", "in-vectors", "zero division"),
     ],
@@ -130,8 +130,8 @@ def test_the_dearest_check_of_a_line(said, export, line, verdict, kind):
     ("export", "line", "kind", "culprit", "hint"),
     [
         ("total", "for i", "float-order", "`s += a[i]`", "fast-math = true"),
-        ("previous", "for i", "check", "`a[i - 1]`", "keeps one sign"),
-        ("obstacles", "for i", "library", "`math.exp(a[i])`", "NumPy's `exp`"),
+        ("previous", "for i", "check", "`a[i - len(a) // 2]`", "keeps one sign"),
+        ("obstacles", "for i", "library", "`math.log10(a[i])`", "NumPy's `exp`"),
         ("obstacles", "for j", "dependence", "`a[j]`", "second array"),
         ("obstacles", "for k", "recurrence", "`x * x + a[k]`", None),
         ("obstacles", "while", "recurrence", "`x / 3`", None),
@@ -148,11 +148,25 @@ def test_why_a_loop_is_not_vectorised(said, export, line, kind, culprit, hint):
 
 @pytest.mark.parametrize(
     ("export", "line"),
-    [("scale", "for i"), ("loose", "for i"), ("memory", "weights ="), ("ratio", "def")],
+    [("scale", "for i"), ("loose", "for i"), ("memory", "weights =")],
 )
 def test_vectorised_loops(said, export, line):
     [note] = notes_on(said[export], line, "loop")
     assert (note["verdict"], note["widths"]) == ("vectorised", {CPU: DOUBLES})
+
+
+@pytest.mark.parametrize(
+    ("export", "line", "words"),
+    [
+        ("ratio", "def", "16 iterations side by side"),
+        ("columns", "for j", "16 iterations side by side"),
+        ("columns", "for i", "for 16 iterations of"),
+    ],
+)
+def test_loops_in_lanes(said, export, line, words):
+    [note] = notes_on(said[export], line, "loop")
+    assert (note["verdict"], note["widths"]) == ("vectorised", {CPU: 16})
+    assert words in note["text"]
 
 
 def test_following_the_hints_gives_vectors(said):

@@ -5,8 +5,10 @@ import itertools
 import sys
 import time
 from collections import Counter
+from functools import partial
 
 from .faults import REFUSED, faults
+from .nests import NestProgram
 from .programs import Program
 from .shrink import shrink
 
@@ -22,11 +24,15 @@ def main():
     parser.add_argument("--refusals", action="store_true", help="print refused programs too")
     parser.add_argument("--bytecode", action="store_true", help="run the bytecode back end")
     parser.add_argument("--objects", action="store_true", help="use containers, classes and try")
+    parser.add_argument(
+        "--nests", action="store_true", help="write nests of loops over long arrays"
+    )
     options = parser.parse_args()
+    write = NestProgram if options.nests else partial(Program, with_objects=options.objects)
 
     seeds = itertools.islice(itertools.count(options.first), options.count)
     start, tally = time.monotonic(), Counter(agreed=0, refused=0, failed=0)
-    while programs := [Program(seed, options.objects) for seed in itertools.islice(seeds, BATCH)]:
+    while programs := [write(seed) for seed in itertools.islice(seeds, BATCH)]:
         cases = [(program, program.function()) for program in programs]
         for (program, function), fault in zip(cases, faults(cases, options.bytecode), strict=True):
             verdict = REFUSED if fault.startswith(REFUSED) else "failed" if fault else "agreed"

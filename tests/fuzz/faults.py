@@ -11,7 +11,7 @@ from harness.tables import build_all
 from .objects import PREAMBLE
 from .reference import Exhausted, Reference
 
-CALLS, ORDINARY_CALLS, MOST_TOLERATED = 40, 2, 8
+ORDINARY_CALLS, MOST_TOLERATED = 2, 8
 REFUSED = "refused"
 
 
@@ -34,10 +34,10 @@ def describe(argument):
 
 
 def first_difference(program, function, module, bytecode):
-    reference = Reference(function.symbol, function.text)
+    reference = Reference(function.symbol, function.text, most_steps=program.steps)
     compiled = getattr(module.bytecode if bytecode else module.native, function.symbol)
     live_allocations = module.native._pycc_live_allocations
-    for number in range(CALLS):
+    for number in range(program.trials):
         arguments = program.inputs(program.parameters, number, odd=number >= ORDINARY_CALLS)
         try:
             found = disagreement(reference, compiled, arguments, live_allocations)

@@ -7,6 +7,7 @@ from harness.tables import Function
 from . import grammar, objects
 from .functions import Writer
 from .inputs import Inputs
+from .reference import MOST_STEPS
 
 INTEGER_DTYPES = ["int64"] * 4 + ["int32", "int16", "int8", "uint8", "uint16", "uint32", "uint64"]
 FLOAT_DTYPES = [("float64", "complex128")] * 2 + [("float32", "complex64")]
@@ -29,6 +30,9 @@ WITH_OBJECTS = grammar.Grammar(grammar, objects), objects.THEMES
 
 class Program:
     """`calls` has the rules that call its helpers. The harness knows an export by `row`."""
+
+    # How much work a call may take in CPython, and how many calls are compared.
+    steps, trials = MOST_STEPS, 40
 
     def __init__(self, seed, with_objects=False):
         self.grammar, themes = WITH_OBJECTS if with_objects else NUMERIC
@@ -63,8 +67,10 @@ class Program:
         self.calls.setdefault(result, {})[call + "{size})"] = 12
 
     def function(self, source=None):
-        types = [self.type_of(symbol) for symbol in self.parameters]
-        return Function(f"row{self.seed}_0", f"({', '.join(types)})", source or self.source)
+        return Function(f"row{self.seed}_0", self.signature(), source or self.source)
+
+    def signature(self):
+        return f"({', '.join(map(self.type_of, self.parameters))})"
 
     def type_of(self, symbol):
         if symbol[0] not in self.dtypes:

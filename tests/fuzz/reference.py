@@ -78,11 +78,11 @@ class Reference:
     `tolerated` overflows of a call give Python's answer, and the next raises.
     """
 
-    def __init__(self, name, *sources):
+    def __init__(self, name, *sources, most_steps=MOST_STEPS):
         names = {"watch": self.watch, "copy": detached, "reversed": counted_backwards}
         for source in (IMPORTS, PREAMBLE, *sources):
             exec(watched(source), names)  # noqa: S102
-        self.function = names[name]
+        self.function, self.most_steps = names[name], most_steps
         self.tolerated = self.overflows = self.steps = 0
 
     def __call__(self, *arguments):
@@ -101,6 +101,6 @@ class Reference:
                 raise OverflowError
             if value.bit_length() > WIDEST_INT:
                 raise Exhausted
-        if self.steps > MOST_STEPS:
+        if self.steps > self.most_steps:
             raise Exhausted
         return value

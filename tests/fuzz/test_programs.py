@@ -3,6 +3,7 @@
 import pytest
 
 from fuzz.faults import faults
+from fuzz.nests import NestProgram
 from fuzz.programs import Program
 from fuzz.shrink import shrink
 
@@ -23,6 +24,11 @@ def test_programs_agree_with_cpython(first):
 @pytest.mark.parametrize(("seeds", "bytecode"), [((2, 3), False), ((7, 9), True)])
 def test_programs_with_objects_agree_with_cpython(seeds, bytecode):
     check([Program(seed, with_objects=True) for seed in seeds], bytecode)
+
+
+@pytest.mark.parametrize(("seeds", "bytecode"), [(range(24), False), (range(24, 28), True)])
+def test_nests_agree_with_cpython(seeds, bytecode):
+    check([NestProgram(seed) for seed in seeds], bytecode)
 
 
 def test_a_seed_gives_one_program():

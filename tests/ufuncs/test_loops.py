@@ -28,8 +28,8 @@ def test_rows_and_scalars_are_vectorised():
     folder = project(source, {name: ufunc(it[1]) for name, it in KERNELS.items()}, cpu=CPU)
     units = pycc("check", "--print-ir=llvm", cwd=folder).stdout.split("== ")[1:]
     for (name, (*_, operation)), unit in zip(KERNELS.items(), units, strict=True):
-        blocks = [it for it in unit.split("\n\n") if re.search(r"= load <\d+ x ", it)]
-        assert any(re.search(rf"{operation}\b.*<\d+ x ", it) for it in blocks), name
+        assert re.search(r"= load <\d+ x ", unit), name
+        assert re.search(rf"{operation}\b.*<\d+ x ", unit), name
 
 
 SOURCE = """

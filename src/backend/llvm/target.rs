@@ -41,7 +41,15 @@ pub fn machine(cpu: &Cpu, level: OptimizationLevel) -> Result<TargetMachine, Dia
 }
 
 fn features(cpu: &Cpu) -> String {
-    Vec::from_iter(cpu.features.iter().map(|name| format!("+{name}"))).join(",")
+    // On most x86 CPUs a gather is slower than loading its elements one by one.
+    let tuning = cfg!(target_arch = "x86_64").then_some("+prefer-no-gather".to_owned());
+    Vec::from_iter(
+        cpu.features
+            .iter()
+            .map(|name| format!("+{name}"))
+            .chain(tuning),
+    )
+    .join(",")
 }
 
 fn initialize() -> Result<(), String> {

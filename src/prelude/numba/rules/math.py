@@ -4,9 +4,9 @@ from typing import Any
 
 from ...arithmetic import floats, integers
 from ...arithmetic import gamma as lanczos
-from ...arithmetic.floats import c_name, like
+from ...arithmetic.floats import like
 from ...conversion import number, real
-from ...intrinsics import cast, libm, primitive
+from ...intrinsics import cast, primitive
 from ...numpy.dtypes import float32, float64, int32, int64, kind, strong, uint64
 from ...transcendental.twins import from_library
 from .scalars import common_class, power
