@@ -100,7 +100,7 @@ impl<'a> Outline<'a> {
             let span = span_of(&f[inst]).or(call);
             let span = span.or_else(|| drives().then_some(self.defined));
             let at = (id, inst);
-            let is_in_order = call.is_none() && is_ordered_driver(f, inst);
+            let is_in_order = call.is_none() && path.strips.is_none() && is_ordered_driver(f, inst);
             let spare = path.spare.or(is_in_order.then_some(Spare::InOrder));
             let path = Path { spare, ..path };
             self.items
@@ -129,7 +129,9 @@ fn is_ordered_driver(f: &Function, inst: Inst) -> bool {
     let drives = |it: Inst, schedule| {
         f[it].op == Op::For(schedule) && f[it].location.is_none() && is_users(f, f.inside(it))
     };
-    let has_faster = |all: Vec<Inst>| all.into_iter().any(|it| drives(it, Schedule::Independent));
+    let is_fast =
+        |it: Inst| drives(it, Schedule::Independent) || f[it].op == Op::For(Schedule::Lanes);
+    let has_faster = |all: Vec<Inst>| all.into_iter().any(is_fast);
     let is_slow = drives(inst, Schedule::Ordered) || drives(inst, Schedule::Fallback);
     is_slow && !has_faster(f.inside(inst)) && has_faster(f.all_insts())
 }

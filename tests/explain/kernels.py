@@ -59,7 +59,7 @@ def total(a):
 
 def previous(a, out):
     for i in range(len(a)):
-        out[i] = a[i - len(a) // 2]
+        out[i] = a[i - 9]
 
 
 def obstacles(a, out):

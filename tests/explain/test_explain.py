@@ -130,7 +130,7 @@ def test_the_dearest_check_of_a_line(said, export, line, verdict, kind):
     ("export", "line", "kind", "culprit", "hint"),
     [
         ("total", "for i", "float-order", "`s += a[i]`", "fast-math = true"),
-        ("previous", "for i", "check", "`a[i - len(a) // 2]`", "keeps one sign"),
+        ("previous", "for i", "check", "`a[i - 9]`", "keeps one sign"),
         ("obstacles", "for i", "library", "`math.log10(a[i])`", "NumPy's `exp`"),
         ("obstacles", "for j", "dependence", "`a[j]`", "second array"),
         ("obstacles", "for k", "recurrence", "`x * x + a[k]`", None),

@@ -30,7 +30,7 @@ for i in range(len(a)):
 SEARCH = """
 for i in range(len(a)):
     z = a[i]
-    for n in range(30):
+    for n in range(len(a) - 16):
         if abs(z * z - 2) < 1e-9:
             break
         z = (z + 2 / z) / 2

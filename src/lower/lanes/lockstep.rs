@@ -93,6 +93,7 @@ impl<'a> Lockstep<'a> {
         }
         this.region(f[survey.looped].regions[0], survey.looped)?;
         this.close(None)?;
+        this.b.location.clone_from(&f[survey.looped].location);
         Ok(wanted
             .iter()
             .map(|it| (*it, this.kept(this.values[it])))
@@ -241,6 +242,7 @@ impl<'a> Lockstep<'a> {
         let (survey, data) = (self.survey, &self.survey.f[region]);
         for inst in &data.insts {
             if survey.early.contains(inst) || survey.mixed.contains(inst) {
+                self.b.location.clone_from(&survey.f[*inst].location);
                 self.inst(*inst)?;
             }
         }
@@ -421,16 +423,21 @@ impl<'a> Lockstep<'a> {
         {
             self.inst(load)?;
         }
-        let initial = Vec::from_iter(
-            self.all(f.initial(inst))
-                .into_iter()
-                .map(|it| self.made(it)),
-        );
+        let initial = f.initial(inst).iter().map(|&it| match survey.is_known(it) {
+            true => self.get(it),
+            false => self.b.constant(f[it].ty, 0),
+        });
+        let initial = Vec::from_iter(Vec::from_iter(initial).into_iter().map(|it| self.made(it)));
         let state = self.state(initial, self.mask, &targets);
         let buffers = Vec::from_iter(state.iter().map(|&it| self.buffer(it)));
         self.save(&state, &buffers);
         self.close(None)?;
         let bounds = self.all(&f[inst].args[..f[inst].args.len() - carried.len()]);
+        self.b.location.clone_from(&f[inst].location);
+        if !f.initial(inst).iter().all(|&it| survey.is_known(it)) {
+            let is_empty = self.b.compare(Comparison::Ge, bounds[0], bounds[1]);
+            self.b.exit_if(is_empty, self.strip.failure, &[])?;
+        }
         self.block(|this, finished| {
             let body = |this: &mut Self, _, counter: &[Value]| {
                 this.values.extend(

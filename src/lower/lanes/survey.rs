@@ -148,7 +148,23 @@ impl<'a> Survey<'a> {
             && self.f[load].args.iter().all(|&it| ignores_inner(self, it))
     }
 
-    fn is_known(&self, value: Value) -> bool {
+    /// The operands of an instruction, without what a loop starts from but never reads.
+    fn operands(&self, inst: Inst) -> Vec<Value> {
+        let (f, data) = (self.f, &self.f[inst]);
+        let Op::For(_) = data.op else {
+            return data.args.to_vec();
+        };
+        let used = self.inside(inst).into_iter().flat_map(|it| &f[it].args);
+        let used = FxHashSet::from_iter(used.chain(self.ends(inst).flat_map(End::values)));
+        let read = (f.initial(inst).iter().zip(f.carried(inst))).filter(|it| used.contains(it.1));
+        data.args[..2]
+            .iter()
+            .chain(read.map(|it| it.0))
+            .copied()
+            .collect()
+    }
+
+    pub fn is_known(&self, value: Value) -> bool {
         match self.f[value].def {
             _ if self.f.precedes(value, self.looped) || self.is_formula(value) => true,
             Def::Param(own) => own != self.looped,
@@ -187,8 +203,12 @@ impl Surveyor<'_, '_> {
             if data.args.iter().any(|&it| self.found.varies(it)) || !data.regions.is_empty() {
                 self.found.varying.extend(&data.results);
             }
-            let is_ready =
-                !self.path.may_have_left && data.args.iter().all(|&it| self.found.is_known(it));
+            let is_ready = !self.path.may_have_left
+                && self
+                    .found
+                    .operands(inst)
+                    .iter()
+                    .all(|&it| self.found.is_known(it));
             let is_early = is_ready
                 && match data.op {
                     Op::If | Op::Block => self.branch(inst)?,
