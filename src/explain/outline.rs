@@ -175,6 +175,9 @@ fn is_overlap(f: &Function, condition: Value) -> bool {
     match f.expression(condition) {
         Some((Op::Conflicts { .. }, _)) => true,
         Some((Op::Binary(Binary::Or), parts)) => parts.iter().all(|&it| is_overlap(f, it)),
+        Some((Op::Binary(Binary::And), &[can_meet, test])) => {
+            is_overlap(f, test) && !is_overlap(f, can_meet)
+        }
         _ => false,
     }
 }

@@ -282,8 +282,9 @@ impl Builder {
     pub(super) fn fold_stretch(&mut self, index: Value, length: Value) -> Option<Value> {
         let range = self.f[length].range;
         match self.f.expression(index) {
-            _ if range.single() == Some(1) => Some(self.int(0)),
-            _ if range.low > 1 || range.high < 1 => Some(index),
+            // Nothing is read from an axis of length 0.
+            _ if range.high <= 1 => Some(self.int(0)),
+            _ if range.low > 1 => Some(index),
             // Unless `length` is 1, neither is anything that it was broadcast into.
             Some((Op::Binary(Binary::Stretch), &[index, outer]))
                 if self.f.covers(outer, length) =>

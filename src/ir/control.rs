@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Builder, End, Function, Inst, Interval, Op, Region, Schedule, Ty, Value, Values};
+use super::{
+    Binary, Builder, End, Function, Inst, Interval, Op, Region, Schedule, Ty, Value, Values,
+};
 
 /// Control does not get here: the open region has its end.
 #[derive(Clone, Copy, Debug)]
@@ -79,6 +81,26 @@ pub trait Structured: Sized {
         let region = self.b().close();
         (self.b()).place(inst, Op::For(schedule), args, &[region], types)
     }
+
+    /// Independent loops over some axes of a shape, outermost first. `index` has the other axes.
+    fn nest(
+        &mut self,
+        shape: &[Value],
+        axes: &[usize],
+        index: &mut [Value],
+        body: &mut dyn FnMut(&mut Self, &[Value]) -> Step,
+    ) -> Step {
+        let Some((&axis, inner)) = axes.split_first() else {
+            return body(self, index);
+        };
+        let bounds = [self.b().int(0), shape[axis]];
+        Ok(
+            self.count(Schedule::Independent, &bounds, &[], |this, _, counter| {
+                index[axis] = counter[0];
+                this.nest(shape, inner, index, body)
+            }),
+        )
+    }
 }
 
 impl Structured for Builder {
@@ -113,6 +135,20 @@ impl Builder {
         self.f[params[0]].range =
             Interval::new(self.f[start].range.low, self.f[stop].range.high - 1);
         params
+    }
+
+    /// How many strips of a width it takes to cover a length.
+    pub fn strips_in(&mut self, length: Value, width: i64) -> Value {
+        let (padded, width) = (self.offset(length, width - 1), self.int(width));
+        self.binary(Binary::FloorDiv, padded, width)
+    }
+
+    /// Where one of those starts, and how wide it is.
+    pub fn strip(&mut self, number: Value, length: Value, width: i64) -> [Value; 2] {
+        let width = self.int(width);
+        let start = self.exact(Binary::Mul, number, width);
+        let rest = self.exact(Binary::Sub, length, start);
+        [start, self.binary(Binary::Min, rest, width)]
     }
 
     /// Opens the region of a `Map`, `Reduce` or `Assign`, and gives the index.

@@ -115,6 +115,12 @@ impl Builder {
             (Binary::Add | Binary::Sub, _, Some(0)) | (Binary::Mul, _, Some(1)) => Some(a),
             (Binary::Add, Some(0), _) | (Binary::Mul, Some(1), _) => Some(b),
             (Binary::Sub, ..) if a == b => Some(self.int(0)),
+            (Binary::Sub, ..) => match self.f.expression(a)? {
+                (Op::Exact(Binary::Add) | Op::Checked(Binary::Add), &[base, step]) => {
+                    (base == b).then_some(step)
+                }
+                _ => None,
+            },
             _ => None,
         }
     }

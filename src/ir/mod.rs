@@ -60,7 +60,7 @@ pub use guard::{Guard, Polynomial};
 pub use interval::Interval;
 pub use location::{Definition, Location};
 pub use objects::{Field, FieldId, Row};
-pub use op::{Binary, Op, Schedule, Unary, Walk};
+pub use op::{Binary, Op, SUM_BLOCK, SUM_LANES, Schedule, Unary, Walk};
 pub use rescue::Cause;
 pub use resume::resumable;
 pub use site::{Frame, Site};

@@ -8,6 +8,10 @@ use std::sync::Arc;
 use super::{Contents, Field, FunctionId, Global, Guard, Row};
 use crate::types::{Comparison, Thrown};
 
+/// NumPy sums a *block* of up to so many real numbers without halving it, in so many lanes.
+pub const SUM_BLOCK: usize = 128;
+pub const SUM_LANES: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     Neg,

@@ -3,7 +3,8 @@
 //! The *footprint* of a load is the view of its array that it reads over the whole assignment.
 
 use super::nests::Nests;
-use crate::ir::{Axis, Binary, Copier, Def, Inst, Op, Ty, Value, Walk};
+use crate::ir::{Axis, Binary, Builder, Copier, Def, Inst, Interval, Op, Ty, Value, Walk};
+use crate::types::{Comparison, Layout};
 
 impl Copier<'_, Nests> {
     pub fn conflict(&mut self, assign: Inst, target: Value) -> Value {
@@ -28,6 +29,8 @@ impl Copier<'_, Nests> {
                 let conflict =
                     self.b
                         .pure(Op::Conflicts { elementwise }, &[target, read], Ty::BOOL);
+                let can_meet = self.b.can_meet(target, read, elementwise);
+                let conflict = self.b.binary(Binary::And, can_meet, conflict);
                 any = self.b.binary(Binary::Or, any, conflict);
             }
         }
@@ -82,5 +85,59 @@ impl Copier<'_, Nests> {
                 self.b.binary(op, axis.step, fixed)
             },
         })
+    }
+}
+
+impl Builder {
+    /// False if two views of one array have no element in common, or none at different indices
+    /// if `elementwise`. Their addresses cannot tell that of two columns.
+    fn can_meet(&mut self, target: Value, read: Value, elementwise: bool) -> Value {
+        let mut can_meet = self.boolean(true);
+        let [Some((base, ours)), Some((other, theirs))] = [target, read].map(|it| self.moves(it))
+        else {
+            return can_meet;
+        };
+        if base != other || !matches!(self.f.array_type(base).layout, Layout::C | Layout::Fortran) {
+            return can_meet;
+        }
+        let pairs = || ours.iter().copied().zip(theirs.iter().copied());
+        let in_step = |(a, b): (Axis, Axis)| {
+            a.walk == b.walk && (a.walk == Walk::Fixed || (a.start, a.step) == (b.start, b.step))
+        };
+        if elementwise && pairs().all(in_step) {
+            return self.boolean(false);
+        }
+        for (a, b) in pairs().filter(|&(a, b)| a.walk == Walk::Fixed || a.start != b.start) {
+            for (first, second, view) in [(a, b, read), (b, a, target)] {
+                let rises = first.walk == Walk::Fixed || self.f[first.step].range.low >= 0;
+                if let Some(end) = self.end_of(view, second).filter(|_| rises) {
+                    let is_before = self.compare(Comparison::Lt, first.start, end);
+                    can_meet = self.binary(Binary::And, can_meet, is_before);
+                }
+            }
+        }
+        can_meet
+    }
+
+    /// The array that a view is directly of, and how it moves along each axis there.
+    fn moves(&self, view: Value) -> Option<(Value, Vec<Axis>)> {
+        let (Op::View(walks), args) = self.f.expression(view)? else {
+            return None;
+        };
+        let axes = Axis::of_view(walks, args).1;
+        let is_stretched = |axis: &Axis| matches!(axis.walk, Walk::Stretched(_));
+        (!axes.iter().any(is_stretched)).then_some((args[0], axes))
+    }
+
+    /// A position beyond all that a view reaches on an axis of its base.
+    fn end_of(&mut self, view: Value, axis: Axis) -> Option<Value> {
+        let length = match axis.walk {
+            Walk::Along(to) if self.f[axis.step].range.within(Interval::new(0, 1)) => {
+                self.dim(view, to)
+            }
+            Walk::Fixed => self.int(1),
+            _ => return None,
+        };
+        Some(self.binary(Binary::Add, axis.start, length))
     }
 }

@@ -21,6 +21,7 @@ mod spans;
 mod storage;
 mod summation;
 mod threads;
+mod tiles;
 mod unchecked;
 mod work;
 

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::coalesce::Access;
 use crate::ir::{
-    Aliases, Builder, Copier, Edit, Function, Inst, Op, Schedule, Site, Step, Structured, Value,
-    Values, Walk,
+    Aliases, Builder, Copier, Edit, Function, Inst, Op, Site, Step, Structured, Value, Values, Walk,
 };
 use crate::rewrite::{Context, Goal, Rewrite};
 use crate::types::Layout;
@@ -105,15 +104,16 @@ impl Copier<'_, Nests> {
         {
             (array, shape) = (self.b.reshaped(array, &merged), merged);
         }
-        self.store_each(array, &shape, &mut |this, index| this.element(inst, index));
+        let element = &mut |this: &mut Self, index: &[Value]| this.element(inst, index);
+        match self.crossed_axes(inst, array, &shape) {
+            Some(crossed) => self.store_tiles(array, &shape, crossed, element),
+            None => self.store_each(array, &shape, element),
+        }
     }
 
     /// Visits the array in the order of its memory.
     fn store_each(&mut self, array: Value, shape: &[Value], element: Element<Self>) {
-        let mut axes = self.b.long_axes(shape);
-        if self.b.f.array_type(array).layout == Layout::Fortran {
-            axes.reverse();
-        }
+        let axes = self.b.slowest_first(array, shape);
         let mut index = vec![self.b.int(0); shape.len()];
         self.nest(shape, &axes, &mut index, &mut |this, index| {
             let element = element(this, index)?;
@@ -122,30 +122,20 @@ impl Copier<'_, Nests> {
         })
         .ok();
     }
-
-    fn nest(
-        &mut self,
-        shape: &[Value],
-        axes: &[usize],
-        index: &mut [Value],
-        body: Element<Self>,
-    ) -> Step {
-        let Some((&axis, inner)) = axes.split_first() else {
-            return body(self, index);
-        };
-        let bounds = [self.b.int(0), shape[axis]];
-        Ok(
-            self.count(Schedule::Independent, &bounds, &[], |this, _, counter| {
-                index[axis] = counter[0];
-                this.nest(shape, inner, index, body)
-            }),
-        )
-    }
 }
 
-type Element<'a, T> = &'a mut dyn FnMut(&mut T, &[Value]) -> Step;
+pub type Element<'a, T> = &'a mut dyn FnMut(&mut T, &[Value]) -> Step;
 
 impl Builder {
+    /// The long axes of an array, in the order of its memory.
+    pub(super) fn slowest_first(&self, array: Value, shape: &[Value]) -> Vec<usize> {
+        let mut axes = self.long_axes(shape);
+        if self.f.array_type(array).layout == Layout::Fortran {
+            axes.reverse();
+        }
+        axes
+    }
+
     /// In Fortran order if the model is, so that what is known of their strides agrees.
     fn alloc_like(&mut self, model: Value, site: &Site) -> Value {
         let (shape, ty) = (self.shape(model), self.f.array_type(model));

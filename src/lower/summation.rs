@@ -11,15 +11,11 @@
 use super::grain::CHUNK_COST_BITS;
 use super::nests::Nests;
 use crate::ir::{
-    Binary, Builder, CHUNK_BITS, Copier, End, Inst, Number, Op, Schedule, Step, Structured, Ty,
-    Value, Values,
+    Binary, Builder, CHUNK_BITS, Copier, End, Inst, Number, Op, SUM_BLOCK, SUM_LANES, Schedule,
+    Step, Structured, Ty, Value, Values,
 };
 use crate::rewrite::Goal;
 use crate::types::{Comparison, Dtype};
-
-/// In real numbers, of which a complex element has two.
-const BLOCK: usize = 128;
-const LANES: usize = 8;
 
 /// No length can be halved this often.
 const DEEPEST: usize = 64;
@@ -36,11 +32,11 @@ struct Sum {
 
 impl Sum {
     fn block(&self) -> usize {
-        BLOCK / self.dtype.parts()
+        SUM_BLOCK / self.dtype.parts()
     }
 
     fn lanes(&self) -> usize {
-        LANES / self.dtype.parts()
+        SUM_LANES / self.dtype.parts()
     }
 }
 
@@ -62,7 +58,7 @@ impl Copier<'_, Nests> {
         let is_plain =
             |&it: &Inst| f[it].regions.is_empty() && !matches!(f[it].op, Op::LibmWhere(_));
         let is_simple = body.len() <= SMALL_ELEMENT && body.iter().all(is_plain);
-        let is_short = self.b.f[length].range.high < (LANES / dtype.parts()) as i128;
+        let is_short = self.b.f[length].range.high < (SUM_LANES / dtype.parts()) as i128;
         let is_row = self.b.long_axes(&shape).len() <= 1;
         let goes_to_lanes = is_row && (is_short || (is_simple && self.edit.goal == Goal::Speed));
         let sum = Sum {
@@ -74,8 +70,23 @@ impl Copier<'_, Nests> {
         match self.b.f[length].range.high <= sum.block() as i128 {
             true => self.block_sum(&sum, start, length),
             false if self.edit.has_threads => self.in_chunks(&sum, start, length),
+            false if goes_to_lanes => self.short_or_by_halves(&sum, start, length),
             false => self.by_halves(&sum, start, length),
         }
+    }
+
+    /// A sum that does not fill the lanes takes less time than setting up for the halves.
+    fn short_or_by_halves(&mut self, sum: &Sum, start: Value, length: Value) -> Step {
+        let is_short = self
+            .b
+            .compare_with(Comparison::Lt, length, sum.lanes() as i128);
+        self.if_else(is_short, |this, is_short| {
+            if !is_short {
+                return this.by_halves(sum, start, length);
+            }
+            let count = this.b.at_most(length, sum.lanes() - 1);
+            this.in_lanes(sum, start, count)
+        })
     }
 
     fn in_chunks(&mut self, sum: &Sum, start: Value, length: Value) -> Step {
@@ -83,7 +94,7 @@ impl Copier<'_, Nests> {
         let cost: usize = f.inside(sum.inst).iter().map(|&it| f[it].op.cost()).sum();
         // Every range that is halved must be longer than a block.
         let least =
-            (CHUNK_COST_BITS - i64::from((cost + 1).ilog2())).max((2 * BLOCK).ilog2().into());
+            (CHUNK_COST_BITS - i64::from((cost + 1).ilog2())).max((2 * SUM_BLOCK).ilog2().into());
         let [zero, least] = [0, least].map(|it| b.int(it));
         let iterations = b.iterations(&[[zero, length]]);
         let grain = b.finest_grain(&iterations, least);
@@ -169,7 +180,7 @@ impl Copier<'_, Nests> {
 
     fn in_lanes(&mut self, sum: &Sum, first: Value, count: Value) -> Step {
         let (zero, lanes) = (self.b.int(0), self.b.int(sum.lanes() as i64));
-        let nothing = vec![self.b.number(sum.dtype.part(), Number::Float(-0.0)); LANES];
+        let nothing = vec![self.b.number(sum.dtype.part(), Number::Float(-0.0)); SUM_LANES];
         let rounds = self.b.halved(count, sum.lanes().ilog2());
         let position = |b: &mut Builder, round| {
             let offset = b.exact(Binary::Mul, round, lanes);

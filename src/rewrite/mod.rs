@@ -1,5 +1,6 @@
 //! The registry of rewrites, and those that work on HIR and on whole arrays.
 
+mod across;
 mod dead_code;
 mod fusion;
 mod hoist;
@@ -8,10 +9,12 @@ mod inline;
 mod loosen;
 mod main_guard;
 mod overlap;
+mod reading;
 mod reads;
 mod registry;
 mod repetition;
 mod simplify;
+mod strips;
 
 use crate::hir;
 use crate::ir::Phase;
@@ -31,6 +34,8 @@ pub const ARRAYS: Stage = Stage {
         Pass::of::<reads::HoistReads>(),
         Pass::of::<overlap::SettleOverlaps>(),
         Pass::of::<fusion::Fuse>(),
+        Pass::of::<across::SumAcross>(),
+        Pass::of::<strips::ShareStrips>(),
         Pass::of::<in_place::WriteInPlace>(),
         Pass::of::<loosen::LoosenSums>(),
         Pass::of::<Hoist>(),

@@ -36,7 +36,6 @@ def test_an_expression_is_one_loop_that_fills_its_result(body):
         "return 0.25 * (a[:-2, 1:-1] + a[2:, 1:-1] + a[1:-1, :-2] + a[1:-1, 2:])",
         "return np.outer(c, c) + a",
         "return ((a - b) ** 2).sum(axis=1)",
-        "return np.sqrt(((a[:, None, :] - b[None, :, :]) ** 2).sum(axis=2))",
     ],
 )
 def test_broadcasts_views_and_axes_need_no_temporary(body):

@@ -80,6 +80,7 @@ def resolved(part: slice, length: int) -> tuple[int, int, int]:
     if step > 0:
         start = _lower(part.start, 0, length)
         distance = _distance(part, start, _upper(part.stop, length, length), length)
+        distance = _at_most_width(part, distance)
         count = distance if is_known(step, 1) else (distance - 1) // step + 1
     else:
         start = _upper(part.start, length - 1, length)
@@ -100,14 +101,24 @@ def _distance(part: slice, lower: int, upper: int, length: int) -> int:
     return primitive("max", upper - lower, 0)
 
 
+def _at_most_width(part: slice, distance: int) -> int:
+    """The same distance, in a form which shows that `k : k + 1` has at most one position."""
+    if part.start is None or part.stop is None or is_constant(part.start):
+        return distance
+    width = primitive("sub", integer(part.stop), integer(part.start))
+    if is_constant(width) and 0 < width <= LONGEST_AXIS:
+        return primitive("min", distance, width)
+    return distance
+
+
 def _lower(bound: Any, least: int, length: int) -> int:
     """The position of the bound that is nearer the front of the axis."""
     if bound is None:
         return least
     position = integer(bound)
-    if position < 0:
-        return primitive("max", position + length, least)
-    return position if _is_modest(position) else primitive("min", position, length)
+    if _is_modest(position) and position >= 0:
+        return position
+    return _clamped(position, least, length, length)
 
 
 def _upper(bound: Any, most: int, length: int) -> int:
@@ -115,6 +126,13 @@ def _upper(bound: Any, most: int, length: int) -> int:
     if bound is None:
         return most
     position = integer(bound)
-    if position >= 0:
-        return primitive("min", position, most)
-    return position + length if _is_modest(position) else primitive("max", position + length, -1)
+    if _is_modest(position) and position < 0:
+        return position + length
+    return _clamped(position, -1, most, length)
+
+
+def _clamped(position: int, least: int, most: int, length: int) -> int:
+    """Without a branch, so that equal slices come out as the same values."""
+    from_end = primitive("max", primitive("min", position, 0) + length, least)
+    from_start = primitive("min", primitive("max", position, 0), most)
+    return from_end if position < 0 else from_start
