@@ -17,9 +17,11 @@ mod ownership;
 mod polls;
 mod prover;
 mod registers;
+mod segments;
 mod spans;
 mod storage;
 mod summation;
+mod tails;
 mod threads;
 mod tiles;
 mod unchecked;
@@ -47,6 +49,8 @@ pub const LOOPS: Stage = Stage {
         Pass::of::<lanes::RunInLanes>(),
         Pass::of::<chains::ShortenChains>(),
         Pass::of::<flatten::FlattenBranches>(),
+        Pass::of::<segments::CutSegments>(),
+        Pass::of::<tails::OverlapTails>(),
         Pass::of::<polls::AddPolls>(),
     ],
 };

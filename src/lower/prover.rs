@@ -153,7 +153,7 @@ impl<'a> Prover<'a> {
                 && whole
                     .terms()
                     .all(|(monomial, term)| monomial.is_empty() || term.abs() < PLAUSIBLE);
-            return if is_hopeless {
+            return if is_hopeless || needs_empty_axis(f, &whole) {
                 Guard::FALSE
             } else {
                 Guard::NonNegative(whole)
@@ -399,4 +399,10 @@ impl<'a> Prover<'a> {
             _ => None,
         }
     }
+}
+
+/// Whether the polynomial is negative unless some length is 0, and then no loop is worth a copy.
+fn needs_empty_axis(f: &Function, polynomial: &Polynomial) -> bool {
+    let is_length = |&it: &Value| f[it].range.low >= 0 && f[it].range.high > PLAUSIBLE;
+    (polynomial.terms()).all(|(monomial, term)| term <= 0 && monomial.iter().all(is_length))
 }

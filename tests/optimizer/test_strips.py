@@ -13,6 +13,9 @@ BOTH = "(f8[:, ::1], f8[:, ::1])"
 STENCIL = "t = np.sqrt(a) / b\nreturn t[2:] - t[1:-1] * t[:-2]"
 NORMALISED = "t = np.sqrt(a - a.min(axis=1, keepdims=True))\nreturn t / t.sum(1)[:, None] + b"
 IN_PLACE = "a[1:-1, 1:] += a[2:, :-1] * a[:-2, 1:] + b[1:-1, 1:]"
+IN_TURN = "a[1:] -= b[1:] - b[:-1]\nb[:-1, 1:] -= a[1:, 1:] - a[:-1, :-1]"
+ROLLED = "return a * np.roll(np.roll(b, 3, 1), (1, -45), (0, 1)) - np.roll(a, -1, 1)"
+NARROW = "t = (a * 99).astype(np.uint8)\nt[0] = 1\nreturn t[1:, 1:] + t[:-1, :-1] * t[1:, :-1] + t[:-1, 1:]"
 DISTANCES = "return np.sqrt(((a[:, None, :] - b[None, :, :]) ** 2).sum(axis=2))"
 NEAREST = "return ((a[:, None, :] - b[None, :, :]) ** 2).sum(axis=2).argmin(axis=1)"
 
@@ -27,6 +30,25 @@ def test_statements_share_a_loop_and_the_array_between_them_is_a_ring(body):
     code = ir(MATRICES, body)
     assert strip_loops(code)[0].count("store") == code.count("store"), code
     assert strip_loops(code)[0].count("and") >= 2, code
+
+
+def test_a_check_of_shapes_does_not_part_two_assignments():
+    code = ir(MATRICES, IN_TURN)
+    assert strip_loops(code)[0].count("store") == code.count("store"), code
+
+
+def test_a_rolled_array_is_read_in_segments_of_neighbours():
+    (body,) = ir(MATRICES, ROLLED).innermost
+    assert (body.count("load"), body.count("select", "mod")) == (3, 0), body
+
+
+def test_a_row_of_bytes_ends_with_a_whole_vector():
+    assert re.search(r"= and v\d+, -64", repr(ir(MATRICES, NARROW)))
+
+
+def test_an_array_that_could_grow_by_broadcasting_has_a_guard_that_can_hold():
+    code = ir(MATRICES, "for _ in range(99):\n    a = a[::-1] * b\nreturn a")
+    assert "guard" in repr(code) and not re.search(r"[( ]-1\*\$\d+ >= 0", repr(code)), code
 
 
 def test_statements_that_are_one_long_loop_each_stay_so():
@@ -90,7 +112,13 @@ POINTS = [
 PLACES = [(matrix(6, 6), i, j) for i in (-7, -2, -1, 0, 1, 4, 5, 6) for j in (-1, 0, 1, 4)]
 
 test_values = table(
-    *(Row(body, *GRIDS, signature=BOTH) for body in (STENCIL, NORMALISED, IN_PLACE)),
+    *(Row(body, *GRIDS, signature=BOTH) for body in (STENCIL, NORMALISED, IN_PLACE, IN_TURN)),
+    *(
+        Row(body, *GRIDS, *pairs((3, 64), (3, 65), (3, 129), (2, 0)), signature=BOTH)
+        for body in (ROLLED, NARROW)
+    ),
+    # The first statement takes effect although the second raises.
+    Row("a[1:] += a[:-1]\nb[1:] -= a[1:] * a[:-1]", *GRIDS, signature=BOTH),
     Row(
         """
         t = np.sqrt(a[1:] / b[:-1])

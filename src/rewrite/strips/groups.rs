@@ -37,6 +37,8 @@ pub struct Group {
     pub apart: Vec<[Value; 2]>,
     /// or if one of these lengths is 1.
     pub stretches: Vec<Value>,
+    /// Those that come after an `Assign`, and so can raise only when the stages are done.
+    pub checks: Vec<Inst>,
 }
 
 pub struct Search<'a> {
@@ -82,9 +84,12 @@ impl<'a> Search<'a> {
             match joined(&group, inst) {
                 Some(larger) => group = larger,
                 None if self.can_go_before(inst, &group) => {}
+                None if self.can_raise_later(inst) => group.checks.push(inst),
                 None => break,
             }
         }
+        let last = group.last();
+        group.checks.retain(|&check| check < last);
         let is_wide = |stage: &Stage| rows::is_wide(self.f, stage.inst);
         (group.stages.len() > 1 && group.stages.iter().any(is_wide)).then(|| self.with_rings(group))
     }
@@ -107,12 +112,17 @@ impl<'a> Search<'a> {
         };
         match op {
             _ if op.is_pure() => true,
+            _ if !group.checks.is_empty() => false,
             _ if op.is_check() => !has_assigned(),
             Op::Load | Op::Map | Op::Reduce => {
                 only_reads(f, inst) && !rows::reads(f, inst).iter().any(is_written)
             }
             _ => false,
         }
+    }
+
+    fn can_raise_later(&self, inst: Inst) -> bool {
+        matches!(self.f[inst].op, Op::Check | Op::Broadcast)
     }
 
     /// What was there before a `Map` is not its array, even if it came from the same `Map`.

@@ -11,12 +11,13 @@
 //! few rows. So does the buffer of an assignment that reads its target's neighbouring rows.
 //!
 //! If arguments turn out to overlap, or a row to be broadcast, there is one strip of all the rows.
-//! That is the original order, in the same code.
+//! That is the original order, in the same code. The same goes where a check of shapes between two
+//! stages fails: the later ones then have no rows, and the check raises when the earlier ones are done.
 
 mod groups;
 mod rows;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Goal, Rewrite};
 use crate::ir::{
@@ -27,7 +28,7 @@ use crate::types::Comparison;
 use groups::{Group, Role, Search, Stage};
 
 /// A strip has about this many elements of each array, or else one row.
-const STRIP: i64 = 2048;
+const STRIP: i64 = 1024;
 
 pub struct ShareStrips;
 
@@ -38,6 +39,11 @@ pub struct Strips {
     /// That of each statement's first stage.
     roles: FxHashMap<Inst, Role>,
     rings: FxHashMap<Inst, Ring>,
+    late_checks: FxHashSet<Inst>,
+    /// Whether those that have been met in this group will pass.
+    passing: Option<Value>,
+    /// The same, as it was at each statement.
+    reached: FxHashMap<Inst, Value>,
 }
 
 /// Row `i` is at `i & mask`.
@@ -61,6 +67,7 @@ impl Rewrite for ShareStrips {
             for group in search.groups(region) {
                 let stages = group.stages.iter().rev();
                 strips.roles.extend(stages.map(|it| (it.inst, it.role)));
+                strips.late_checks.extend(&group.checks);
                 strips.groups.insert(group.last(), group);
             }
             let holders = (f[region].insts.iter()).filter(|&&it| !f[it].op.is_elementwise());
@@ -84,10 +91,17 @@ impl Edit<'_> for Strips {
             let index = copier.values(index);
             return Ok(ring.load(&mut copier.b, &index));
         }
-        let results = match (copier.edit.roles.get(&inst), f[inst].results.as_slice()) {
-            (None, _) => return copier.copy(inst),
-            (Some(Role::Direct), &[array]) => {
-                let (shape, site) = (copier.args(inst), copier.own_site(inst));
+        if copier.edit.late_checks.remove(&inst) {
+            return Ok(copier.foresee(inst));
+        }
+        let Some(&role) = copier.edit.roles.get(&inst) else {
+            return copier.copy(inst);
+        };
+        let is_reached = copier.passing();
+        copier.edit.reached.insert(inst, is_reached);
+        let results = match (role, f[inst].results.as_slice()) {
+            (Role::Direct, &[array]) => {
+                let (shape, site) = (copier.shape_of(inst), copier.own_site(inst));
                 [copier.b.alloc(f.dtype(array), &shape, false, &site)][..].into()
             }
             (_, &[array]) => [copier.b.constant(f[array].ty, 0)][..].into(),
@@ -96,12 +110,40 @@ impl Edit<'_> for Strips {
         if let Some(group) = copier.edit.groups.remove(&inst) {
             copier.bind(&f[inst].results, &results);
             copier.take_turns(&group);
+            copier.edit.passing = None;
+            copier.insts(&group.checks)?;
         }
         Ok(results)
     }
 }
 
 impl Copier<'_, Strips> {
+    fn passing(&mut self) -> Value {
+        self.edit.passing.unwrap_or_else(|| self.b.boolean(true))
+    }
+
+    /// Notes whether a check will pass, and gives what it gives if so.
+    fn foresee(&mut self, check: Inst) -> Values {
+        let (args, so_far) = (self.args(check), self.passing());
+        let b = &mut self.b;
+        let (passes, results) = match (&self.source.f[check].op, &args[..]) {
+            (Op::Broadcast, &[n, m, ..]) => {
+                let [first, second] = [n, m].map(|it| b.compare_with(Comparison::Eq, it, 1));
+                let (either, same) = (
+                    b.binary(Binary::Or, first, second),
+                    b.compare(Comparison::Eq, n, m),
+                );
+                (
+                    b.binary(Binary::Or, either, same),
+                    [b.select(first, m, n)][..].into(),
+                )
+            }
+            _ => (args[0], Values::new()),
+        };
+        self.edit.passing = Some(b.binary(Binary::And, so_far, passes));
+        results
+    }
+
     fn take_turns(&mut self, group: &Group) {
         let shapes = Vec::from_iter(group.stages.iter().map(|it| self.shape_of(it.inst)));
         let [zero, one] = [0, 1].map(|it| self.b.int(it));
@@ -135,24 +177,45 @@ impl Copier<'_, Strips> {
                     let row = this.b.binary(Binary::Min, row, shape[0]);
                     this.b.binary(Binary::Max, row, zero)
                 });
-                this.turn(stage, shape, bounds);
+                this.if_else(this.edit.reached[&stage.inst], |this, is_reached| {
+                    if is_reached {
+                        this.turn(stage, shape, bounds);
+                    }
+                    Ok(Values::new())
+                })?;
             }
             Ok(Values::new())
         });
     }
 
+    /// Zeros, but for constants, if the statement is not reached.
     fn shape_of(&mut self, inst: Inst) -> Values {
-        let args = self.args(inst);
-        match self.source.f[inst].op {
+        let (args, is_reached, zero) = (self.args(inst), self.edit.reached[&inst], self.b.int(0));
+        let shape = match self.source.f[inst].op {
             Op::Map => args,
             _ => self.b.shape(args[0]),
-        }
+        };
+        let lengths = shape.into_iter();
+        // A constant length says which axes a nest has.
+        lengths
+            .map(|it| {
+                self.b
+                    .f
+                    .integer(it)
+                    .map_or_else(|| self.b.select(is_reached, it, zero), |_| it)
+            })
+            .collect()
     }
 
     /// The logarithm of the height of a strip.
     fn strip_bits(&mut self, group: &Group, rows: Value, widest: Value) -> Value {
         // Rows without elements can be very many, and so are not taken a few at a time.
-        let mut is_whole = self.b.compare_with(Comparison::Le, widest, 1);
+        let (is_narrow, passing) = (
+            self.b.compare_with(Comparison::Le, widest, 1),
+            self.passing(),
+        );
+        let fails = self.b.not(passing);
+        let mut is_whole = self.b.binary(Binary::Or, fails, is_narrow);
         for pair in &group.apart {
             let (pair, elementwise) = (self.values(pair), false);
             let overlap = self.b.pure(Op::Conflicts { elementwise }, &pair, Ty::BOOL);
@@ -211,9 +274,9 @@ impl Copier<'_, Strips> {
         axes[0].start = bounds[0];
         let height = self.b.exact(Binary::Sub, bounds[1], bounds[0]);
         let target = self.value(rows::target(f, stage.inst));
-        let strip = self
-            .b
-            .view(target, &[&[height], &shape[1..]].concat(), &axes);
+        let mut shape = self.b.shape(target);
+        shape[0] = height;
+        let strip = self.b.view(target, &shape, &axes);
         self.assign(strip, &site, |this, index| {
             let index = [
                 &[this.b.exact(Binary::Add, index[0], bounds[0])],
