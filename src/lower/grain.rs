@@ -6,14 +6,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::lanes::WIDTH;
+use super::loops::{inner_loops, is_loop};
 use super::polls::ROUTINE_COST;
 use super::work::most_trips;
 use crate::ir::{
-    Binary, Copier, Def, Edit, Flow, Function, Inst, Number, Op, Region, Schedule, Step, Unit,
+    Binary, Copier, Def, Edit, Flow, Function, Inst, Number, Op, Region, Schedule, Step, Ty, Unit,
     Value,
 };
 use crate::rewrite::{Context, Goal, Rewrite};
-use crate::types::Dtype;
+use crate::types::{Comparison, Dtype};
 
 /// A chunk costs about 2 to this power of additions or more, so that starting it hardly counts.
 pub const CHUNK_COST_BITS: i64 = 13;
@@ -108,6 +110,16 @@ fn fixed_cost(unit: &Unit, f: &Function) -> Option<usize> {
     costs.sum()
 }
 
+/// Whether a loop is directly around one that carries a float. Its chunks should be whole strips.
+fn may_run_in_lanes(f: &Function, region: Region) -> bool {
+    let loops = f[region].insts.iter().filter(|&&it| is_loop(f, it));
+    let mut carried = loops
+        .flat_map(|&it| inner_loops(f, it))
+        .filter(|&it| inner_loops(f, it).is_empty())
+        .flat_map(|it| f.carried(it));
+    carried.any(|&it| matches!(f[it].ty, Ty::Real(Dtype::F32 | Dtype::F64)))
+}
+
 /// Which way an estimate should err.
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -119,6 +131,14 @@ impl<'a> Copier<'a, Choice<'a>> {
     fn grain(&mut self, grain: Inst, [least, whole, setup]: [Value; 3]) -> Value {
         let Some(&region) = self.edit.grains.outermost.get(&grain) else {
             return whole;
+        };
+        let least = if may_run_in_lanes(self.source.f, region) {
+            let strip = self.b.int(WIDTH.ilog2().into());
+            let has_two = self.b.compare(Comparison::Gt, whole, strip);
+            let strip = self.b.select(has_two, strip, least);
+            self.b.binary(Binary::Max, least, strip)
+        } else {
+            least
         };
         let Some(cost) = self.cost(region, grain) else {
             return least;

@@ -15,10 +15,11 @@ use rustc_hash::FxHashMap;
 use super::loops::{is_loop, leaves};
 use super::spans::{Stretch, Test, place};
 use crate::ir::{
-    Aliases, Binary, Copier, Edit, End, Function, Inst, Op, Region, Schedule, Step, Structured,
+    Aliases, Binary, Copier, Edit, End, Function, Inst, Op, Region, Schedule, Step, Structured, Ty,
     Value, Values,
 };
 use crate::rewrite::{Context, Goal, Rewrite};
+use crate::types::{Comparison, Dtype};
 
 const MOST_TESTS: usize = 32;
 
@@ -140,6 +141,8 @@ impl Copier<'_, Elements> {
         let (f, args, one) = (self.source.f, self.args(looped), self.b.int(1));
         let last = self.b.binary(Binary::Sub, args[1], one);
         let is_safe = self.passes(plan.tests.iter().copied(), Stretch(looped, [args[0], last]));
+        let runs = self.b.compare(Comparison::Lt, args[0], args[1]);
+        let is_safe = self.b.binary(Binary::And, is_safe, runs);
         self.if_else(is_safe, |this, is_safe| {
             if !is_safe {
                 this.edit.is_fallback = true;
@@ -152,12 +155,37 @@ impl Copier<'_, Elements> {
                 (this.edit.current)
                     .insert(place(f, store).into(), this.b.load(own[0], &own[1..])[0]);
             }
+            let before = Vec::from_iter(this.edit.current.values().copied());
             let results = this.carrying(looped, &args);
-            for (element, held) in std::mem::take(&mut this.edit.current) {
-                let own = this.values(&element);
-                this.b.store(own[0], &own[1..], &[held], None);
+            let after = std::mem::take(&mut this.edit.current).into_values();
+            for ((&store, old), new) in plan.stores.iter().zip(before).zip(after) {
+                let is_sure = f[f[looped].regions[0]].insts.contains(&store);
+                this.write_back(store, (!is_sure).then_some(old), new)?;
             }
             results
+        })
+    }
+
+    /// A loop that might not have stored must leave the element to other threads, if it is as `old`.
+    fn write_back(&mut self, store: Inst, old: Option<Value>, new: Value) -> Step {
+        let (element, b) = (self.values(place(self.source.f, store)), &mut self.b);
+        let bits = match b.f.dtype(new) {
+            Dtype::F32 => Dtype::U32,
+            Dtype::F64 => Dtype::U64,
+            integer => integer,
+        };
+        let differs = old.map_or(b.boolean(true), |old| {
+            let [old, new] = [old, new].map(|it| match b.f.dtype(it) == bits {
+                true => it,
+                false => b.pure(Op::Bitcast, &[it], Ty::Real(bits)),
+            });
+            b.compare(Comparison::Ne, old, new)
+        });
+        b.if_else(differs, |b, differs| {
+            if differs {
+                b.store(element[0], &element[1..], &[new], None);
+            }
+            Ok(Values::new())
         })
     }
 

@@ -4,7 +4,7 @@
 //! counters, and from numbers that the loop does not change, by `+`, `-` and `*`.
 
 use crate::ir::{Binary, Copier, Def, Edit, Function, Inst, Op, Ty, Value};
-use crate::types::Comparison;
+use crate::types::{Comparison, Layout};
 
 const DEEPEST_EXPRESSION: usize = 6;
 
@@ -21,6 +21,11 @@ pub enum Test {
 pub fn place(f: &Function, access: Inst) -> &[Value] {
     let args = &f[access].args;
     &args[..=f.array_type(args[0]).rank]
+}
+
+/// Whether two indices may lead to one element, as after `as_strided`.
+pub fn may_repeat(f: &Function, array: Value) -> bool {
+    matches!(f.array_type(array).layout, Layout::Rows | Layout::Strided)
 }
 
 pub fn has_span(f: &Function, index: Value, looped: Inst) -> bool {
@@ -48,7 +53,8 @@ impl Test {
         if a[0] != b[0] {
             return Some(Self::Apart([a[0].min(b[0]), a[0].max(b[0])]));
         }
-        (axes(f, accesses, looped).next()).map(|_| Self::Distinct(accesses))
+        (!may_repeat(f, a[0]) && axes(f, accesses, looped).next().is_some())
+            .then_some(Self::Distinct(accesses))
     }
 }
 

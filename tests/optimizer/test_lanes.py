@@ -99,6 +99,12 @@ def test_an_accumulated_element_is_stored_once():
     assert (inner.count("load"), inner.count("store")) == (2, 0)
 
 
+def test_an_element_that_may_not_be_stored_to_is_left_to_other_threads():
+    code = ir(params(V, V), "for x in a:\n    if x > 0:\n        b[0] = 1")
+    [store] = [number for number, line in enumerate(code.lines) if Code([line]).count("store")]
+    assert Code(code.lines[store - 2 : store]).count("ne", "if") == 2
+
+
 def test_the_middle_of_a_ring_has_plain_indices():
     [middle] = ir(params(V, V), RING).innermost
     assert middle.checks == middle.count("mod", "min") == 0

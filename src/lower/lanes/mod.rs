@@ -41,7 +41,7 @@ use survey::{Survey, is_versioned};
 pub use twins::ChooseTwins;
 
 /// Lanes: enough for two of the widest vectors of `f8`, or for as many scalars as fit in registers.
-const WIDTH: i64 = 16;
+pub const WIDTH: i64 = 16;
 const SCATTERED_WIDTH: i64 = 8;
 
 /// The fewest iterations of an inner loop that scattered lanes are used for.

@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{Aliases, Def, End, Function, Inst, Op, Polynomial, Region, Schedule, Ty, Value};
 use crate::lower::facts::Facts;
-use crate::lower::spans::{Test, has_span, place};
+use crate::lower::loops::leaves;
+use crate::lower::spans::{Test, has_span, may_repeat, place};
 
 const DEEPEST_FORMULA: usize = 6;
 
@@ -42,6 +43,8 @@ struct Surveyor<'a, 'b> {
     facts: Facts<'a>,
     writes: Vec<Inst>,
     path: Path,
+    /// Then lanes run iterations that never come, whose unchecked indices may be anything.
+    may_end_early: bool,
 }
 
 /// Whether an `If` chooses between a fast copy of a loop and the original.
@@ -54,6 +57,7 @@ impl<'a> Survey<'a> {
     pub fn new(f: &'a Function, looped: Inst, aliases: &Aliases) -> Option<Self> {
         let (early, mixed, tests, mut varying) = <(_, _, _, FxHashSet<_>)>::default();
         varying.insert(f[f[looped].regions[0]].params[0]);
+        let may_end_early = leaves(f, looped);
         let mut surveyor = Surveyor {
             found: Self {
                 f,
@@ -66,7 +70,11 @@ impl<'a> Survey<'a> {
             aliases,
             facts: Facts::new(f),
             writes: Vec::new(),
-            path: Path::default(),
+            path: Path {
+                is_guarded: may_end_early,
+                ..Path::default()
+            },
+            may_end_early,
         };
         surveyor.find_writes(f[looped].regions[0], false)?;
         surveyor.region(f[looped].regions[0])?;
@@ -325,7 +333,12 @@ impl Surveyor<'_, '_> {
     fn load(&mut self, load: Inst) -> Option<()> {
         let (f, looped) = (self.found.f, self.found.looped);
         (f.precedes(f[load].args[0], looped) && !self.path.may_have_failed).then_some(())?;
-        let mut tests = Vec::new();
+        let (index, mut tests) = (&f[load].args[1..], Vec::new());
+        let is_regular = index.iter().all(|&it| has_span(f, it, looped));
+        let is_checked = |&it: &Value| {
+            matches!(f.expression(it), Some((Op::Index, _))) || !self.found.varies(it)
+        };
+        (is_regular || !self.may_end_early || index.iter().all(is_checked)).then_some(())?;
         for write in self.writes.clone() {
             if self.aliases.may_overlap(f[write].args[0], f[load].args[0]) {
                 (f[write].op == Op::Store).then_some(())?;
@@ -336,7 +349,7 @@ impl Surveyor<'_, '_> {
             }
         }
         self.found.tests.extend(tests);
-        if f[load].args[1..].iter().all(|&it| has_span(f, it, looped)) {
+        if is_regular {
             let is_new = self.found.tests.insert(Test::InBounds(load));
             let is_needed =
                 self.path.is_guarded || (self.path.is_in_loop && self.found.is_steady(load));
@@ -353,7 +366,7 @@ impl Surveyor<'_, '_> {
         if f[looped].op == Op::For(Schedule::Independent) && load < store {
             return Some(true);
         }
-        (f[load].args[0] == f[store].args[0]).then_some(())?;
+        (f[load].args[0] == f[store].args[0] && !may_repeat(f, f[load].args[0])).then_some(())?;
         let mut is_ahead = false;
         for (&read, &written) in place(f, load).iter().zip(place(f, store)).skip(1) {
             let [read, written] = [read, written].map(|it| self.facts.modular(it));
