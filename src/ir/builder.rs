@@ -216,6 +216,9 @@ impl Builder {
             self.change_field(Some(field.id));
         } else if data.op.writes_first() {
             self.memory += 1;
+            if data.op == Op::Store && fresh {
+                self.remember_stored(inst);
+            }
         } else if matches!(data.op, Op::Suspend | Op::Call(_) | Op::Print) {
             self.memory += 1;
             self.change_field(None);
@@ -224,6 +227,16 @@ impl Builder {
             && !self.available.contains_key(&key)
         {
             self.available.insert(key.clone(), data.results.clone());
+            self.scope().keys.push(key);
+        }
+    }
+
+    /// A load that comes before the next write gives what a store has stored.
+    fn remember_stored(&mut self, store: Inst) {
+        let args = &self.f[store].args;
+        let (place, element) = args.split_at(1 + self.f.array_type(args[0]).rank);
+        if let Some(key) = self.key(&Op::Load, place, Some(self.f[element[0]].ty)) {
+            self.available.insert(key.clone(), element.into());
             self.scope().keys.push(key);
         }
     }

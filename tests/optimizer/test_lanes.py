@@ -42,6 +42,13 @@ for i in range(len(a)):
         b[i] = math.log(a[i]) + math.sqrt(b[i])
 """
 TOTAL = "s = 0.0\nfor x in a:\n    s += math.exp(-x * x) * math.cos(x)\nreturn s"
+COLLATZ = """
+for i in range(len(a)):
+    n, steps = int(a[i]), 0
+    while n > 1:
+        n, steps = n // 2 if n % 2 == 0 else 3 * n + 1, steps + 1
+    a[i] = steps
+"""
 OWN_ROW = """
 for k in range(len(a)):
     for i in range(len(a)):
@@ -68,6 +75,12 @@ def params(*types):
         (UNDER_A_BRANCH, (V, V), "sqrt"),
         (TOTAL, (V,), "fmul"),
         (OWN_ROW, (M,), "fadd"),
+        (COLLATZ, ("i8[::1]",), "select"),
+        (
+            PRODUCT.replace("        for k", "        c[i, j] *= 2\n        for k"),
+            (M, M, M),
+            "fmul",
+        ),
     ],
 )
 def test_the_lanes_are_vectors(body, types, operation):
@@ -158,6 +171,11 @@ test_values = table(
         rtol=1e-14,
     ),
     dense(OWN_ROW, (M,), SQUARE, np.abs(SQUARE)),
+    dense(COLLATZ, ("i8[::1]",), np.arange(-3, 50)),
+    dense(
+        COLLATZ, ("i8[::1]",), np.arange(20) + 2**62 * (np.arange(20) == 9), raises=OverflowError
+    ),
+    dense(UNDER_A_BRANCH, (V, V), (np.arange(999.0) % 211 - 200, np.ones(999)), rtol=1e-14),
     dense(RING, (V, V), *PAIRS, *SHARING),
     dense(DISTANCE, ("i8[::1]", "i8[::1]"), (noise(40, "i8"), noise(40, "i8", 1))),
     emit=["extension", "bytecode"],

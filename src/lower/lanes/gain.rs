@@ -1,7 +1,7 @@
 //! Whether a loop is faster in lanes than LLVM would make it.
 
 use super::survey::Survey;
-use crate::ir::{Binary, Inst, Op, Polynomial, Value};
+use crate::ir::{Binary, Inst, Op, Polynomial, Unary, Value};
 use crate::lower::facts::Facts;
 use crate::lower::loops::is_loop;
 use crate::lower::spans::{Test, has_span, place};
@@ -60,10 +60,32 @@ impl Survey<'_> {
         })
     }
 
+    /// Whether some instructions are the reason that an innermost loop runs in lanes.
+    pub fn is_most_work(&self, insts: &[Inst]) -> bool {
+        let work = |insts: &[Inst]| -> usize {
+            let all = insts
+                .iter()
+                .flat_map(|&it| self.inside(it).into_iter().chain([it]));
+            all.filter(|it| self.early.contains(it))
+                .map(|it| self.work(it))
+                .sum()
+        };
+        let (own, all) = (
+            work(insts),
+            work(&self.f[self.f[self.looped].regions[0]].insts),
+        );
+        own >= HEAVY
+            && all - own < HEAVY
+            && !self
+                .inside(self.looped)
+                .iter()
+                .any(|&it| self.f[it].op.repeats())
+    }
+
     /// What vectors would save of an instruction's cost.
     fn work(&self, inst: Inst) -> usize {
         match &self.f[inst].op {
-            Op::Twinned(..) => HEAVY,
+            Op::Twinned(..) | Op::Binary(Binary::Div) | Op::Unary(Unary::Sqrt) => HEAVY,
             op if op.is_pure() && !self.is_formula(self.f[inst].results[0]) => op.cost(),
             _ => 0,
         }
@@ -116,7 +138,11 @@ impl Survey<'_> {
                 f[inner].op != Op::Loop && self.has_chain(inner) && loads().all(is_regular)
             }
             // A lane that has finished idles, so the others must gain a lot.
-            false => gathers == 0 && self.has_chain(inner) && self.cannot_leave_late(),
+            false => {
+                gathers == 0
+                    && (f[inner].op == Op::Loop || self.has_chain(inner))
+                    && self.cannot_leave_late()
+            }
         }
     }
 
@@ -152,7 +178,12 @@ impl Survey<'_> {
             Op::Libm(_) => false,
             ref op => (op.is_pure() || matches!(op, Op::If | Op::Block)) && !fails(it),
         };
-        let is_opaque = |it: &Inst| fails(it) || matches!(f[*it].op, Op::Twinned(..));
+        // LLVM does not unroll a short loop that has branches.
+        let is_opaque = |it: &Inst| match f[*it].op {
+            Op::Twinned(..) => true,
+            Op::For(_) => self.inside(*it).iter().any(|&it| f[it].op == Op::If),
+            _ => fails(it),
+        };
         let rest_vectorises = f.carried(looped).is_empty() && inside.iter().all(is_plain);
         let is_hindered =
             inside.iter().filter(|it| is_early(it)).any(is_opaque) || self.reads_own_range();

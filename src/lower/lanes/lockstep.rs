@@ -13,6 +13,9 @@ use crate::ir::{
 use crate::lower::spans::Test;
 use crate::types::Comparison;
 
+/// In strips.
+const REST: i64 = 7;
+
 /// Where a value is, for each lane.
 #[derive(Clone, Copy)]
 pub enum Lanes {
@@ -36,7 +39,7 @@ pub struct Strip {
     /// The counter of the first lane, and the first lane that counts.
     pub base: Value,
     pub first: Value,
-    /// The block to leave if a lane fails.
+    /// The block to leave for the original loop, with how many more strips are to go there.
     pub failure: Inst,
     /// Where buffers are made.
     pub prologue: Region,
@@ -149,7 +152,7 @@ impl<'a> Lockstep<'a> {
         );
         if passes != always {
             let has_failed = b.not(results[0]);
-            b.exit_if(has_failed, self.strip.failure, &[])?;
+            self.fail_if(has_failed)?;
         }
         Ok(results[1])
     }
@@ -240,11 +243,19 @@ impl<'a> Lockstep<'a> {
 
     fn region(&mut self, region: Region, owner: Inst) -> Step<()> {
         let (survey, data) = (self.survey, &self.survey.f[region]);
-        for inst in &data.insts {
-            if survey.early.contains(inst) || survey.mixed.contains(inst) {
-                self.b.location.clone_from(&survey.f[*inst].location);
-                self.inst(*inst)?;
+        let is_known = |it: &Inst| survey.early.contains(it) || survey.mixed.contains(it);
+        let insts = Vec::from_iter(data.insts.iter().copied().filter(is_known));
+        let mut was_asked = false;
+        for (position, &inst) in insts.iter().enumerate() {
+            if !was_asked
+                && matches!(self.mask, Lanes::Made(..))
+                && survey.is_most_work(&insts[position..])
+            {
+                was_asked = true;
+                self.rest_if_idle()?;
             }
+            self.b.location.clone_from(&survey.f[inst].location);
+            self.inst(inst)?;
         }
         if survey.is_failure(&data.end) {
             let never = self.b.boolean(false);
@@ -261,6 +272,19 @@ impl<'a> Lockstep<'a> {
             );
         }
         Ok(())
+    }
+
+    /// Where no lane takes a branch, few iterations do, and the original loop is faster for a while.
+    fn rest_if_idle(&mut self) -> Step {
+        let mask = self.read(self.mask);
+        let any = self.close(Some(mask))?;
+        let (is_idle, strips) = (self.b.not(any), self.b.int(REST));
+        self.b.exit_if(is_idle, self.strip.failure, &[strips])
+    }
+
+    fn fail_if(&mut self, condition: Value) -> Step {
+        let zero = self.b.int(0);
+        self.b.exit_if(condition, self.strip.failure, &[zero])
     }
 
     fn arrive(&mut self, target: Inst, values: &[Value]) {
@@ -436,7 +460,7 @@ impl<'a> Lockstep<'a> {
         self.b.location.clone_from(&f[inst].location);
         if !f.initial(inst).iter().all(|&it| survey.is_known(it)) {
             let is_empty = self.b.compare(Comparison::Ge, bounds[0], bounds[1]);
-            self.b.exit_if(is_empty, self.strip.failure, &[])?;
+            self.fail_if(is_empty)?;
         }
         self.block(|this, finished| {
             let body = |this: &mut Self, _, counter: &[Value]| {

@@ -30,7 +30,7 @@ use super::spans::Stretch;
 use super::work::most_trips;
 use crate::ir::{
     Aliases, Binary, Copier, Def, Edit, End, Function, Inst, Op, Region, Schedule, Step,
-    Structured, Value, Values,
+    Structured, Ty, Value, Values,
 };
 use crate::rewrite::{Context, Goal, Rewrite};
 use crate::types::{Comparison, Dtype};
@@ -192,9 +192,12 @@ impl<'a> Copier<'a, Strips<'a>> {
         let last = b.cast(last, Dtype::I64);
         let (count, runs) = (b.offset(last, 1), b.compare(Comparison::Lt, start, stop));
         let count = b.select(runs, count, zero);
-        let all = [&[zero, count], &args[2..]].concat();
-        self.count(Schedule::Ordered, &all, &types, |this, _, state| {
-            let b = &mut this.b;
+        let (all, types) = (
+            [&[zero, count, zero], &args[2..]].concat(),
+            [vec![Ty::INT], types].concat(),
+        );
+        let results = self.count(Schedule::Ordered, &all, &types, |this, _, state| {
+            let (b, rest, carried) = (&mut this.b, state[1], &state[2..]);
             let done = b.binary(Binary::Mul, state[0], size);
             let first = b.binary(Binary::Add, start, done);
             let left = b.binary(Binary::Sub, stop, first);
@@ -214,7 +217,12 @@ impl<'a> Copier<'a, Strips<'a>> {
             };
             let base = b.binary(Binary::Sub, first, skipped);
             this.block(|this, finished| {
-                this.block(|this, failure| {
+                let rest = this.block(|this, failure| {
+                    let (is_resting, less) = (
+                        this.b.compare(Comparison::Gt, rest, zero),
+                        this.b.offset(rest, -1),
+                    );
+                    this.b.exit_if(is_resting, failure, &[less])?;
                     let (prologue, _) = (this.b.open(), this.b.close());
                     let strip = Strip {
                         width,
@@ -223,16 +231,21 @@ impl<'a> Copier<'a, Strips<'a>> {
                         failure,
                         prologue,
                     };
-                    let results = this.strip(survey, gain, strip, is_full, &state[1..])?;
-                    Err(this.b.end(End::Exit(finished, results)))
+                    let results = this.strip(survey, gain, strip, is_full, carried)?;
+                    Err(this.b.end(End::Exit(
+                        finished,
+                        [zero].into_iter().chain(results).collect(),
+                    )))
                 })?;
-                Ok(this.counted(
+                let results = this.counted(
                     looped,
                     Schedule::Fallback,
-                    &[&[first, end], &state[1..]].concat(),
-                ))
+                    &[&[first, end], carried].concat(),
+                );
+                Ok(rest.into_iter().chain(results).collect())
             })
-        })
+        });
+        results[1..].into()
     }
 
     fn strip(
@@ -266,8 +279,8 @@ impl<'a> Copier<'a, Strips<'a>> {
             conditions.push(self.b.compare_with(Comparison::Ge, trips, LONG_CHAIN));
         }
         for holds in conditions {
-            let fails = self.b.not(holds);
-            self.b.exit_if(fails, strip.failure, &[])?;
+            let (fails, zero) = (self.b.not(holds), self.b.int(0));
+            self.b.exit_if(fails, strip.failure, &[zero])?;
         }
         let mut wanted = IndexSet::new();
         survey.find_wanted(f[looped].regions[0], &mut wanted);

@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 
 use super::candidates;
 use crate::ir::{Copier, Edit, Function, Inst, Op, Site, Step, Unit};
-use crate::lower::loops::is_innermost;
 use crate::rewrite::{Context, Rewrite};
 
 pub struct ChooseTwins;
@@ -18,9 +17,7 @@ impl Rewrite for ChooseTwins {
     fn find(f: &Function, context: &Context) -> Option<Self::Match> {
         let is_twinned = |it: &Inst| matches!(f[*it].op, Op::Twinned(..));
         f.all_insts().iter().any(is_twinned).then_some(())?;
-        let loops = candidates(f, context, |it| {
-            is_innermost(f, it) && f.inside(it).iter().any(is_twinned)
-        });
+        let loops = candidates(f, context, |it| f.inside(it).iter().any(is_twinned));
         let early = loops.into_iter().flat_map(|(survey, _)| survey.early);
         Some(early.filter(is_twinned).collect())
     }
