@@ -3,14 +3,14 @@
 //! Where that test passes, a copy of the nest without them runs. Where it does not, the original
 //! runs, so that whatever comes before a failing check still happens.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Claim;
-use super::loops::{inner_loops, is_innermost, is_loop};
+use super::loops::{inner_loops, is_loop};
 use super::prover::{LONGEST_STRIDE, Prover};
 use crate::ir::{
-    Binary, Copier, Edit, End, Function, Guard, Inst, Interval, Op, Polynomial, Region, Schedule,
-    Step, Structured, Ty, Values,
+    Binary, Copier, Def, Edit, End, Function, Guard, Inst, Interval, Op, Polynomial, Region,
+    Schedule, Step, Structured, Ty, Values,
 };
 use crate::rewrite::{Context, Goal, Rewrite};
 
@@ -59,6 +59,7 @@ impl Rewrite for RemoveChecks {
             goal: context.goal,
             loops: Vec::new(),
             candidates: Vec::new(),
+            finished: Vec::new(),
             findings: Findings::default(),
         };
         search.region(f.body);
@@ -76,9 +77,24 @@ struct Search<'a> {
     prover: Prover<'a>,
     goal: Goal,
     loops: Vec<Inst>,
-    /// Inside an innermost loop, the loops that could be copied, innermost first.
+    /// The loops around that could be copied, innermost first, and those inside them that have ended.
     candidates: Vec<Version>,
+    finished: Vec<Version>,
     findings: Findings,
+}
+
+/// The innermost loop of a nest that could be copied: each of its loops holds only the next.
+fn innermost_of(f: &Function, looped: Inst, levels: usize) -> Option<Inst> {
+    let is_counted = matches!(
+        f[looped].op,
+        Op::For(Schedule::Ordered | Schedule::Independent)
+    );
+    (is_counted && levels > 0 && f.inside(looped).len() <= LARGEST_NEST).then_some(())?;
+    match inner_loops(f, looped)[..] {
+        [] => Some(looped),
+        [inner] => innermost_of(f, inner, levels - 1),
+        _ => None,
+    }
 }
 
 impl Search<'_> {
@@ -119,46 +135,57 @@ impl Search<'_> {
         let (f, data) = (self.f, &self.f[inst]);
         let counts = is_loop(f, inst);
         self.loops.extend(counts.then_some(inst));
-        let is_hot = self.goal == Goal::Speed
-            && is_innermost(f, inst)
-            && data.op != Op::For(Schedule::Fallback);
-        if is_hot {
-            let is_simple = |&level: &Inst| {
-                f[level].op != Op::Loop
-                    && !f[level].op.is_parallel()
-                    && inner_loops(f, level).len() <= 1
-                    && f.inside(level).len() <= LARGEST_NEST
-            };
-            let levels = self
-                .loops
-                .iter()
-                .rev()
-                .copied()
-                .take(MOST_LEVELS)
-                .take_while(is_simple);
-            let version = |level| Version {
-                level,
-                guard: Guard::TRUE,
-                verdicts: FxHashMap::default(),
-            };
-            self.candidates = levels.map(version).collect();
+        let innermost =
+            innermost_of(f, inst, MOST_LEVELS).filter(|_| counts && self.goal == Goal::Speed);
+        if innermost.is_some() {
+            let (guard, verdicts) = (Guard::TRUE, FxHashMap::default());
+            self.candidates.insert(
+                0,
+                Version {
+                    level: inst,
+                    guard,
+                    verdicts,
+                },
+            );
         }
         self.scoped(data.regions[0], |search| {
             if data.op != Op::Loop {
                 search.prover.facts.order(data.args[1], data.args[0], 1);
             }
         });
-        if is_hot {
-            let best = self
-                .candidates
-                .drain(..)
-                .max_by_key(|version| version.verdicts.len());
-            let best = best.filter(|version| !version.verdicts.is_empty());
-            self.findings
-                .versions
-                .extend(best.map(|version| (version.level, version)));
+        if let Some(innermost) = innermost {
+            self.finished.push(self.candidates.remove(0));
+            if self.candidates.is_empty() {
+                self.choose_version(innermost);
+            }
         }
         self.loops.pop_if(|_| counts);
+    }
+
+    /// What counts are the checks in the innermost loop, and those whose results it uses.
+    fn choose_version(&mut self, innermost: Inst) {
+        let (f, body) = (self.f, self.f.inside(innermost));
+        let makers = body
+            .iter()
+            .flat_map(|&it| &f[it].args)
+            .filter_map(|&it| match f[it].def {
+                Def::Result(maker) => Some(maker),
+                _ => None,
+            });
+        let hot = FxHashSet::from_iter(makers.chain(body.iter().copied()));
+        let gain = |version: &Version| {
+            version
+                .verdicts
+                .keys()
+                .filter(|it| hot.contains(it))
+                .count()
+        };
+        let best = self
+            .finished
+            .drain(..)
+            .max_by_key(gain)
+            .filter(|it| gain(it) > 0);
+        (self.findings.versions).extend(best.map(|version| (version.level, version)));
     }
 
     fn consider(&mut self, inst: Inst) {
