@@ -104,6 +104,23 @@ impl Builder {
         self.emit(Op::Alloc { zeroed }, shape, &[ty], Some(site))[0]
     }
 
+    /// A view of a new array with the axes reversed.
+    pub fn alloc_in_fortran_order(
+        &mut self,
+        dtype: Dtype,
+        shape: &[Value],
+        zeroed: bool,
+        site: &Site,
+    ) -> Value {
+        let reversed: Values = shape.iter().rev().copied().collect();
+        let array = self.alloc(dtype, &reversed, zeroed, site);
+        let axes = (0..shape.len())
+            .rev()
+            .map(|axis| self.plain_axis(Walk::Along(axis)));
+        let axes: Vec<Axis> = axes.collect();
+        self.view(array, shape, &axes)
+    }
+
     /// The strides of an array in C order.
     pub fn dense_strides(&mut self, dtype: Dtype, shape: &[Value]) -> Values {
         let mut strides = Values::from(shape);

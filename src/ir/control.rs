@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Binary, Builder, End, Function, Inst, Interval, Op, Region, Schedule, Ty, Value, Values,
+    Binary, Builder, End, Function, Inst, Interval, Op, Region, Schedule, Site, Ty, Value, Values,
 };
 
 /// Control does not get here: the open region has its end.
@@ -80,6 +80,23 @@ pub trait Structured: Sized {
         }
         let region = self.b().close();
         (self.b()).place(inst, Op::For(schedule), args, &[region], types)
+    }
+
+    /// An `Assign` of the elements that `element` gives for each index.
+    fn assign(
+        &mut self,
+        target: Value,
+        site: &Site,
+        element: impl FnOnce(&mut Self, &[Value]) -> Step,
+    ) {
+        let (shape, inst) = (self.b().shape(target), self.b().reserve());
+        let index = self.b().open_elementwise(inst, &shape);
+        if let Ok(element) = element(self, &index) {
+            self.b().set_end(End::Yield(element));
+        }
+        let region = self.b().close();
+        self.b().f[inst].site = Some(site.clone());
+        self.b().place(inst, Op::Assign, &[target], &[region], &[]);
     }
 
     /// Independent loops over some axes of a shape, outermost first. `index` has the other axes.

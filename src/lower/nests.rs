@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::coalesce::Access;
 use crate::ir::{
-    Aliases, Builder, Copier, Edit, Function, Inst, Op, Site, Step, Structured, Value, Values, Walk,
+    Aliases, Builder, Copier, Edit, Function, Inst, Op, Site, Step, Structured, Value, Values,
 };
 use crate::rewrite::{Context, Goal, Rewrite};
 use crate::types::Layout;
@@ -47,7 +47,7 @@ impl Edit<'_> for Nests {
     fn inst(copier: &mut Copier<'_, Self>, inst: Inst) -> Step {
         match copier.source.f[inst].op {
             Op::Map => Ok([copier.map(inst)][..].into()),
-            Op::Assign => copier.assign(inst),
+            Op::Assign => copier.assignment(inst),
             Op::Reduce => copier.pairwise_sum(inst),
             Op::Load if copier.edit.redirected.contains_key(&inst) => {
                 Ok(copier.redirected_load(inst))
@@ -75,7 +75,7 @@ impl Copier<'_, Nests> {
     }
 
     /// One loop serves both cases: it writes to the target, or to a buffer that is copied there.
-    fn assign(&mut self, inst: Inst) -> Step {
+    fn assignment(&mut self, inst: Inst) -> Step {
         let (target, site) = (self.args(inst)[0], self.own_site(inst));
         let (shape, conflict) = (self.b.shape(target), self.conflict(inst, target));
         let destination = self.if_else(conflict, |this, buffered| {
@@ -139,15 +139,9 @@ impl Builder {
     /// In Fortran order if the model is, so that what is known of their strides agrees.
     fn alloc_like(&mut self, model: Value, site: &Site) -> Value {
         let (shape, ty) = (self.shape(model), self.f.array_type(model));
-        if ty.layout != Layout::Fortran {
-            return self.alloc(ty.dtype, &shape, false, site);
+        match ty.layout {
+            Layout::Fortran => self.alloc_in_fortran_order(ty.dtype, &shape, false, site),
+            _ => self.alloc(ty.dtype, &shape, false, site),
         }
-        let reversed: Values = shape.iter().rev().copied().collect();
-        let array = self.alloc(ty.dtype, &reversed, false, site);
-        let axes: Vec<_> = (0..ty.rank)
-            .rev()
-            .map(|axis| self.plain_axis(Walk::Along(axis)))
-            .collect();
-        self.view(array, &shape, &axes)
     }
 }

@@ -1,6 +1,7 @@
 //! The registry of rewrites, and those that work on HIR and on whole arrays.
 
 mod across;
+mod columns;
 mod dead_code;
 mod fusion;
 mod hoist;
@@ -34,6 +35,7 @@ pub const ARRAYS: Stage = Stage {
         Pass::of::<reads::HoistReads>(),
         Pass::of::<overlap::SettleOverlaps>(),
         Pass::of::<fusion::Fuse>(),
+        Pass::of::<columns::KeepColumns>(),
         Pass::of::<across::SumAcross>(),
         Pass::of::<strips::ShareStrips>(),
         Pass::of::<in_place::WriteInPlace>(),

@@ -16,6 +16,14 @@ IN_PLACE = "a[1:-1, 1:] += a[2:, :-1] * a[:-2, 1:] + b[1:-1, 1:]"
 IN_TURN = "a[1:] -= b[1:] - b[:-1]\nb[:-1, 1:] -= a[1:, 1:] - a[:-1, :-1]"
 ROLLED = "return a * np.roll(np.roll(b, 3, 1), (1, -45), (0, 1)) - np.roll(a, -1, 1)"
 NARROW = "t = (a * 99).astype(np.uint8)\nt[0] = 1\nreturn t[1:, 1:] + t[:-1, :-1] * t[1:, :-1] + t[:-1, 1:]"
+COLUMNS = """
+    q, r = a.copy(), np.zeros(a.shape)
+    for k in range(q.shape[1]):
+        for j in range(k, b):
+            r[:, j] += q[::-1, k]
+            q[1:, j] -= np.sum(q[:, k] * r[:, j]) / 99 * q[:-1, k]
+    return {}
+"""
 DISTANCES = "return np.sqrt(((a[:, None, :] - b[None, :, :]) ** 2).sum(axis=2))"
 NEAREST = "return ((a[:, None, :] - b[None, :, :]) ** 2).sum(axis=2).argmin(axis=1)"
 
@@ -67,6 +75,12 @@ def test_short_sums_are_made_side_by_side_without_their_terms_being_stored(body)
 def test_two_columns_or_rows_of_a_matrix_need_no_buffer(body):
     code = ir({"a": "f8[:, ::1]", "i": "i8", "j": "i8"}, body)
     assert (code.allocations, code.count("conflicts")) == (0, 0), code
+
+
+@pytest.mark.parametrize(("results", "turned"), [("q, r", 2), ("q, q", 1), ("q[1:], r.ravel()", 0)])
+def test_a_matrix_is_kept_by_columns_where_nothing_can_tell(results, turned):
+    code = ir({"a": "f8[:, ::1]", "b": "i8"}, COLUMNS.format(results))
+    assert len(re.findall(r"f8\[::1, :\] = view", repr(code))) == turned, code
 
 
 def test_a_transposed_operand_is_read_in_tiles():
@@ -135,6 +149,11 @@ test_values = table(
         "(a[:, None] * b).sum(2) / np.abs(a[:, None] - b).sum(2)",
         *((a.astype("f4"), b.astype("f4")) for a, b in POINTS),
         signature="(f4[:, ::1], f4[:, ::1])",
+    ),
+    Row(
+        COLUMNS.format("q, r"),
+        *((matrix(*shape), 3) for shape in [(140, 3), (5, 5), (1, 4), (0, 3), (4, 0), (9, 2)]),
+        signature="(f8[:, ::1], i8)",
     ),
     Row(
         "a + b.T",

@@ -21,8 +21,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Goal, Rewrite};
 use crate::ir::{
-    Axis, Binary, Builder, Copier, Def, Edit, End, Function, Inst, Op, Schedule, Site, Step,
-    Structured, Ty, Unary, Value, Values, Walk,
+    Axis, Binary, Builder, Copier, Def, Edit, Function, Inst, Op, Schedule, Step, Structured, Ty,
+    Unary, Value, Values, Walk,
 };
 use crate::types::Comparison;
 use groups::{Group, Role, Search, Stage};
@@ -288,22 +288,6 @@ impl Copier<'_, Strips> {
                 None => this.region(region, &index),
             }
         });
-    }
-
-    fn assign(
-        &mut self,
-        target: Value,
-        site: &Site,
-        element: impl FnOnce(&mut Self, &[Value]) -> Step,
-    ) {
-        let (shape, inst) = (self.b.shape(target), self.b.reserve());
-        let index = self.b.open_elementwise(inst, &shape);
-        if let Ok(element) = element(self, &index) {
-            self.b.set_end(End::Yield(element));
-        }
-        let region = self.b.close();
-        self.b.f[inst].site = Some(site.clone());
-        self.b.place(inst, Op::Assign, &[target], &[region], &[]);
     }
 }
 
