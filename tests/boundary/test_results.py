@@ -24,6 +24,10 @@ def tail(x):
 def fresh(n):
     return np.arange(n) * 1.0
 
+def rows(n):
+    grid = [[i] * 5000 for i in range(n)]
+    return sum(row[-1] for row in grid)
+
 def zeros(n):
     return np.zeros(n)
 
@@ -51,7 +55,7 @@ def stretched(x):
 @pytest.fixture(scope="module")
 def built():
     exports = dict.fromkeys(["same", "tail", "several", "stretched"], "(f8[:])")
-    exports |= dict.fromkeys(["fresh", "zeros", "fresh_tail"], "(i8)")
+    exports |= dict.fromkeys(["fresh", "rows", "zeros", "fresh_tail"], "(i8)")
     exports |= {"table": "()", "empty": "(i8, i8)", "diagonal": "(f8[:, :])"}
     exports["same_grid"] = {"function": "same", "signature": "(i4[:, :])"}
     exports["same_point"] = {"function": "same", "signature": "(Array(f8, 0, 'C'))"}
@@ -175,6 +179,13 @@ def test_large_arrays_do_not_fault_their_pages_in_again(native):
     assert resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before < 100
 
 
+def test_long_lists_do_not_fault_their_pages_in_again(native):
+    native.rows(400)
+    before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
+    assert native.rows(400) == sum(range(400))
+    assert resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before < 100
+
+
 def test_spare_memory_is_bounded(native):
     def resident():
         with open("/proc/self/statm") as status:
@@ -183,6 +194,7 @@ def test_spare_memory_is_bounded(native):
     before = resident()
     arrays = [native.fresh(5_000_000) for _ in range(10)]
     del arrays
+    native.rows(2500)
     assert resident() - before < 140 << 20
 
 

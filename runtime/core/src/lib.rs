@@ -22,6 +22,7 @@ pub mod object;
 mod parallel;
 mod pool;
 mod ratio;
+mod shelves;
 mod sort;
 mod spare;
 mod stack;
@@ -29,6 +30,7 @@ pub mod tables;
 pub mod text;
 pub mod thread;
 mod unicode;
+mod unshared;
 
 /// No input leads here. Tests and clippy unwind, and use the handler of `std`.
 #[cfg(panic = "abort")]

@@ -9,6 +9,7 @@ use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use core::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr};
 
 use crate::memory::{Owner, pycc_keep, pycc_release};
+use crate::shelves;
 
 #[repr(C)]
 pub struct Header {
@@ -57,7 +58,7 @@ pub unsafe extern "C" fn pycc_new_object(layout: *const Layout, length: usize) -
     // SAFETY: the caller vouches for the layout, and the block has room for the header and rows.
     unsafe {
         let bytes = (*layout).size.saturating_mul(length);
-        let object: Object = libc::malloc(bytes.saturating_add(size_of::<Header>())).cast();
+        let object: Object = shelves::obtain(bytes.saturating_add(size_of::<Header>())).cast();
         if !object.is_null() {
             object.write(Header {
                 references: 1,
@@ -121,7 +122,8 @@ pub unsafe extern "C" fn pycc_release_object(object: Object) {
         while let Some(object) = dead.pop() {
             visit(object, |held| release(&mut dead, held), pycc_release);
             tally(object, -1);
-            libc::free(object.cast());
+            let bytes = (*(*object).layout).size * (*object).length;
+            shelves::release(object.cast(), bytes + size_of::<Header>());
         }
     }
 }
@@ -155,6 +157,7 @@ pub unsafe extern "C" fn pycc_freeze(object: Object) {
 /// # Safety
 /// No compiled code runs afterwards.
 pub unsafe fn unload() {
+    shelves::clear();
     let mut frozen = Chain(FROZEN.swap(ptr::null_mut(), Relaxed));
     while let Some(object) = frozen.pop() {
         // SAFETY: each is listed once, and the caller says that none is needed any more.
