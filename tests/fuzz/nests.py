@@ -98,6 +98,21 @@ class NestWriter:
 
         return lines + self.loop(body)
 
+    def search(self):
+        """An inner loop that keeps the least of some totals along rows."""
+        lines, least = self.variable(), self.reals[-1]
+
+        def term():
+            outer, middle, inner = self.counters
+            along = self.random.choice([inner, inner, self.index()])
+            return [f"total += m[{outer}, {along}] * (w[{middle}, {inner}] + {self.real(0)})"]
+
+        def body():
+            keep = [f"if total < {least}:", f"    {least} = total"]
+            return ["total = a[0]", *self.loop(term), *keep]
+
+        return lines + self.loop(body)
+
     def settling(self):
         lines = [*self.variable(), "count = 0"]
         t, head = self.reals[-1], f"while count < 9 + k and abs({self.reals[-1]}) < 40:"
@@ -124,7 +139,7 @@ class NestWriter:
         for _ in range(length - 1):
             lines += self.pick(
                 *(2, self.variable, 4 * room, self.chain, 0.7, self.settling),
-                *(1, self.branch, 1, self.outcome),
+                *(1, self.branch, 1, self.outcome, len(self.counters) == 1, self.search),
                 *(0.7, lambda: [f"if {self.condition()}:", f"    {self.random.choice(jumps)}"]),
             )
         return lines + self.pick(4, self.outcome, room, lambda: self.loop(self.body))

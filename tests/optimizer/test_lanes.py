@@ -20,6 +20,16 @@ for i in range(len(a)):
         s += a[i, k] * b[k]
     c[i] = s
 """
+NEAREST = """
+for i in range(len(a)):
+    least = math.inf
+    for j in range(len(b)):
+        s = 0.0
+        for k in range(1, b.shape[1]):
+            s += abs(a[i, k] - b[j, k - 1])
+        least = min(least, s)
+    c[i] = least
+"""
 ESCAPE = """
 for i in range(len(a)):
     z, n = 0.0, 0
@@ -70,6 +80,7 @@ def params(*types):
     ("body", "types", "operation"),
     [
         (PRODUCT, (M, M, M), "fmul"),
+        (NEAREST, (M, M, V), "fsub"),
         (ESCAPE, (V, V), "fmul"),
         (SEARCH, (V, V), "fdiv"),
         (UNDER_A_BRANCH, (V, V), "sqrt"),
@@ -152,6 +163,14 @@ test_values = table(
         (M, V, V),
         *[(noise((n, 30)), noise(30), np.zeros(n)) for n in LENGTHS],
         (SQUARE, LINE[:37], LINE),
+    ),
+    dense(
+        NEAREST,
+        (M, M, V),
+        *[(noise((n, 4)), noise((3, 4), seed=1), np.zeros(n)) for n in LENGTHS],
+        *[(noise((20, k)), noise((3, k), seed=1), np.zeros(20)) for k in (0, 1, 129, 130)],
+        *[(noise((20, 3)), noise((m, 4), seed=1), np.zeros(20)) for m in (0, 3)],
+        (SQUARE, SQUARE[:3], SQUARE[5]),
     ),
     dense(ESCAPE, (V, V), *PAIRS, *SHARING),
     dense(SEARCH, (V, V), *PAIRS, *SHARING),

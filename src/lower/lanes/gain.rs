@@ -10,6 +10,9 @@ use crate::types::{Kind, Layout};
 /// Early work of this cost is worth vectors even though the rest of the loop is not.
 const HEAVY: usize = 24;
 
+/// Each takes up to 16 KiB of the stack.
+const MOST_PANELS: usize = 4;
+
 pub struct Gain {
     /// Whether it is inner loops that run in lanes.
     pub is_nest: bool,
@@ -34,12 +37,15 @@ impl Survey<'_> {
             false => Vec::from_iter(inside.iter().copied().filter(|it| self.early.contains(it))),
         };
         let is_gather = |&&it: &&Inst| {
-            f[it].op == Op::Load && !(is_nest && self.is_steady(it)) && !self.is_dense(it)
+            let is_moved = || self.is_steady(it) || self.panel_loop(it).is_some();
+            f[it].op == Op::Load && !(is_nest && is_moved()) && !self.is_dense(it)
         };
         let gathers = hot.iter().filter(is_gather).count();
         let cost: usize = hot.iter().map(|&it| self.work(it)).sum();
         let divides = |&it: &Inst| matches!(f[it].op, Op::Binary(Binary::Mod | Binary::FloorDiv));
+        let panels = inside.iter().filter_map(|&it| self.panel_loop(it));
         let is_gain = !hot.iter().any(divides)
+            && panels.count() <= MOST_PANELS
             && match is_nest {
                 true => !loops.is_empty() && loops.iter().all(|&it| self.suits_lanes(it, gathers)),
                 false => self.is_held_back(&inside, cost >= HEAVY + 4 * gathers, gathers),
@@ -92,7 +98,7 @@ impl Survey<'_> {
     }
 
     /// Whether the lanes of an access are all at one element, or at neighbours.
-    fn is_dense(&self, access: Inst) -> bool {
+    pub fn is_dense(&self, access: Inst) -> bool {
         let (f, counter) = (self.f, Polynomial::variable(self.counter()));
         let (array, index) = (f.array_type(f[access].args[0]), &place(f, access)[1..]);
         let fastest = match array.layout {

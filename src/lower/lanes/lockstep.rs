@@ -6,12 +6,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::panels::Panel;
 use super::survey::{Survey, is_versioned};
 use crate::ir::{
     Binary, Builder, End, Inst, Op, Region, Schedule, Step, Structured, Ty, Value, Values,
 };
 use crate::lower::spans::Test;
-use crate::types::Comparison;
+use crate::types::{Comparison, Dtype};
 
 /// In strips.
 const REST: i64 = 7;
@@ -46,10 +47,11 @@ pub struct Strip {
 }
 
 pub struct Lockstep<'a> {
-    b: &'a mut Builder,
-    survey: &'a Survey<'a>,
+    pub b: &'a mut Builder,
+    pub survey: &'a Survey<'a>,
     strip: Strip,
-    values: FxHashMap<Value, Lanes>,
+    pub values: FxHashMap<Value, Lanes>,
+    pub panels: FxHashMap<Inst, Panel>,
     /// The region and the lane of each.
     segments: Vec<(Region, Value)>,
     buffers: FxHashMap<(usize, Value), Value>,
@@ -76,12 +78,13 @@ impl<'a> Lockstep<'a> {
     ) -> Step<FxHashMap<Value, Lanes>> {
         let (f, mask) = (survey.f, Lanes::Same(b.boolean(true)));
         let values = outer.map(|(old, new)| (old, Lanes::Same(new))).collect();
-        let (segments, buffers, open, arrivals) = Default::default();
+        let (panels, segments, buffers, open, arrivals) = Default::default();
         let mut this = Self {
             b,
             survey,
             strip,
             values,
+            panels,
             segments,
             buffers,
             open,
@@ -103,7 +106,7 @@ impl<'a> Lockstep<'a> {
             .collect())
     }
 
-    fn lane(&mut self) -> Value {
+    pub fn lane(&mut self) -> Value {
         if self.open.is_none() {
             let (inst, zero, width) = (
                 self.b.reserve(),
@@ -123,7 +126,7 @@ impl<'a> Lockstep<'a> {
     }
 
     /// Ends a segment, and gives whether any lane `goes_on`.
-    fn close(&mut self, goes_on: Option<Value>) -> Step<Value> {
+    pub fn close(&mut self, goes_on: Option<Value>) -> Step<Value> {
         let [never, always] = [false, true].map(|it| self.b.boolean(it));
         let Some(Open {
             inst,
@@ -165,14 +168,18 @@ impl<'a> Lockstep<'a> {
     }
 
     fn buffer(&mut self, like: Value) -> Value {
-        let (ty, width) = (
-            Ty::contiguous(self.b.f.dtype(like), 1),
-            self.b.int(self.strip.width),
-        );
+        self.stack(self.b.f.dtype(like), &[])
+    }
+
+    /// An array with one more axis, for the lanes.
+    pub fn stack(&mut self, dtype: Dtype, shape: &[i64]) -> Value {
+        let shape = shape.iter().chain([&self.strip.width]);
+        let shape = Values::from_iter(shape.map(|&it| self.b.int(it)));
+        let ty = Ty::contiguous(dtype, shape.len());
         self.b.reopen(self.strip.prologue);
         let buffer = self
             .b
-            .emit(Op::Stack { zeroed: false }, &[width], &[ty], None)[0];
+            .emit(Op::Stack { zeroed: false }, &shape, &[ty], None)[0];
         self.b.close();
         buffer
     }
@@ -226,7 +233,7 @@ impl<'a> Lockstep<'a> {
         }
     }
 
-    fn all(&mut self, values: &[Value]) -> Values {
+    pub fn all(&mut self, values: &[Value]) -> Values {
         values.iter().map(|&it| self.get(it)).collect()
     }
 
@@ -282,7 +289,7 @@ impl<'a> Lockstep<'a> {
         self.b.exit_if(is_idle, self.strip.failure, &[strips])
     }
 
-    fn fail_if(&mut self, condition: Value) -> Step {
+    pub fn fail_if(&mut self, condition: Value) -> Step {
         let zero = self.b.int(0);
         self.b.exit_if(condition, self.strip.failure, &[zero])
     }
@@ -351,6 +358,7 @@ impl<'a> Lockstep<'a> {
                 self.require(holds);
                 [result][..].into()
             }
+            Op::Load if let Some(&panel) = self.panels.get(&inst) => self.load_from(panel),
             Op::Load if !survey.tests.contains(&Test::InBounds(inst)) => {
                 self.masked_load(&args, &types)?
             }
@@ -440,6 +448,7 @@ impl<'a> Lockstep<'a> {
     fn repetition(&mut self, inst: Inst) -> Step<()> {
         let (survey, f) = (self.survey, self.survey.f);
         let (carried, targets) = (f.carried(inst), Vec::from_iter(survey.targets(inst)));
+        self.fill_panels(inst)?;
         for load in survey
             .inside(inst)
             .into_iter()

@@ -17,6 +17,7 @@
 mod flags;
 mod gain;
 mod lockstep;
+mod panels;
 mod survey;
 mod twins;
 

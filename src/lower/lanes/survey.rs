@@ -145,15 +145,9 @@ impl<'a> Survey<'a> {
 
     /// Whether a load in an inner loop reads the same element throughout.
     pub fn is_steady(&self, load: Inst) -> bool {
-        fn ignores_inner(survey: &Survey, value: Value) -> bool {
-            survey.f.precedes(value, survey.looped)
-                || value == survey.counter()
-                || (survey.f.expression(value))
-                    .is_some_and(|it| it.1.iter().all(|&it| ignores_inner(survey, it)))
-        }
         self.tests.contains(&Test::InBounds(load))
             && self.varies(self.f[load].results[0])
-            && self.f[load].args.iter().all(|&it| ignores_inner(self, it))
+            && self.inner_counters(&self.f[load].args).is_empty()
     }
 
     /// The operands of an instruction, without what a loop starts from but never reads.
@@ -351,8 +345,8 @@ impl Surveyor<'_, '_> {
         self.found.tests.extend(tests);
         if is_regular {
             let is_new = self.found.tests.insert(Test::InBounds(load));
-            let is_needed =
-                self.path.is_guarded || (self.path.is_in_loop && self.found.is_steady(load));
+            let is_moved = self.found.is_steady(load) || self.found.panel_loop(load).is_some();
+            let is_needed = self.path.is_guarded || (self.path.is_in_loop && is_moved);
             if is_new && !is_needed {
                 self.found.tests.pop();
             }
