@@ -24,6 +24,7 @@ pub struct Output {
 /// those that were not there already; the others keep their dates.
 pub fn write(outputs: &[Output], diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
     for output in outputs {
+        diagnostics.keep(check_marked(output));
         diagnostics.keep(check_replaceable(
             &output.path,
             "move it, rename the module, or pass `--out-dir`",
@@ -58,6 +59,15 @@ pub fn is_ours(path: &Path) -> io::Result<bool> {
     Ok(fs::symlink_metadata(path)?.is_file() && has_marker(&fs::read(path)?))
 }
 
+/// Anything else would take the place of a good output, and then be in the way of the next.
+fn check_marked(Output { path, contents }: &Output) -> Result<(), Diagnostic> {
+    has_marker(contents).then_some(()).ok_or_else(|| {
+        let message = format!("the C toolchain made a damaged {}", path.display());
+        Diagnostic::error(message)
+            .help("check the programs and flags in CC, LDFLAGS, AR and OBJCOPY")
+    })
+}
+
 fn check_replaceable(path: &Path, help: &str) -> Result<(), Diagnostic> {
     match is_ours(path) {
         Ok(true) => return Ok(()),
@@ -74,9 +84,9 @@ fn check_replaceable(path: &Path, help: &str) -> Result<(), Diagnostic> {
 /// A binary has the marker anywhere, and a text has it in its first line.
 fn has_marker(contents: &[u8]) -> bool {
     let is_binary = contents.contains(&0);
-    let mut parts = contents.split(|&byte| byte == b'\n' && !is_binary);
-    let part = parts.next().unwrap_or_default();
-    (part.windows(MARKER.len())).any(|window| window == MARKER.as_bytes())
+    let line_end = memchr::memchr(b'\n', contents).filter(|_| !is_binary);
+    let part = &contents[..line_end.unwrap_or(contents.len())];
+    memchr::memmem::find(part, MARKER.as_bytes()).is_some()
 }
 
 fn is_executable(path: &Path) -> bool {
@@ -86,14 +96,27 @@ fn is_executable(path: &Path) -> bool {
 fn stage(Output { path, contents }: &Output) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
+    let name = path.file_name().unwrap_or_default().display();
+    let prefix = format!(".{name}.pycc-");
+    remove_leftovers(folder, &prefix);
     // What a linker or an editor would ask for; the umask takes from it.
     let mode = if is_executable(path) { 0o777 } else { 0o666 };
     let mut file = tempfile::Builder::new()
-        .prefix(".pycc-")
+        .prefix(&prefix)
         .permissions(Permissions::from_mode(mode))
         .tempfile_in(folder)?;
-    file.write_all(contents)?;
+    // Through the file itself, an error does not name the temporary path.
+    file.as_file_mut().write_all(contents)?;
     Ok(file)
+}
+
+/// A build that is killed leaves its temporary files.
+fn remove_leftovers(folder: &Path, prefix: &str) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(prefix) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
 }
 
 pub fn unwritable(path: &Path, error: io::Error) -> Diagnostic {

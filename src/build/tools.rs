@@ -92,7 +92,13 @@ impl Tool {
         let name = format!("{} `{}`", role.title, command.get_program().display());
         let done = command.output();
         let done = done.map_err(|error| role.fault(format!("cannot run {name}"), error))?;
-        let failure = |cause: String| role.fault(format!("{name} failed"), cause.trim());
+        let failure = |cause: String| {
+            let error = Diagnostic::error(format!("{name} failed")).note(cause.trim());
+            error.help(format!(
+                "see that TMPDIR has room and the toolchain is whole (`apt install {}`), or name another in {}",
+                role.packages, role.variable
+            ))
+        };
         if !done.status.success() {
             let said = String::from_utf8_lossy(&done.stderr);
             return Err(failure(format!("{}\n{said}", done.status)));

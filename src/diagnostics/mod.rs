@@ -3,9 +3,12 @@
 pub mod json;
 mod sources;
 pub mod terminal;
+pub mod text;
 
 use indexmap::IndexSet;
 pub use sources::{FileId, Loaded, Sources, Span};
+
+const LONGEST_CHAIN: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -60,6 +63,15 @@ impl Diagnostic {
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
+    }
+
+    /// Adds a link to the chain of calls that leads to the fault. A long chain keeps its start.
+    pub fn link(self, link: impl Into<String>) -> Self {
+        match self.notes.len() {
+            ..LONGEST_CHAIN => self.note(link),
+            LONGEST_CHAIN => self.note("and so on"),
+            _ => self,
+        }
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {

@@ -1,14 +1,15 @@
 //! The text of every file that a build has read, and positions in it.
 
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
+use super::text;
 use crate::cache::{Found, Inputs, Observation};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -100,14 +101,14 @@ impl Sources {
         if let Some(&(file, _)) = self.loaded.get(path) {
             return Ok(file);
         }
-        let text = fs::read_to_string(path).inspect_err(|_| {
+        let bytes = text::read(path).inspect_err(|_| {
             self.inputs.observe(path);
         })?;
         self.inputs.extend([Observation {
             path: path.to_owned(),
-            found: Found::file(text.as_bytes()),
+            found: Found::file(&bytes),
         }]);
-        let name = self.shown(path);
+        let (name, text) = (self.shown(path), text::decode(&bytes)?);
         let known = (self.files.iter()).find(|(_, file)| file.name == name && file.text == text);
         Ok(match known {
             Some((id, _)) => id,

@@ -9,6 +9,7 @@ mod expression;
 mod handlers;
 mod liveness;
 mod mentions;
+mod nesting;
 mod operands;
 mod parse;
 mod patterns;

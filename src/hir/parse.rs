@@ -4,21 +4,36 @@ use std::rc::Rc;
 use std::slice;
 
 use ruff_python_ast as ast;
+use ruff_python_parser::Parsed;
 use rustc_hash::FxHashMap;
 
 use super::scope::{Converter, ScopeKind};
 use super::statement::{docstring, from_path};
-use super::{Function, GlobalUse, Module, ModulePath, TopLevel, Usage};
+use super::{Function, GlobalUse, Module, ModulePath, TopLevel, Usage, nesting};
 use crate::diagnostics::{Diagnostic, FileId, Span};
 
 pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
-    parse_part(Span::new(file, 0..text.len()), text)
+    let parsed = ruff_python_parser::parse_unchecked_source(text, ast::PySourceType::Python);
+    if let Err(error) = nesting::check(file, parsed.suite()) {
+        // Even dropping the tree would recurse over it.
+        std::mem::forget(parsed);
+        return Err(vec![error]);
+    }
+    convert(parsed, Span::new(file, 0..text.len()), text)
 }
 
-/// Parses whole statements. `text` is the file's.
+/// Parses whole statements of the prelude. `text` is the file's.
 pub fn parse_part(part: Span, text: &str) -> Result<Module, Vec<Diagnostic>> {
     let parsed =
         ruff_python_parser::parse_unchecked_source(&text[part.range()], ast::PySourceType::Python);
+    convert(parsed, part, text)
+}
+
+fn convert(
+    parsed: Parsed<ast::ModModule>,
+    part: Span,
+    text: &str,
+) -> Result<Module, Vec<Diagnostic>> {
     let mut converter = Converter {
         part,
         scopes: Vec::new(),

@@ -11,6 +11,9 @@ use super::{
 };
 use crate::types::{Comparison, Dtype};
 
+/// How far into a condition its parts are learnt. That of a union grows with every statement.
+const DEEPEST_ASSUMPTION: usize = 64;
+
 /// What makes two instructions interchangeable.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
@@ -286,17 +289,23 @@ impl Builder {
 
     /// Records what a condition is from here to the end of the region.
     pub fn assume(&mut self, condition: Value, truth: bool) {
-        if self.truth(condition).is_some() {
+        self.assume_within(DEEPEST_ASSUMPTION, condition, truth);
+    }
+
+    fn assume_within(&mut self, depth: usize, condition: Value, truth: bool) {
+        if depth == 0 || self.truth(condition).is_some() {
             return;
         }
         self.conditions.insert(condition, truth);
         self.scope().conditions.push(condition);
         match (self.f.expression(condition), truth) {
-            (Some((Op::Unary(Unary::Not), &[opposite])), _) => self.assume(opposite, !truth),
+            (Some((Op::Unary(Unary::Not), &[opposite])), _) => {
+                self.assume_within(depth - 1, opposite, !truth)
+            }
             (Some((Op::Binary(Binary::And), &[a, b])), true)
             | (Some((Op::Binary(Binary::Or), &[a, b])), false) => {
-                self.assume(a, truth);
-                self.assume(b, truth);
+                self.assume_within(depth - 1, a, truth);
+                self.assume_within(depth - 1, b, truth);
             }
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! Rebuilds a function, with a pass's changes.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -294,9 +295,10 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
 
     fn only_value(&mut self, construct: Inst, start: Quantity) -> Option<Value> {
         let f = self.source.f;
-        let (mut seen, mut pending) = (FxHashSet::default(), vec![start]);
-        let mut outer = Vec::new();
-        while let Some(quantity @ (value, axis)) = pending.pop() {
+        // The nearest inputs come first: in a long chain of `elif`, one of them ends the search.
+        let (mut seen, mut pending) = (FxHashSet::default(), VecDeque::from([start]));
+        let (mut outer, mut constant) = (Vec::new(), None);
+        while let Some(quantity @ (value, axis)) = pending.pop_front() {
             if !seen.insert(quantity) {
                 continue;
             }
@@ -311,11 +313,14 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
             }
             match (f.expression(value), axis) {
                 (_, Some(_)) if matches!(f[value].def, Def::Constant(_)) => {}
+                _ if (f.bits(value)).is_some_and(|it| it != *constant.get_or_insert(it)) => {
+                    return None;
+                }
                 _ if f.precedes(value, construct) => outer.push(quantity),
                 (Some((op, args)), Some(axis)) => {
-                    pending.push((args[op.shape_position()? + axis], None))
+                    pending.push_back((args[op.shape_position()? + axis], None))
                 }
-                (Some((Op::Dim(axis), &[array])), None) => pending.push((array, Some(*axis))),
+                (Some((Op::Dim(axis), &[array])), None) => pending.push_back((array, Some(*axis))),
                 (Some((Op::Broadcast, &[n, m, ..])), None) => {
                     pending.extend([(n, None), (m, None)])
                 }

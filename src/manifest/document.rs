@@ -1,6 +1,5 @@
 //! Finding the manifest, and its top level.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::de::DeTable;
@@ -9,7 +8,7 @@ use super::model::Module;
 use super::modules;
 use super::settings::Settings;
 use super::table::{Entry, Table};
-use crate::diagnostics::{Diagnostic, Diagnostics, FileId, Sources};
+use crate::diagnostics::{Diagnostic, Diagnostics, FileId, Sources, text};
 
 pub const MANIFEST: &str = "pycc.toml";
 const PYPROJECT: &str = "pyproject.toml";
@@ -21,7 +20,7 @@ pub fn find(start: &Path) -> Result<PathBuf, Diagnostic> {
         if own.exists() {
             return Ok(own);
         }
-        if fs::read_to_string(&shared).is_ok_and(|text| has_pycc_table(&text)) {
+        if has_pycc_table(&shared) {
             return Ok(shared);
         }
     }
@@ -41,9 +40,7 @@ pub fn require_vacant(path: &Path) -> Result<(), Diagnostic> {
         format!("{} exists", path.display())
     } else if path == shared {
         format!("{PYPROJECT} is not only pycc's")
-    } else if fs::read_to_string(&shared).is_ok_and(|text| has_pycc_table(&text))
-        && path.ends_with(MANIFEST)
-    {
+    } else if has_pycc_table(&shared) && path.ends_with(MANIFEST) {
         format!("{} has a `[tool.pycc]` table", shared.display())
     } else {
         return Ok(());
@@ -53,9 +50,12 @@ pub fn require_vacant(path: &Path) -> Result<(), Diagnostic> {
         .help("to write one elsewhere, pass `--manifest PATH`"))
 }
 
-/// A syntax error does not hide the table, so that it is reported rather than walked past.
-fn has_pycc_table(text: &str) -> bool {
-    let (document, _) = DeTable::parse_recoverable(text);
+/// Bad syntax or a wrong encoding does not hide the table, so that it is reported rather than walked past.
+fn has_pycc_table(path: &Path) -> bool {
+    let Ok(text) = text::decode(&text::read(path).unwrap_or_default()) else {
+        return true;
+    };
+    let (document, _) = DeTable::parse_recoverable(&text);
     let tool = document.get_ref().get("tool");
     tool.is_some_and(|tool| tool.get_ref().get("pycc").is_some())
 }

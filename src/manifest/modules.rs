@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
+use rustc_hash::FxHashMap;
 use unicode_ident::{is_xid_continue, is_xid_start};
+use unicode_normalization::UnicodeNormalization;
 
 use super::model::{Export, Module, Signature};
 use super::settings::Settings;
@@ -32,6 +34,7 @@ pub fn read(
     let exports = (entries?.into_iter())
         .filter_map(|entry| export(entry, &settings, sources, diagnostics))
         .collect();
+    let exports = distinct(exports, diagnostics);
     Some(assembled(name?, source?, exports, settings))
 }
 
@@ -112,9 +115,9 @@ fn export(
 
 pub fn bare_export(symbol: &str, span: Span, inherited: &Settings) -> Export {
     Export {
-        symbol: symbol.to_owned(),
+        symbol: normalized(symbol),
         module: None,
-        function: symbol.to_owned(),
+        function: normalized(symbol),
         span,
         signatures: Vec::new(),
         methods: None,
@@ -181,11 +184,8 @@ fn read_details<'a>(
     } else if is_class {
         let methods = methods.and_then(|it| diagnostics.keep(it.table()));
         let entries = methods.into_iter().flat_map(|it| it.entries);
-        export.methods = Some(
-            entries
-                .filter_map(|it| method(it, &settings, sources, diagnostics))
-                .collect(),
-        );
+        let methods = entries.filter_map(|it| method(it, &settings, sources, diagnostics));
+        export.methods = Some(distinct(methods.collect(), diagnostics));
     }
     table.report_unknown_keys(diagnostics);
     export.ufunc = ufunc?;
@@ -222,7 +222,7 @@ fn exported(entry: &Entry, settings: &Settings) -> Result<(Option<String>, Strin
 
 /// Reads `dist` or `geo.metrics:dist`.
 fn function_path(entry: &Entry) -> Result<(Option<String>, String), Diagnostic> {
-    let text: String = entry.read()?;
+    let text = normalized(&entry.read::<String>()?);
     let (module, function) = match text.split_once(':') {
         Some((module, function)) => (Some(module), function),
         None => (None, &*text),
@@ -251,6 +251,26 @@ fn signatures(entry: Entry, sources: &Sources, diagnostics: &mut Diagnostics) ->
         }
     }
     found
+}
+
+/// A name as Python reads it: the micro sign is the letter mu, and an accent is part of its letter.
+fn normalized(name: &str) -> String {
+    name.nfkc().collect()
+}
+
+/// Keys that differ in TOML may be one name in Python.
+fn distinct(mut exports: Vec<Export>, diagnostics: &mut Diagnostics) -> Vec<Export> {
+    let mut places = FxHashMap::default();
+    exports.retain(|Export { symbol, span, .. }| {
+        let first = places.insert(symbol.clone(), *span);
+        diagnostics.extend(first.map(|first| {
+            Diagnostic::error(format!("`{symbol}` is exported twice"))
+                .at(*span)
+                .label(first, "Python reads this as the same name")
+        }));
+        first.is_none()
+    });
+    exports
 }
 
 fn is_identifier(name: &str) -> bool {

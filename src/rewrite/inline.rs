@@ -1,7 +1,7 @@
 //! Copies into their callers the functions that are small, are called once, or would keep a loop
 //! from vectorising.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Rewrite};
 use crate::ir::{Copier, Edit, Function, FunctionId, Inst, Op, Schedule, Step, Unit};
@@ -23,11 +23,11 @@ impl Rewrite for Inline {
 
     fn find(f: &Function, context: &Context) -> Option<Self::Match> {
         let unit = &context.unit;
-        let all_calls: Vec<FunctionId> = unit
-            .functions
-            .values()
-            .flat_map(Function::callees)
-            .collect();
+        f.callees().next()?;
+        let mut call_counts = FxHashMap::<FunctionId, usize>::default();
+        for callee in unit.functions.values().flat_map(Function::callees) {
+            *call_counts.entry(callee).or_default() += 1;
+        }
         let (mut size, in_vector_loops) = (f.all_insts().len(), in_vector_loops(f));
         let calls = f.all_insts().into_iter().filter(|&inst| {
             let Op::Call(id) = f[inst].op else {
@@ -35,7 +35,7 @@ impl Rewrite for Inline {
             };
             let callee = &unit.functions[&id];
             let added = callee.all_insts().len();
-            let is_only_call = all_calls.iter().filter(|&&other| other == id).count() == 1;
+            let is_only_call = call_counts[&id] == 1;
             let is_cheap = (added <= SMALL
                 || (in_vector_loops.contains(&inst) && is_straight(callee)))
                 && size + added <= LARGE;

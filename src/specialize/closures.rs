@@ -6,6 +6,8 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
+
 use super::form::Form;
 use super::generators::ITERATORS;
 use super::heap::Sort;
@@ -32,13 +34,18 @@ fn code_of(value: &Value) -> Option<&hir::Function> {
     }
 }
 
-/// Those that `outer` made.
+/// Those that `outer` made, one for each function.
 fn closures_in<'v>(value: &'v Value, outer: &hir::Function) -> Vec<&'v Value> {
-    let own = code_of(value)
-        .filter(|code| outer.encloses(code))
-        .map(|_| value);
-    let inner = value.parts().flat_map(|part| closures_in(part, outer));
-    inner.chain(own).collect()
+    fn search<'v>(value: &'v Value, found: &mut IndexMap<&'v Callee, &'v Value>) {
+        value.parts().for_each(|part| search(part, found));
+        if let Value::Compound(Tag::Function(callee), _) = value {
+            found.entry(callee).or_insert(value);
+        }
+    }
+    let mut found = IndexMap::new();
+    search(value, &mut found);
+    found.retain(|callee, _| outer.encloses(&callee.code));
+    found.into_values().collect()
 }
 
 /// The changing locals of `outer` that its closures in `value` use.
@@ -128,14 +135,18 @@ impl Specializer<'_> {
         if !both.holds(&|part| matches!(part, Value::Object(..))) {
             return Ok(());
         }
-        let (form, outer) = (self.form(&both), self.frame().code.clone());
+        let outer = self.frame().code.clone();
         let mut kept = closures_in(given, &outer);
+        if kept.is_empty() {
+            return Ok(());
+        }
+        let fields = Vec::from_iter(self.heap.contents(&self.form(&both)).cloned());
         kept.retain(|closure| {
             let Value::Compound(tag, _) = closure else {
                 return false;
             };
             let is_it = |part: &Form| matches!(part, Form::Compound(other, _) if other == tag);
-            self.heap.contents(&form).any(|field| field.holds(&is_it))
+            fields.iter().any(|field| field.holds(&is_it))
         });
         self.share_later_assigned(&Value::tuple(kept.into_iter().cloned()))
     }

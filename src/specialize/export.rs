@@ -80,12 +80,16 @@ pub fn specialize<'s>(
             is_explained: module.is_explained,
             transcripts: Default::default(),
             diagnostics: Vec::new(),
+            fatal: None,
         };
         let program = match rounds.next() {
             Some(_) => specializer.program(module),
             None => specializer.refuse("the types of this module's objects keep growing"),
         };
         let program = program.map_err(|stop| specializer.report(stop)).ok();
+        if let Some(error) = specializer.fatal.take() {
+            return (None, vec![error]);
+        }
         if !specializer.heap.end_round() {
             break (program, specializer);
         }

@@ -33,10 +33,15 @@ impl Specializer<'_> {
     }
 
     fn in_dialect(&mut self, kind: &ExprKind) -> Eval {
-        match self.is_numba() {
+        self.require_stamina()?;
+        let value = match self.is_numba() {
             true => self.numba_expression(kind),
             false => self.evaluate(kind),
+        }?;
+        if !matches!(kind, ExprKind::Local(_)) && !self.in_prelude() {
+            self.require_moderate(&value)?;
         }
+        Ok(value)
     }
 
     pub(super) fn evaluate(&mut self, kind: &ExprKind) -> Eval {

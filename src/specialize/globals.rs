@@ -221,7 +221,7 @@ impl Specializer<'_> {
                 ),
                 _ => return diagnostic,
             };
-            diagnostic.note(error)
+            diagnostic.link(error)
         });
         self.diagnostics.extend(adopted);
         evaluation.values.clone().ok_or(Stop::Reported)

@@ -19,12 +19,30 @@ const MOST_SPECIAL_INSTANCES: usize = 4;
 /// Types that still grow after this many recursive calls, or passes, never stop.
 const MOST_GROWTH: usize = 40;
 
+/// Nor do those that gain this many parts on the way.
+const MOST_GAINED_PARTS: usize = 4096;
+
+/// Of one function.
+const MOST_INSTANCES: usize = 1000;
+
+/// Of the arguments of one call, or of its result.
+const MOST_SLOTS: usize = 100_000;
+
+/// A constant with more numbers than this is a table, which is not worth passing number by number.
+const LARGEST_PASSED_CONSTANT: usize = 64;
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Key {
     /// The function, then its arguments.
     forms: Vec<Form>,
     /// The module's statement that makes the call, which sees only the globals before it.
     horizon: Option<Statement>,
+}
+
+impl Key {
+    fn size(&self) -> usize {
+        self.forms.iter().map(Form::size).sum()
+    }
 }
 
 #[derive(Clone)]
@@ -60,17 +78,21 @@ pub struct Answers {
 pub struct Guesses(FxHashMap<Key, Form>);
 
 #[derive(Default)]
-pub struct Instances(IndexMap<Key, Instance, FxBuildHasher>);
+pub struct Instances {
+    all: IndexMap<Key, Instance, FxBuildHasher>,
+    /// Where each function's are, in order.
+    positions: FxHashMap<Callee, Vec<usize>>,
+}
 
 impl Instances {
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.all.len()
     }
 
     /// What the instances in a unit were made from.
     pub fn functions_in<'a>(&'a self, unit: &'a ir::Unit) -> impl Iterator<Item = &'a Callee> {
         let found = self
-            .0
+            .all
             .values()
             .filter(|it| unit.functions.contains_key(&it.id));
         found.map(|it| &it.function)
@@ -78,7 +100,26 @@ impl Instances {
 
     /// Forgets those that were made after there were `count`.
     pub fn truncate(&mut self, count: usize) {
-        self.0.truncate(count);
+        for (_, dropped) in self.all.drain(count.min(self.all.len())..) {
+            self.positions.entry(dropped.function).or_default().pop();
+        }
+    }
+
+    fn add(&mut self, key: Key, instance: Instance) {
+        let positions = self.positions.entry(instance.function.clone()).or_default();
+        positions.push(self.all.insert_full(key, instance).0);
+    }
+
+    fn positions_of(&self, function: &Callee) -> &[usize] {
+        self.positions.get(function).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those of a function that are being built, outermost first, with their positions.
+    fn active(&self, function: &Callee) -> impl DoubleEndedIterator<Item = (usize, &Key)> {
+        self.positions_of(function).iter().filter_map(|&position| {
+            let (key, instance) = self.all.get_index(position)?;
+            (instance.state != State::Built).then_some((position, key))
+        })
     }
 }
 
@@ -97,7 +138,7 @@ impl Specializer<'_> {
     ) -> Eval {
         let values = operands(function, held, args);
         let key = self.choose_instance(function, &values)?;
-        let instance = &mut self.instances.0[&key];
+        let instance = &mut self.instances.all[&key];
         if instance.state == State::Building {
             instance.state = State::Guessed;
         }
@@ -117,6 +158,10 @@ impl Specializer<'_> {
             .as_ref()
             .map(Form::slots)
             .unwrap_or_default();
+        if slots.len().max(types.len()) > MOST_SLOTS {
+            let error = self.fault(format!("this call passes more than {MOST_SLOTS} values"));
+            return self.give_up(error.help("keep large data in an array"));
+        }
         let results = self
             .b()
             .emit(Op::Call(instance.id), &slots, &types, Some(&site));
@@ -175,7 +220,7 @@ impl Specializer<'_> {
         args: &[Value],
     ) -> Eval<FunctionId> {
         let key = self.choose_instance(function, &operands(function, held, args))?;
-        Ok(self.instances.0[&key].id)
+        Ok(self.instances.all[&key].id)
     }
 
     /// The `return` statements that a call may reach.
@@ -186,39 +231,29 @@ impl Specializer<'_> {
         args: &[Value],
     ) -> Eval<Rc<Returns>> {
         let key = self.choose_instance(function, &operands(function, held, args))?;
-        Ok(self.instances.0[&key].returns.clone())
+        Ok(self.instances.all[&key].returns.clone())
     }
 
     /// Finds or builds the instance for a call. Constant arguments stay constants in the first few,
     /// and in any that does not compile otherwise, as when one decides the rank of a result.
     fn choose_instance(&mut self, function: &Callee, values: &[Value]) -> Eval<Key> {
         let key = |special: bool| {
-            let keep = |class| special && matches!(class, Scalar::BOOL | Scalar::INT);
+            let form = |value: &Value| {
+                let is_table =
+                    value.leaves().len() > LARGEST_PASSED_CONSTANT && self.is_constant(value);
+                let keep = |class| is_table || matches!(class, Scalar::BOOL | Scalar::INT);
+                self.form_keeping(value, &|class| special && keep(class))
+            };
             Key {
-                forms: values
-                    .iter()
-                    .map(|value| self.form_keeping(value, &keep))
-                    .collect(),
+                forms: values.iter().map(form).collect(),
                 horizon: self.globals.horizon(),
             }
         };
-        let others = || {
-            self.instances
-                .0
-                .values()
-                .filter(|other| other.function == *function)
-        };
-        let active = others().filter(|other| other.state != State::Built).count();
-        if active > MOST_GROWTH {
-            let name = &function.code.name;
-            return self.refuse(format!("`{name}` calls itself with ever new types"));
-        }
         let (special, mut general) = (key(true), key(false));
+        self.require_few_instances(function, &general)?;
+        let active = self.instances.active(function).count();
         // A string that changes as the function calls itself would never stop doing so.
-        let callers = self.instances.0.iter();
-        for (caller, _) in
-            callers.filter(|(_, it)| it.function == *function && it.state != State::Built)
-        {
+        for (_, caller) in self.instances.active(function) {
             for (form, earlier) in general.forms.iter_mut().zip(&caller.forms) {
                 if form.strings() != earlier.strings() {
                     *form = form.with_run_time_strings();
@@ -227,14 +262,14 @@ impl Specializer<'_> {
         }
         let general = self.recursive_key(function, &general).unwrap_or(general);
         let is_welcome = active == 0
-            && others().count() < MOST_SPECIAL_INSTANCES
+            && self.instances.positions_of(function).len() < MOST_SPECIAL_INSTANCES
             && function.mark != Mark::Outlined;
-        if !is_welcome && !self.instances.0.contains_key(&special) {
-            if !self.instances.0.contains_key(&general) {
+        if !is_welcome && !self.instances.all.contains_key(&special) {
+            if !self.instances.all.contains_key(&general) {
                 self.instantiate(function, &general);
             }
             if active > 0
-                || !self.instances.0[&general]
+                || !self.instances.all[&general]
                     .diagnostics
                     .iter()
                     .any(Diagnostic::is_error)
@@ -242,19 +277,34 @@ impl Specializer<'_> {
                 return Ok(general);
             }
         }
-        if !self.instances.0.contains_key(&special) {
+        if !self.instances.all.contains_key(&special) {
             self.instantiate(function, &special);
         }
         Ok(special)
     }
 
+    fn require_few_instances(&mut self, function: &Callee, key: &Key) -> Eval<()> {
+        let (name, callers) = (&function.code.name, || self.instances.active(function));
+        let has_outgrown = |(_, first): (_, &Key)| key.size() > first.size() + MOST_GAINED_PARTS;
+        let message = if callers().count() > MOST_GROWTH || callers().take(1).any(has_outgrown) {
+            format!("`{name}` calls itself with ever new types")
+        } else if self.instances.positions_of(function).len() > MOST_INSTANCES
+            && !self.modules[function.module].is_prelude()
+        {
+            format!("`{name}` is called with more than {MOST_INSTANCES} combinations of types")
+        } else {
+            return Ok(());
+        };
+        let note = "a function is compiled once for each combination of argument types";
+        self.give_up(self.fault(message).note(note))
+    }
+
     /// One key for a call that is being evaluated and for this one within it, if they differ only in
     /// objects that were made on the way. Otherwise each level would have lists of a new type.
     fn recursive_key(&self, function: &Callee, inner: &Key) -> Option<Key> {
-        let instances = &self.instances.0;
-        let mut callers = (instances.iter().enumerate().rev())
-            .filter(|(_, (_, it))| it.function == *function && it.state != State::Built);
-        callers.find_map(|(position, (outer, _))| {
+        let instances = &self.instances.all;
+        let mut callers = self.instances.active(function).rev();
+        callers.find_map(|(position, outer)| {
             let is_new = |ty| {
                 (self.heap.maker(ty))
                     .is_some_and(|key| instances.get_index_of(key) >= Some(position))
@@ -298,7 +348,7 @@ impl Specializer<'_> {
                     diagnostic = diagnostic.at(self.cx.at);
                 }
             } else if !self.cx.frames.is_empty() && !diagnostic.notes.contains(&link) {
-                diagnostic = diagnostic.note(&link);
+                diagnostic = diagnostic.link(&link);
             }
             if !self
                 .diagnostics
@@ -311,7 +361,7 @@ impl Specializer<'_> {
     }
 
     fn instantiate(&mut self, function: &Callee, key: &Key) {
-        let (id, position) = (self.functions.push(None), self.instances.0.len());
+        let (id, position) = (self.functions.push(None), self.instances.all.len());
         let mut instance = Instance {
             id,
             function: function.clone(),
@@ -322,8 +372,8 @@ impl Specializer<'_> {
         };
         for pass in 0.. {
             // Whatever was built on an earlier guess is dropped.
-            self.instances.0.truncate(position);
-            self.instances.0.insert(key.clone(), instance.clone());
+            self.instances.truncate(position);
+            self.instances.add(key.clone(), instance.clone());
             let mut params: Vec<_> = key.forms.iter().flat_map(Form::slots).collect();
             // See `calls_with_objects`.
             params.extend(key.horizon.map(|_| ir::Ty::Object));
@@ -345,7 +395,7 @@ impl Specializer<'_> {
             let (result, returns) = result.unzip();
             instance.returns = Rc::new(returns.unwrap_or_default());
             instance.result = result.or(failed.then_some(Form::Poison));
-            let was_guessed = self.instances.0[position].state == State::Guessed;
+            let was_guessed = self.instances.all[position].state == State::Guessed;
             let is_settled = !self.raises_more(id, &built) && instance.result == guess;
             if !was_guessed || is_settled || instance.result == Some(Form::Poison) {
                 let settled = guess.filter(|_| was_guessed && !failed);
@@ -353,7 +403,7 @@ impl Specializer<'_> {
                 built.outlined = function.mark == Mark::Outlined;
                 self.functions[id] = Some(built);
                 (instance.state, instance.diagnostics) = (State::Built, diagnostics.into());
-                self.instances.0[position] = instance;
+                self.instances.all[position] = instance;
                 return;
             }
         }

@@ -47,6 +47,7 @@ mod intrinsics;
 mod iteration;
 mod kernels;
 mod keywords;
+mod limits;
 mod lists;
 mod lookup;
 mod loops;
@@ -197,6 +198,8 @@ struct Specializer<'s> {
     is_explained: bool,
     transcripts: transcript::Transcripts<Form>,
     diagnostics: Vec<Diagnostic>,
+    /// The [limit](limits) that has been passed.
+    fatal: Option<Diagnostic>,
 }
 
 impl Structured for Specializer<'_> {

@@ -67,7 +67,7 @@ impl Specializer<'_> {
 
     /// Whether to go on after an error, to find others. Only the user's own function does.
     pub(super) fn recovers(&self) -> bool {
-        self.cx.frames.len() == 1 && !self.in_prelude() && self.cx.b.size() < LARGEST_FUNCTION
+        self.cx.frames.len() == 1 && !self.in_prelude() && self.fatal.is_none()
     }
 
     /// Reports an error and poisons the variables that it leaves undefined.
@@ -86,7 +86,8 @@ impl Specializer<'_> {
 
     fn statement(&mut self, stmt: &Stmt) -> Eval<()> {
         if self.cx.b.size() >= LARGEST_FUNCTION {
-            return self.refuse("this function is too large to compile once it is unrolled");
+            let error = self.fault("this function is too large to compile once it is unrolled");
+            return self.give_up(error);
         }
         match &stmt.kind {
             StmtKind::Expr(expr) => self.expr(expr).map(drop),

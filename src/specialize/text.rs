@@ -11,6 +11,9 @@ use crate::hir::Name;
 use crate::ir::{self, Site, Ty};
 use crate::types::{Dtype, Exception, Piece};
 
+/// In bytes, of what is joined at build time.
+const LONGEST_TEXT: usize = 32 << 20;
+
 #[derive(Default)]
 pub struct Message {
     pub pieces: Vec<Piece>,
@@ -70,9 +73,16 @@ impl Specializer<'_> {
 
     /// The `str` of each value, joined. It is a constant if it can be.
     pub(super) fn text(&mut self, values: Vec<Value>) -> Eval {
-        let mut parts = Vec::new();
+        let (mut parts, mut length) = (Vec::new(), 0);
         for value in values {
-            append(&mut parts, self.part(value)?);
+            let part = self.part(value)?;
+            let pieces = part.parts().chain([&part]).filter_map(Value::as_str);
+            length += pieces.map(|piece| piece.len()).sum::<usize>();
+            if length > LONGEST_TEXT {
+                let message = format!("this text is longer than {} MiB", LONGEST_TEXT >> 20);
+                return self.give_up(self.fault(message));
+            }
+            append(&mut parts, part);
         }
         Ok(match parts.as_slice() {
             [] => Value::str(""),

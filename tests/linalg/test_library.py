@@ -73,18 +73,20 @@ def test_a_c_program_gets_results_and_a_status(folder):
     assert numbers == "1.5 30"
 
 
-def test_the_documented_stack_is_enough(folder):
-    code = """
+@pytest.mark.parametrize("kibibytes", [64, 288])
+def test_any_stack_is_enough(folder, kibibytes):
+    code = f"""
         import threading
         def work():
             for n in (5, 17, 40, 150):
                 a = np.random.default_rng(0).normal(size=(n, n))
-                lin.solve(a, a[0]), lin.spectrum(a.ravel()), lin.largest(a)
-            print("done")
-        threading.stack_size(256 << 10)
-        threading.Thread(target=work).start()
+                print(lin.solve(a, a[0])[-1], lin.spectrum(a.ravel())[-1], lin.largest(a))
+        threading.stack_size({kibibytes} << 10)
+        thread = threading.Thread(target=work)
+        thread.start(), thread.join(), work()
     """
-    assert python(folder, code) == "done\n"
+    lines = python(folder, code).splitlines()
+    assert lines[:4] == lines[4:] != []
 
 
 def test_no_memory_for_a_plan_or_a_workspace_is_a_memory_error(folder):

@@ -231,6 +231,11 @@ impl<'c> Code<'c> {
         global.as_pointer_value().into()
     }
 
+    pub fn function_address(&self, name: &str) -> Operand<'c> {
+        let function = self.module.get_function(name).expect("it is declared");
+        function.as_global_value().as_pointer_value().into()
+    }
+
     pub fn load(&self, ty: Type<'c>, address: Operand<'c>) -> Operand<'c> {
         built(
             self.builder

@@ -214,6 +214,16 @@ impl<'c> Emitter<'_, 'c> {
         });
     }
 
+    /// Ends the block with a branch that is never taken, which LLVM cannot know.
+    pub fn cut_block(&mut self) {
+        let code = self.code;
+        let limit = code.load(code.word(), code.slot(self.context, STACK_LIMIT));
+        self.unless(code.compare_with(NE, limit, 0), |this, usual| {
+            code.call("pycc_stack_exhausted", &[this.context]);
+            code.jump(usual);
+        });
+    }
+
     pub fn check_stack(&mut self, inst: Inst) {
         let code = self.code;
         let top = code.overloaded("stacksave", code.pointer(), &[]);

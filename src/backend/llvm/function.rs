@@ -16,6 +16,9 @@ use crate::types::Piece;
 /// Lanes with more instructions than this take one vector at a time.
 const LONGEST_WIDE_BODY: usize = 48;
 
+/// The time of LLVM's vectorisers and schedulers grows with the square of a block's length, or faster.
+const LONGEST_BLOCK: usize = 2000;
+
 pub struct Emitter<'a, 'c> {
     pub translation: &'a Translation<'a>,
     pub code: &'a Code<'c>,
@@ -43,6 +46,8 @@ pub struct Emitter<'a, 'c> {
     pub labels: FxHashMap<Inst, Label<'c>>,
     /// Whether other threads may be counting references to the same objects.
     pub shares_objects: bool,
+    /// How many instructions there have been since a loop or a cut.
+    stretch: usize,
     debug: Option<&'a Debug<'c>>,
     lines: Option<Lines<'a, 'c>>,
 }
@@ -119,6 +124,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             attempts: Vec::new(),
             labels: FxHashMap::default(),
             shares_objects: false,
+            stretch: 0,
             debug,
             lines,
         }
@@ -174,6 +180,13 @@ impl<'a, 'c> Emitter<'a, 'c> {
     fn inst(&mut self, inst: Inst) {
         self.move_to(inst);
         let (code, data) = (self.code, &self.f[inst]);
+        self.stretch += 1;
+        if data.op.repeats() {
+            self.stretch = 0;
+        } else if self.stretch > LONGEST_BLOCK {
+            self.stretch = 0;
+            self.cut_block();
+        }
         match &data.op {
             Op::If | Op::Try | Op::Block => {
                 let after = self.label(&data.results);

@@ -109,7 +109,17 @@ impl<'c> Emitter<'_, 'c> {
                     self.write_slots(record, &slots[1..]);
                     record
                 });
-                let status = code.call(routine, &records.collect::<Vec<_>>());
+                let records = Vec::from_iter(records);
+                let status = if f[inst].op.needs_numerics() {
+                    let operands = code.local_slots(4);
+                    self.write_slots(operands, &records);
+                    code.call(
+                        "pycc_call_with_room",
+                        &[code.function_address(routine), operands],
+                    )
+                } else {
+                    code.call(routine, &records)
+                };
                 self.require(inst, code.compare_with(EQ, status, 0), &[]);
             }
             Op::Entropy => {

@@ -19,6 +19,7 @@ declare hidden ptr @pycc_payload(ptr) cold nounwind
 declare hidden void @pycc_resume(ptr, ptr, ptr) cold nounwind
 declare hidden i32 @pycc_poll(ptr) #0
 declare hidden i32 @pycc_stack_exhausted(ptr) #0
+declare hidden i32 @pycc_call_with_room(ptr, ptr) nounwind
 declare hidden i32 @pycc_parallel(ptr, ptr, ptr, i64) nounwind
 declare hidden i32 @pycc_print(ptr, i32, ptr) nounwind
 

@@ -92,7 +92,7 @@ impl Translation<'_> {
         if cfg!(debug_assertions) {
             code.module.verify().map_err(failure)?;
         }
-        let passes = optimize::passes(self.goal);
+        let passes = optimize::passes(self.unit, self.goal);
         (code
             .module
             .run_passes(&passes, &machine, PassBuilderOptions::create()))

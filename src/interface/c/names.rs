@@ -23,7 +23,7 @@ const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
 const OURS: &str =
     "allocate retain release keep raise unwind print poll stack_exhausted c_call c_loop
     catches dismiss catch resume attach payload payload_number new_object release_object freeze str
-    c_last_error hash_string hash_none read_float format parallel retain_object
+    thread_count call_with_room c_last_error hash_string hash_none read_float format parallel retain_object
     text concatenate ratio matmul_f4 matmul_f8 matmul_c8 matmul_c16 status c64 c128
     eliminate_f8 eliminate_c16 cholesky_f8 cholesky_c16 qr_f8 qr_c16 reflect_f8 reflect_c16 svd_f8
     svd_c16 eigh_f8 eigh_c16 eig_f8 eig_c16 fft ifft rfft irfft sort_f4 sort_f8 sort_i4 sort_i8";

@@ -1,0 +1,1 @@
+"""Programs that are large, endless or damaged."""
