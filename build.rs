@@ -13,7 +13,7 @@ fn main() -> io::Result<()> {
     // OUT_DIR is target/PROFILE/build/PACKAGE/out. Every profile, and clippy, shares this folder.
     let shared = out.ancestors().nth(4).unwrap_or(&out).join("runtime");
     let runtime = Runtime { target, shared };
-    for library in ["c", "python"] {
+    for library in ["c", "gpu", "python"] {
         let object = runtime.object(library);
         runtime.compile(library, "release", &object);
         fs::copy(object, out.join(format!("{library}.o")))?;
@@ -51,9 +51,8 @@ impl Runtime {
     fn compile(&self, library: &str, profile: &str, object: &Path) {
         let status = Command::new(env::var_os("CARGO").expect("cargo sets CARGO"))
             .args(["rustc", "--locked", "--crate-type=staticlib"])
-            .args(["--manifest-path", "runtime/Cargo.toml"])
+            .arg(format!("--manifest-path=runtime/{library}/Cargo.toml"))
             .args(["--target", &self.target, "--profile", profile])
-            .arg(format!("--package=pycc-{library}"))
             .arg("--target-dir")
             .arg(&self.shared)
             .arg("--")

@@ -159,7 +159,11 @@ impl Project {
         let (job, start) = (&work.job, Instant::now());
         let history = ledger.history(&job.module.name);
         let progress = |done, total| observer.compiling(&job.module.name, done, total);
-        let is_native = job.module.emit.iter().any(|&it| it != Emit::Bytecode);
+        let is_native = job
+            .module
+            .emit
+            .iter()
+            .any(|&it| it != Emit::Bytecode && !it.is_for_gpu());
         let compiled = is_native.then(|| job.compile(&self.sources, cache, &progress));
         let compiled = compiled.transpose()?;
         if let Some(compiled) = &compiled {

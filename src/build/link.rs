@@ -20,10 +20,11 @@ macro_rules! runtime {
 
 static PYTHON_RUNTIME: &[u8] = runtime!("python");
 static C_RUNTIME: &[u8] = runtime!("c");
+static GPU: &[u8] = runtime!("gpu");
 static NUMERICS: &[u8] = runtime!("numerics");
 
 /// The variables that can change what a link makes.
-pub const ENVIRONMENT: [&str; 6] = ["CC", "CFLAGS", "LDFLAGS", "AR", "OBJCOPY", "PATH"];
+pub const ENVIRONMENT: [&str; 7] = ["CC", "CFLAGS", "LDFLAGS", "AR", "OBJCOPY", "LLD", "PATH"];
 
 /// `cpus` are the levels that the code was compiled for.
 pub fn extension(compiled: &Compiled, cpus: &[Cpu]) -> Result<Vec<u8>, Diagnostic> {
@@ -103,7 +104,9 @@ impl Parts {
     ) -> Result<Self, Diagnostic> {
         let (folder, mut linker) = (Workspace::new()?, Tool::compiler()?);
         let numerics = compiled.uses_numerics.then_some(NUMERICS);
-        for (index, object) in (code.into_iter().chain([runtime]).chain(numerics)).enumerate() {
+        let gpu = compiled.interface.on_gpu().next().map(|_| GPU);
+        let libraries = [runtime].into_iter().chain(numerics).chain(gpu);
+        for (index, object) in code.into_iter().chain(libraries).enumerate() {
             (linker.command).arg(folder.write(&format!("{index}.o"), object)?);
         }
         linker.command.arg("-Wl,--gc-sections,-z,noexecstack");

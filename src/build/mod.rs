@@ -2,6 +2,7 @@
 
 mod changes;
 mod clean;
+mod device;
 mod importer;
 mod incremental;
 mod ledger;

@@ -36,7 +36,7 @@ impl CFile {
                 Emit::Bitcode => &[Bitcode, Runtime, Header],
                 Emit::LlvmIr => &[LlvmIr, Runtime, Header],
                 Emit::Asm => &[Assembly, Runtime, Header],
-                Emit::Extension | Emit::Bytecode => &[],
+                Emit::Extension | Emit::Bytecode | Emit::Spirv | Emit::Ptx | Emit::Hsaco => &[],
             }
         };
         emit.iter().flat_map(files).copied().collect()
@@ -76,7 +76,25 @@ impl Placement {
     pub fn every_output(&self, module: &Module) -> Vec<PathBuf> {
         let for_c = CFile::needed(&module.emit).into_iter();
         let paths = [self.extension(), self.stub(), self.bytecode()].into_iter();
-        paths.chain(for_c.map(|file| self.c_file(file))).collect()
+        let for_gpu = self.gpu_files(module).into_iter().map(|(_, path)| path);
+        (paths
+            .chain(for_c.map(|file| self.c_file(file)))
+            .chain(for_gpu))
+        .collect()
+    }
+
+    /// The GPU code that the module asks for, and after any of that its description.
+    pub fn gpu_files(&self, module: &Module) -> Vec<(Option<Emit>, PathBuf)> {
+        let path = |suffix| self.build_folder.join(format!("{}.{suffix}", self.stem));
+        let all = [
+            (Emit::Spirv, "spv"),
+            (Emit::Ptx, "ptx"),
+            (Emit::Hsaco, "hsaco"),
+        ];
+        let wanted = all.into_iter().filter(|(it, _)| module.emit.contains(it));
+        let mut files = Vec::from_iter(wanted.map(|(it, suffix)| (Some(it), path(suffix))));
+        files.extend((!files.is_empty()).then(|| (None, path("kernels.json"))));
+        files
     }
 
     pub fn extension(&self) -> PathBuf {

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::importer::{self, Importer};
 use super::outputs::Output;
 use super::placement::{CFile, Placement};
-use super::{library, link};
+use super::{device, library, link};
 use crate::backend::llvm::target;
 use crate::backend::python::Interpreter;
 use crate::cache::Cache;
 use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
 use crate::interface;
-use crate::manifest::{self, Emit, Module};
+use crate::manifest::{self, Device, Emit, Module};
 use crate::pipeline::{self, Checked, Compiled, Listing, Progress, Trace};
 use crate::platform::Cpu;
 
@@ -28,6 +28,8 @@ pub struct Overrides {
     pub skipped_passes: Vec<String>,
     /// Modules then keep all their exports, since one can change the types of another's objects.
     pub is_explained: bool,
+    /// Whether the command has no use for the exports that run on a GPU.
+    pub omits_gpu: bool,
     /// An absolute path.
     pub out_dir: Option<PathBuf>,
 }
@@ -141,6 +143,9 @@ impl Project {
         if !overrides.symbols.is_empty() {
             self.keep_symbols(overrides, &mut modules);
         }
+        if overrides.omits_gpu {
+            self.omit_gpu(overrides, &mut modules);
+        }
         for module in &mut modules {
             module.is_explained = overrides.is_explained;
             if let Some(cpu) = &overrides.cpu {
@@ -166,6 +171,19 @@ impl Project {
             exports.iter().any(is_wanted)
         });
         self.check_names("export", &overrides.symbols, &known);
+    }
+
+    fn omit_gpu(&mut self, overrides: &Overrides, modules: &mut Vec<Module>) {
+        modules.retain_mut(|module| {
+            module.emit.retain(|it| !it.is_for_gpu());
+            let on_gpu = (module.exports).extract_if(.., |it| it.options.device != Device::Cpu);
+            for export in on_gpu.filter(|it| overrides.wants(&module.name, it)) {
+                let message = format!("`{}` is left out, since it runs on a GPU", export.symbol);
+                let warning = Diagnostic::warning(message).at(export.span);
+                self.diagnostics.push(warning);
+            }
+            (module.exports.iter()).any(|it| overrides.wants(&module.name, it))
+        });
     }
 
     /// Each known thing has `N` names, the usual one first.
@@ -196,6 +214,7 @@ impl Project {
         if module.emit.contains(&Emit::Extension) {
             self.diagnostics.extend(placement.shadowing(&module));
         }
+        self.diagnostics.extend(device::check(&module));
         Plan {
             module,
             cpus,
@@ -252,7 +271,7 @@ impl Project {
         }
     }
 
-    /// `compiled` is there unless bytecode is all that is wanted.
+    /// `compiled` is there unless bytecode and GPU code are all that is wanted.
     pub(super) fn outputs(
         &self,
         job: &Job,
@@ -280,6 +299,12 @@ impl Project {
         if let Some(compiled) = compiled {
             outputs.extend(library::outputs(module, compiled, cpus, placement)?);
         }
+        outputs.extend(device::outputs(
+            module,
+            &job.checked,
+            placement,
+            &self.sources,
+        )?);
         Ok(outputs)
     }
 }

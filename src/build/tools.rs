@@ -63,17 +63,22 @@ impl Tool {
     }
 
     pub fn archiver() -> Result<Self, Diagnostic> {
-        Self::of_binutils("the archiver", "AR", "ar")
+        Self::named("the archiver", "AR", "ar", "binutils")
     }
 
     pub fn objcopy() -> Result<Self, Diagnostic> {
-        Self::of_binutils("the object copier", "OBJCOPY", "objcopy")
+        Self::named("the object copier", "OBJCOPY", "objcopy", "binutils")
     }
 
-    fn of_binutils(
+    pub fn lld() -> Result<Self, Diagnostic> {
+        Self::named("the linker for AMD GPUs", "LLD", "ld.lld", "lld")
+    }
+
+    fn named(
         title: &'static str,
         variable: &'static str,
         usual: &str,
+        packages: &'static str,
     ) -> Result<Self, Diagnostic> {
         let mut words = words(variable)?.into_iter();
         let mut command = Command::new(words.next().unwrap_or(usual.into()));
@@ -81,7 +86,7 @@ impl Tool {
         let role = Role {
             title,
             variable,
-            packages: "binutils",
+            packages,
         };
         Ok(Self { command, role })
     }

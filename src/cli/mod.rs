@@ -65,6 +65,10 @@ fn run(arguments: Arguments, console: Console) -> Result<ExitCode, Diagnostic> {
             emit: arguments.emit.clone(),
             skipped_passes: arguments.skip_pass.clone(),
             is_explained: matches!(arguments.command, Command::Explain { .. }),
+            omits_gpu: matches!(
+                arguments.command,
+                Command::Explain { .. } | Command::Verify { .. }
+            ),
             out_dir: arguments.out_dir.as_deref().map(absolute).transpose()?,
         })
     };

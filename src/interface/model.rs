@@ -5,7 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::diagnostics::Span;
-use crate::types::{Class, Cores, Dtype, ErrorClass, Literal, Piece, Type};
+use crate::manifest::Device;
+use crate::types::{Class, Cores, Dtype, ErrorClass, Literal, Piece, Scalar, Type};
 
 #[derive(Clone, Debug)]
 pub struct Module {
@@ -49,6 +50,7 @@ pub struct Export {
     pub overloads: Vec<Overload>,
     /// Whether a call from Python lets go of the GIL.
     pub nogil: bool,
+    pub device: Device,
 }
 
 /// Each overload of a ufunc is an inner loop, and each parameter an operand: an array whose first
@@ -94,6 +96,10 @@ impl Module {
         (self.exports.iter()).filter_map(|it| Some((it, it.ufunc.as_ref()?)))
     }
 
+    pub fn on_gpu(&self) -> impl Iterator<Item = &Export> {
+        self.exports.iter().filter(|it| it.device != Device::Cpu)
+    }
+
     /// The classes whose instances have handles, each with its members.
     pub fn exported_classes(&self) -> IndexMap<&Class, Vec<(&Member, &Export)>> {
         let mut classes: IndexMap<_, Vec<_>> = IndexMap::new();
@@ -123,7 +129,47 @@ impl Module {
     }
 }
 
+/// What a kernel's entry point takes first. Each is three integers.
+const LAUNCH_PARAMS: [&str; 2] = ["groups", "group_size"];
+
 impl Export {
+    /// How many of its parameters are not the function's.
+    pub fn launch_params(&self) -> usize {
+        LAUNCH_PARAMS.len() * usize::from(self.device == Device::Kernel)
+    }
+
+    /// The name in GPU code of an overload, or of its copy for contiguous arrays. PTX has only ASCII.
+    pub fn kernel_name(&self, overload: usize, is_contiguous: bool) -> String {
+        let letter = |it: char| match it.is_ascii() {
+            true => it.to_string(),
+            false => format!("u{:04x}", u32::from(it)),
+        };
+        let mut name = String::from_iter(self.symbol.chars().map(letter));
+        if self.overloads.len() > 1 {
+            name += &format!("__{overload}");
+        }
+        name + if is_contiguous { "__contiguous" } else { "" }
+    }
+
+    pub fn add_launch_params(&mut self) {
+        for name in LAUNCH_PARAMS[..self.launch_params()].iter().rev() {
+            let mut param = Param {
+                name: (*name).to_owned(),
+                positional: true,
+                keyword: false,
+                default: None,
+            };
+            while self.params.iter().any(|it| it.name == param.name) {
+                param.name.push('_');
+            }
+            self.params.insert(0, param);
+            for overload in &mut self.overloads {
+                let axes = vec![Type::Scalar(Scalar::INT); 3];
+                overload.params.insert(0, Type::Tuple(axes));
+            }
+        }
+    }
+
     pub fn name(&self) -> &str {
         self.member.as_ref().map_or(&self.symbol, |it| &it.name)
     }

@@ -6,8 +6,8 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Binary, Def, End, FieldId, Function, Inst, Interval, Location, Number, Op, Region, RegionData,
-    Site, Ty, Unary, Value, ValueData, Values,
+    Binary, Def, DeviceOp, End, FieldId, Function, Inst, Interval, Location, Number, Op, Region,
+    RegionData, Site, Ty, Unary, Value, ValueData, Values,
 };
 use crate::types::{Comparison, Dtype};
 
@@ -222,7 +222,10 @@ impl Builder {
             if data.op == Op::Store && fresh {
                 self.remember_stored(inst);
             }
-        } else if matches!(data.op, Op::Suspend | Op::Call(_) | Op::Print) {
+        } else if matches!(
+            data.op,
+            Op::Suspend | Op::Call(_) | Op::Print | Op::Device(DeviceOp::Barrier)
+        ) {
             self.memory += 1;
             self.change_field(None);
         } else if let Some(key) = key

@@ -103,6 +103,7 @@ impl Interval {
             Op::Select => arg(1).union(arg(2)),
             Op::Grain => arg(0).union(arg(1)),
             Op::Dim(_) => Self::LENGTH,
+            Op::Device(super::DeviceOp::Grid(question, _)) => question.range(),
             Op::Broadcast => arg(0).union(arg(1)).clamp(Self::LENGTH),
             Op::Index => Self::new(0, arg(1).clamp(Self::LENGTH).high - 1),
             Op::RangeLength => Self::new(0, (arg(1) - arg(0)).magnitude()),

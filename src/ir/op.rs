@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Contents, Field, FunctionId, Global, Guard, Row};
+use super::{Contents, DeviceOp, Field, FunctionId, Global, Guard, Row};
 use crate::types::{Comparison, Thrown};
 
 /// NumPy sums a *block* of up to so many real numbers without halving it, in so many lanes.
@@ -208,6 +208,7 @@ pub enum Op {
     Payload,
     Retain,
     Release,
+    Device(DeviceOp),
 
     /// `(condition)`, with a region for each case.
     If,
@@ -256,6 +257,7 @@ impl Op {
                 | Self::Same
                 | Self::Address
                 | Self::Conflicts { .. }
+                | Self::Device(DeviceOp::Grid(..))
         )
     }
 
@@ -286,7 +288,10 @@ impl Op {
 
     /// Writes to the array that is its first operand.
     pub fn writes_first(&self) -> bool {
-        matches!(self, Self::Store | Self::Assign | Self::Runtime(_))
+        matches!(
+            self,
+            Self::Store | Self::Assign | Self::Runtime(_) | Self::Device(DeviceOp::AtomicAdd)
+        )
     }
 
     /// Must run even if its results are unused. Running out of memory does not count.
@@ -309,6 +314,7 @@ impl Op {
                     | Self::Retain
                     | Self::Release
                     | Self::Loop
+                    | Self::Device(DeviceOp::Barrier)
             )
     }
 
@@ -366,6 +372,7 @@ impl Op {
             | Self::ThreadLocal(_)
             | Self::Alloc { .. }
             | Self::Stack { .. }
+            | Self::Device(DeviceOp::Shared)
             | Self::Reuse { .. } => Some(0),
             _ => None,
         }

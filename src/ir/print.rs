@@ -27,6 +27,7 @@ impl Display for Op {
             Self::Checked(op) => format!("checked {op:?}"),
             Self::Guard(guard) => format!("guard {guard}"),
             Self::Dim(axis) => format!("dim {axis}"),
+            Self::Device(op) => format!("{op:?}"),
             Self::Table(_) => "table".to_owned(),
             Self::Resume(_) => "resume".to_owned(),
             Self::New(_) => "new".to_owned(),

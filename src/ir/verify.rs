@@ -11,7 +11,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{End, Function, Inst, Op, Region, Ty, Unit, Value};
+use super::{DeviceOp, End, Function, Inst, Op, Region, Ty, Unit, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Phase {
@@ -173,6 +173,7 @@ impl Verifier<'_> {
                     | Op::Table(_)
                     | Op::ThreadLocal(_)
                     | Op::Alloc { .. }
+                    | Op::Device(DeviceOp::Shared)
                     | Op::Stack { .. },
                     shape,
                     [Ty::Array(array)],
@@ -186,6 +187,11 @@ impl Verifier<'_> {
                 (Op::Store, [Ty::Array(array), rest @ ..], []) => {
                     rest == [vec![Ty::INT; array.rank], Ty::element(array.dtype)].concat()
                 }
+                (
+                    Op::Device(DeviceOp::AtomicAdd),
+                    [Ty::Array(array), index @ .., number],
+                    [old],
+                ) => ints(index, array.rank) && *number == Ty::Real(array.dtype) && old == number,
                 (Op::Get(field), [Ty::Object, Ty::INT], &[result]) => result == field.ty(),
                 (Op::Set(field), [Ty::Object, Ty::INT, _], []) => {
                     self.fits(&data.args[2..], &[field.ty()])
@@ -207,6 +213,8 @@ impl Verifier<'_> {
                 | (Op::LibmWhere(_), [Ty::BOOL, ..], [Ty::Real(_)])
                 | (Op::Broadcast, [Ty::INT, Ty::INT, ..], [Ty::INT])
                 | (Op::Check, [Ty::BOOL, ..], [])
+                | (Op::Device(DeviceOp::Grid(..)), [] | [Ty::INT], [Ty::INT])
+                | (Op::Device(DeviceOp::Barrier), [], [])
                 | (Op::Entropy, [], [Ty::Real(_)])
                 | (Op::ReadOnly | Op::State, [Ty::Array(_)], [Ty::Array(_)])
                 | (Op::Conflicts { .. }, [Ty::Array(_), Ty::Array(_)], [Ty::BOOL])

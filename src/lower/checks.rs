@@ -31,11 +31,23 @@ enum Verdict {
     Is(bool),
 }
 
-/// A loop, and what can be tested before it.
+/// A loop or the rest of the function, and what can be tested before it.
 struct Version {
     level: Inst,
+    is_rest: bool,
     guard: Guard,
     verdicts: FxHashMap<Inst, Verdict>,
+}
+
+impl Version {
+    fn new(level: Inst, is_rest: bool) -> Self {
+        Self {
+            level,
+            is_rest,
+            guard: Guard::TRUE,
+            verdicts: FxHashMap::default(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -46,6 +58,19 @@ pub struct Findings {
     copying: Option<(bool, Version)>,
 }
 
+impl Findings {
+    /// With one test for all that follows a place in the function's body, if that removes a check.
+    pub fn from_here_on(f: &Function, level: Inst) -> Option<Self> {
+        (f.all_insts().len() <= LARGEST_NEST).then_some(())?;
+        let mut search = Search::new(f, Goal::Size);
+        search.candidates.push(Version::new(level, true));
+        search.region(f.body);
+        let version = (search.candidates.pop()).filter(|it| !it.verdicts.is_empty())?;
+        search.findings.versions.insert(level, version);
+        Some(search.findings)
+    }
+}
+
 pub struct RemoveChecks;
 
 impl Rewrite for RemoveChecks {
@@ -53,15 +78,7 @@ impl Rewrite for RemoveChecks {
     type Match = Findings;
 
     fn find(f: &Function, context: &Context) -> Option<Findings> {
-        let mut search = Search {
-            f,
-            prover: Prover::new(f),
-            goal: context.goal,
-            loops: Vec::new(),
-            candidates: Vec::new(),
-            finished: Vec::new(),
-            findings: Findings::default(),
-        };
+        let mut search = Search::new(f, context.goal);
         search.region(f.body);
         Some(search.findings)
             .filter(|found| !(found.certain.is_empty() && found.versions.is_empty()))
@@ -90,6 +107,8 @@ fn innermost_of(f: &Function, looped: Inst, levels: usize) -> Option<Inst> {
         Op::For(Schedule::Ordered | Schedule::Independent)
     );
     (is_counted && levels > 0 && f.inside(looped).len() <= LARGEST_NEST).then_some(())?;
+    // Work items that took different copies would not meet.
+    (!f.has_barrier(looped)).then_some(())?;
     match inner_loops(f, looped)[..] {
         [] => Some(looped),
         [inner] => innermost_of(f, inner, levels - 1),
@@ -97,7 +116,19 @@ fn innermost_of(f: &Function, looped: Inst, levels: usize) -> Option<Inst> {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(f: &'a Function, goal: Goal) -> Self {
+        Self {
+            f,
+            prover: Prover::new(f),
+            goal,
+            loops: Vec::new(),
+            candidates: Vec::new(),
+            finished: Vec::new(),
+            findings: Findings::default(),
+        }
+    }
+
     fn region(&mut self, region: Region) {
         let f = self.f;
         for &inst in &f[region].insts {
@@ -138,15 +169,7 @@ impl Search<'_> {
         let innermost =
             innermost_of(f, inst, MOST_LEVELS).filter(|_| counts && self.goal == Goal::Speed);
         if innermost.is_some() {
-            let (guard, verdicts) = (Guard::TRUE, FxHashMap::default());
-            self.candidates.insert(
-                0,
-                Version {
-                    level: inst,
-                    guard,
-                    verdicts,
-                },
-            );
+            self.candidates.insert(0, Version::new(inst, false));
         }
         self.scoped(data.regions[0], |search| {
             if data.op != Op::Loop {
@@ -342,13 +365,18 @@ impl Copier<'_, Findings> {
             true => self.b.boolean(true),
             false => self.b.pure(guard, &operands, Ty::BOOL),
         };
+        let (f, is_rest) = (self.source.f, version.is_rest);
+        let params = self.values(f.params());
         self.edit.copying = Some((true, version));
         let results = self.if_else(holds, |this, truth| {
             this.edit
                 .copying
                 .iter_mut()
                 .for_each(|(holds, _)| *holds = truth);
-            Findings::inst(this, level)
+            match is_rest {
+                true => this.region(f.body, &params),
+                false => Findings::inst(this, level),
+            }
         });
         self.edit.copying = None;
         results

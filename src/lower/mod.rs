@@ -4,6 +4,7 @@ mod borrows;
 mod chains;
 mod checks;
 mod coalesce;
+mod device;
 mod edges;
 mod facts;
 mod flatten;
@@ -30,6 +31,7 @@ mod work;
 use crate::ir::Phase;
 use crate::rewrite::{Hoist, Pass, Stage};
 
+pub use device::{Convoy, DEVICE_PASSES, Space, device_fault, misplaced_device_code};
 pub use levels::useful_levels;
 pub use loops::inner_loops;
 
@@ -42,6 +44,7 @@ pub const LOOPS: Stage = Stage {
         Pass::of::<grain::ChooseGrains>(),
         Pass::of::<storage::PlaceTemporaries>(),
         Pass::of::<edges::PeelEdges>(),
+        Pass::of::<device::GuardKernel>(),
         Pass::of::<checks::RemoveChecks>(),
         Pass::of::<unchecked::TrustIndices>(),
         Pass::of::<registers::KeepElements>(),

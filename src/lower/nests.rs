@@ -6,6 +6,7 @@ use super::coalesce::Access;
 use crate::ir::{
     Aliases, Builder, Copier, Edit, Function, Inst, Op, Site, Step, Structured, Value, Values,
 };
+use crate::manifest::Device;
 use crate::rewrite::{Context, Goal, Rewrite};
 use crate::types::Layout;
 
@@ -27,6 +28,7 @@ impl Rewrite for MakeLoops {
         let edit = Nests {
             aliases: Aliases::new(f),
             goal: context.goal,
+            is_on_gpu: context.options.device != Device::Cpu,
             has_threads: context.options.parallel,
             redirected: FxHashMap::default(),
         };
@@ -37,6 +39,7 @@ impl Rewrite for MakeLoops {
 pub struct Nests {
     pub aliases: Aliases,
     pub goal: Goal,
+    pub is_on_gpu: bool,
     /// Whether a sum here is to be shared among threads. One in an element of an array is not.
     pub has_threads: bool,
     /// Loads that read their array under another shape.

@@ -5,7 +5,9 @@
 //! but its variables are all known before a chosen loop, it is the guard to test there.
 
 use super::facts::{Claim, Facts};
-use crate::ir::{Binary, Def, Flow, Function, Guard, Inst, Interval, Op, Polynomial, Unary, Value};
+use crate::ir::{
+    Binary, Def, DeviceOp, Flow, Function, Guard, Inst, Interval, Op, Polynomial, Unary, Value,
+};
 use crate::types::{Comparison, Kind};
 
 /// Replacements that one question may try.
@@ -195,6 +197,7 @@ impl<'a> Prover<'a> {
                     || (*claim == Claim::Checked && self.level.is_none()))
         });
         for fact in usable.map(|(_, fact)| fact.clone()).collect::<Vec<_>>() {
+            guard = self.either(guard, |this| this.without_place(goal, &fact));
             guard = self.either(guard, |this| this.by_fact(goal, Some(fact)));
         }
         if !guard.is_false() {
@@ -209,6 +212,24 @@ impl<'a> Prover<'a> {
             false if self.surely(by_limit) => Guard::TRUE,
             false => Guard::FALSE,
         }
+    }
+
+    /// A work item's place is asked for early, but varies like the counter of an inner loop. So under
+    /// `if place < step`, it is replaced before `step` is.
+    fn without_place(&mut self, goal: &Goal, fact: &Polynomial) -> Guard {
+        let has_place = |polynomial: &Polynomial| {
+            let mut variables = polynomial.terms().flat_map(|(monomial, _)| monomial);
+            variables.any(|&it| {
+                it != goal.variable
+                    && matches!(
+                        self.f.expression(it),
+                        Some((Op::Device(DeviceOp::Grid(..)), [_]))
+                    )
+            })
+        };
+        let rest = has_place(&goal.whole).then(|| goal.whole.clone().plus(-1, fact));
+        let rest = rest.flatten().filter(|it| !has_place(it));
+        self.non_negative(rest)
     }
 
     /// Uses `scale * variable + rest >= 0`, if that bounds the variable on the side that matters.
@@ -282,7 +303,8 @@ impl<'a> Prover<'a> {
                 inputs.map_or(Guard::FALSE, |inputs| self.by_cases(goal, &inputs))
             }
             (Op::Broadcast, &[n, m, ..], _) => self.by_cases(goal, &[n, m]),
-            (Op::Index, &[_, length], false) => self.by_value(goal, length, -1),
+            (Op::Index, &[_, length], false)
+            | (Op::Device(DeviceOp::Grid(..)), &[length], false) => self.by_value(goal, length, -1),
             (Op::Index, &[index, _], true) => self.by_value(goal, index, 0),
             (&Op::Binary(op), &[a, b], _) => self.by_operation(goal, op, a, b),
             (Op::RangeItem, &[start, stop, step, position], _) => {
@@ -354,6 +376,13 @@ impl<'a> Prover<'a> {
                 false => self.by_value(goal, data.args[1], -1),
             };
         };
+        if inputs.len() > 1 && (inputs[1..].iter()).all(|&next| divides(f, next, goal.variable)) {
+            let initial = inputs[0];
+            let first = self.by_value(goal, initial, 0);
+            return self.both(first, |this| {
+                this.by_bound(goal, Some(Polynomial::default()))
+            });
+        }
         let still = Interval::exactly(0);
         let stride = (inputs[1..].iter()).try_fold(still, |all, &next| {
             Some(all.union(self.drift(next, goal.variable, 8)?))
@@ -405,4 +434,10 @@ impl<'a> Prover<'a> {
 fn needs_empty_axis(f: &Function, polynomial: &Polynomial) -> bool {
     let is_length = |&it: &Value| f[it].range.low >= 0 && f[it].range.high > PLAUSIBLE;
     (polynomial.terms()).all(|(monomial, term)| term <= 0 && monomial.iter().all(is_length))
+}
+
+/// Whether `next` is a fraction of `value`, and so lies between it and 0.
+pub fn divides(f: &Function, next: Value, value: Value) -> bool {
+    matches!(f.expression(next), Some((Op::Binary(Binary::FloorDiv | Binary::Shr), &[a, b]))
+        if a == value && f.integer(b).is_some_and(|it| it > 0))
 }

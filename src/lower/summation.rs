@@ -60,7 +60,8 @@ impl Copier<'_, Nests> {
         let is_simple = body.len() <= SMALL_ELEMENT && body.iter().all(is_plain);
         let is_short = self.b.f[length].range.high < (SUM_LANES / dtype.parts()) as i128;
         let is_row = self.b.long_axes(&shape).len() <= 1;
-        let goes_to_lanes = is_row && (is_short || (is_simple && self.edit.goal == Goal::Speed));
+        let is_quicker = is_short || (is_simple && self.edit.goal == Goal::Speed);
+        let goes_to_lanes = is_row && (is_quicker || self.edit.is_on_gpu);
         let sum = Sum {
             inst,
             dtype,
@@ -203,7 +204,10 @@ impl Copier<'_, Nests> {
                 }
                 Ok(next)
             });
-            Ok(this.b.sum_of_lanes(sum, &totals))
+            Ok(match this.edit.is_on_gpu {
+                true => this.b.added_in_pairs(&totals, sum.dtype.parts()),
+                false => this.b.sum_of_lanes(sum, &totals),
+            })
         })?;
         let (rest, last_lane) = (position(&mut self.b, rounds), self.b.offset(lanes, -1));
         let left_over = if self.b.f.integer(rounds) == Some(0) {
@@ -305,6 +309,15 @@ impl Builder {
             &[Ty::contiguous(dtype, 1)],
             None,
         )[0]
+    }
+
+    fn added_in_pairs(&mut self, totals: &[Value], parts: usize) -> Values {
+        if totals.len() == parts {
+            return totals.into();
+        }
+        let (left, right) = totals.split_at(totals.len() / 2);
+        let [left, right] = [left, right].map(|it| self.added_in_pairs(it, parts));
+        self.added(&left, &right)
     }
 
     fn added(&mut self, a: &[Value], b: &[Value]) -> Values {

@@ -1,6 +1,7 @@
 //! `pycc.toml`, or the same tables under `[tool.pycc]` in `pyproject.toml`.
 
 mod document;
+mod kernels;
 mod model;
 mod modules;
 mod request;
@@ -10,7 +11,7 @@ mod table;
 mod ufuncs;
 
 pub use document::{MANIFEST, find, load, parse, require_vacant};
-pub use model::{CAbi, Emit, Export, Module, Names, Options, Signature, Ufunc};
+pub use model::{CAbi, Device, Emit, Export, Module, Names, Options, Signature, Ufunc};
 pub use request::Request;
 pub use signature::{annotation, is_signature, parse as parse_signature, unknown_type};
 

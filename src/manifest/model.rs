@@ -30,6 +30,8 @@ pub struct Module {
     pub is_explained: bool,
     /// That of its C library: numbers, with dots between them.
     pub version: Option<String>,
+    /// The processor that `hsaco` is for.
+    pub amd_gpu: &'static str,
 }
 
 impl Module {
@@ -116,6 +118,17 @@ pub struct Options {
     /// Without one, each function's decorator decides.
     pub arithmetic: Option<Arithmetic>,
     pub stated: Stated,
+    pub device: Device,
+}
+
+/// Where an export runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Device {
+    Cpu,
+    /// On a GPU, in a grid that the caller chooses.
+    Kernel,
+    /// On a GPU, as the loop of a ufunc.
+    Elementwise,
 }
 
 /// Which options the manifest sets. The decorator of an exported function can set the others.
@@ -145,6 +158,18 @@ pub enum Emit {
     Asm,
     /// A Python module that runs the optimised code as bytecode, with every access checked
     Bytecode,
+    /// The GPU code as SPIR-V, for OpenCL
+    Spirv,
+    /// The GPU code as PTX, for CUDA
+    Ptx,
+    /// The GPU code as an AMD code object
+    Hsaco,
+}
+
+impl Emit {
+    pub fn is_for_gpu(self) -> bool {
+        matches!(self, Self::Spirv | Self::Ptx | Self::Hsaco)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::UnicodeNormalization;
 
-use super::model::{Export, Module, Signature};
+use super::kernels;
+use super::model::{Device, Export, Module, Signature};
 use super::settings::Settings;
 use super::signature;
 use super::table::{Entry, Table};
@@ -57,6 +58,7 @@ pub fn assembled(
         exports,
         emit: settings.emit,
         version: settings.version,
+        amd_gpu: settings.amd_gpu,
         cpu: cpu.unwrap_or("portable".to_owned()),
         cpu_span,
         imports_globals: settings.imports_globals,
@@ -110,6 +112,9 @@ fn export(
     if let Some(ufunc) = &export.ufunc {
         export.signatures = ufuncs::arrange(ufunc, export.signatures, diagnostics);
     }
+    if export.options.device == Device::Kernel {
+        (export.signatures).retain(|it| diagnostics.keep(kernels::check(it)).is_some());
+    }
     (!export.signatures.is_empty()).then_some(export)
 }
 
@@ -162,10 +167,10 @@ fn read_details<'a>(
         ("class", Kind::Class),
         ("ufunc", Kind::Ufunc),
         ("gufunc", Kind::Gufunc),
+        ("kernel", Kind::Kernel),
     ];
     let kind = table.take("kind");
-    let kind =
-        diagnostics.keep(kind.map_or(Ok(Kind::Function), |it| it.choice(&kinds, &["kernel"])))?;
+    let kind = diagnostics.keep(kind.map_or(Ok(Kind::Function), |it| it.choice(&kinds)))?;
     let (is_class, ufunc) = (
         kind == Kind::Class,
         diagnostics.keep(ufuncs::read(kind, &mut table)),
@@ -177,6 +182,7 @@ fn read_details<'a>(
     export.c_abi_span = table.span_of("c-abi");
     let settings = inherited.for_export(&mut table, diagnostics);
     (export.options, export.c_abi) = (settings.options, settings.c_abi);
+    let device = diagnostics.keep(kernels::device(kind, &mut table));
     let methods = table.take("methods");
     if let Some(methods) = methods.as_ref().filter(|_| !is_class) {
         let error = Diagnostic::error("only a class has `methods`").at(methods.span);
@@ -188,7 +194,10 @@ fn read_details<'a>(
         export.methods = Some(distinct(methods.collect(), diagnostics));
     }
     table.report_unknown_keys(diagnostics);
-    export.ufunc = ufunc?;
+    (export.ufunc, export.options.device) = (ufunc?, device?);
+    if export.options.device != Device::Cpu {
+        (export.options.parallel, export.options.stated.parallel) = (false, true);
+    }
     if let Some(function) = function {
         (export.module, export.function) = diagnostics.keep(exported(&function, inherited))?;
         export.span = function.span;

@@ -1,14 +1,13 @@
 //! Options, as they are handed down from `[build]` to a module, and from there to an export.
 
-use super::model::{CAbi, Emit, Options, Stated};
+use super::kernels::AMD_GPUS;
+use super::model::{CAbi, Device, Emit, Options, Stated};
 use super::table::{Entry, Table};
 use crate::diagnostics::{Diagnostic, Diagnostics, Span};
 use crate::types::Arithmetic;
 
 /// The options that cannot differ between the exports of one module.
-const MODULE_OPTIONS: [&str; 5] = ["emit", "cpu", "c-prefix", "version", "globals"];
-
-const UNSUPPORTED_OUTPUTS: [&str; 3] = ["spirv", "ptx", "hsaco"];
+const MODULE_OPTIONS: [&str; 6] = ["emit", "cpu", "c-prefix", "version", "globals", "amd-gpu"];
 
 #[derive(Clone)]
 pub struct Settings {
@@ -17,6 +16,7 @@ pub struct Settings {
     pub c_prefix: Option<String>,
     pub imports_globals: bool,
     pub version: Option<String>,
+    pub amd_gpu: &'static str,
     pub c_abi: CAbi,
     pub options: Options,
 }
@@ -29,6 +29,7 @@ impl Default for Settings {
             c_prefix: None,
             imports_globals: false,
             version: None,
+            amd_gpu: AMD_GPUS[0],
             c_abi: CAbi::Status,
             options: Options {
                 bounds_check: true,
@@ -38,6 +39,7 @@ impl Default for Settings {
                 nogil: false,
                 arithmetic: None,
                 stated: Stated::default(),
+                device: Device::Cpu,
             },
         }
     }
@@ -48,8 +50,10 @@ impl Settings {
     pub fn for_module(&self, table: &mut Table, diagnostics: &mut Diagnostics) -> Self {
         let mut reader = Reader { table, diagnostics };
         let cpu = |entry: Entry| Ok((entry.read()?, entry.span));
-        let globals = |entry: Entry| entry.choice(&[("static", false), ("import", true)], &[]);
+        let globals = |entry: Entry| entry.choice(&[("static", false), ("import", true)]);
+        let amd_gpu = |entry: Entry| entry.choice(&AMD_GPUS.map(|it| (it, it)));
         Self {
+            amd_gpu: reader.take("amd-gpu", amd_gpu).unwrap_or(self.amd_gpu),
             emit: reader.take("emit", emit).unwrap_or(self.emit.clone()),
             cpu: reader.take("cpu", cpu).or(self.cpu.clone()),
             c_prefix: reader.take("c-prefix", c_prefix).or(self.c_prefix.clone()),
@@ -80,9 +84,9 @@ impl Settings {
             nogil: outer.nogil || has("nogil"),
         };
         let rules = [("python", Arithmetic::Python), ("numba", Arithmetic::Numba)];
-        let arithmetic = reader.take("arithmetic", |entry| entry.choice(&rules, &[]));
+        let arithmetic = reader.take("arithmetic", |entry| entry.choice(&rules));
         let abis = [("status", CAbi::Status), ("plain", CAbi::Plain)];
-        let c_abi = reader.take("c-abi", |entry| entry.choice(&abis, &[]));
+        let c_abi = reader.take("c-abi", |entry| entry.choice(&abis));
         let mut flag = |key, inherited| reader.take(key, |it| it.read()).unwrap_or(inherited);
         Self {
             c_abi: c_abi.unwrap_or(self.c_abi),
@@ -94,6 +98,7 @@ impl Settings {
                 nogil: flag("nogil", self.options.nogil),
                 arithmetic: arithmetic.or(self.options.arithmetic),
                 stated,
+                device: Device::Cpu,
             },
             ..self.clone()
         }
@@ -126,8 +131,11 @@ fn emit(entry: Entry) -> Result<Vec<Emit>, Diagnostic> {
         ("llvm-ir", Emit::LlvmIr),
         ("asm", Emit::Asm),
         ("bytecode", Emit::Bytecode),
+        ("spirv", Emit::Spirv),
+        ("ptx", Emit::Ptx),
+        ("hsaco", Emit::Hsaco),
     ];
-    let output = |item: &Entry| item.choice(&outputs, &UNSUPPORTED_OUTPUTS);
+    let output = |item: &Entry| item.choice(&outputs);
     entry.items()?.iter().map(output).collect()
 }
 

@@ -24,23 +24,16 @@ impl<'a> Entry<'a> {
         T::deserialize(value.into_deserializer()).map_err(|error| self.invalid(error.message()))
     }
 
-    /// Reads a string that is one of `choices`. Those in `refused` are known, but not supported.
-    pub fn choice<T: Copy>(
-        &self,
-        choices: &[(&str, T)],
-        refused: &[&str],
-    ) -> Result<T, Diagnostic> {
+    /// Reads a string that is one of `choices`.
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
         let (key, text) = (&self.key, self.read::<String>()?);
         if let Some((_, choice)) = choices.iter().find(|(name, _)| *name == text) {
             return Ok(*choice);
         }
         let names = choices.iter().map(|(name, _)| *name);
         let quoted: Vec<_> = names.clone().map(|name| format!("`{name}`")).collect();
-        let error = if refused.contains(&text.as_str()) {
-            Diagnostic::error(format!("`{key} = \"{text}\"` is not supported"))
-        } else {
-            Diagnostic::error(format!("unknown value `{text}` for `{key}`")).suggest(&text, names)
-        };
+        let error =
+            Diagnostic::error(format!("unknown value `{text}` for `{key}`")).suggest(&text, names);
         Err(error.label(self.span, format!("expected {}", quoted.join(" or "))))
     }
 

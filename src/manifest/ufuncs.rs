@@ -11,6 +11,7 @@ pub enum Kind {
     Class,
     Ufunc,
     Gufunc,
+    Kernel,
 }
 
 /// Takes `layout` and `identity` from the table of an export of any kind.

@@ -1,6 +1,7 @@
 //! The compiler's stages, from a module of the manifest to object code.
 
 mod bytecode;
+mod device;
 mod listing;
 mod native;
 mod passes;
@@ -11,13 +12,14 @@ mod trace;
 
 use crate::diagnostics::{Diagnostic, Sources};
 use crate::live::Live;
-use crate::manifest::Options;
+use crate::manifest::{Device, Options};
 use crate::rewrite::Goal;
 use crate::specialize::{Program, specialize};
 use crate::{interface, manifest, rewrite};
 use passes::{Body, Step};
 
 pub use bytecode::{bytecode, stages};
+pub use device::Kernels;
 pub use listing::{Listing, list};
 pub use native::{Compiled, Progress, compile};
 pub use passes::{FRONT_END, steps};
@@ -40,7 +42,7 @@ pub fn check<'s>(
     sources: &'s mut Sources,
     python: Option<&'s mut dyn Live>,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
-    let (program, diagnostics) = specialize(module, sources, python, rewrite::before_inference);
+    let (program, mut diagnostics) = specialize(module, sources, python, rewrite::before_inference);
     let checked = program.map(|program| Checked {
         options: program.options.clone(),
         program,
@@ -48,6 +50,9 @@ pub fn check<'s>(
         needs_bitcode: module.needs_bitcode(),
         is_explained: module.is_explained,
     });
+    let faults = Vec::from_iter(checked.iter().flat_map(device::faults));
+    let checked = checked.filter(|_| faults.is_empty());
+    diagnostics.extend(faults);
     (checked, diagnostics)
 }
 
@@ -92,7 +97,7 @@ impl Checked {
     fn with_entries(&self, mut entries: impl Iterator<Item = Vec<String>>) -> interface::Module {
         let mut interface = self.program.interface.clone();
         for export in &mut interface.exports {
-            export.nogil = self.options[export.listed].nogil;
+            export.nogil = self.options[export.listed].nogil || export.device != Device::Cpu;
         }
         let overloads = (interface.exports.iter_mut()).flat_map(|export| &mut export.overloads);
         for (overload, bodies) in overloads.zip(self.program.bodies.iter().flatten()) {
@@ -118,10 +123,18 @@ impl Checked {
                 bodies.push(Body::new(name, Some(export.defined), unit, options, goal))
             };
             for (number, overload) in overloads.iter().enumerate() {
-                let name = format!("{}.{number}", export.symbol);
-                add(name.clone(), &overload.contiguous, Goal::Speed);
+                let stem = format!("{}.{number}", export.symbol);
+                let name = |suffix, is_special| match export.device {
+                    Device::Cpu => format!("{stem}{suffix}"),
+                    _ => format!("{stem}.{}", export.kernel_name(number, is_special)),
+                };
+                add(
+                    name("", overload.strided.is_some()),
+                    &overload.contiguous,
+                    Goal::Speed,
+                );
                 if let Some(strided) = &overload.strided {
-                    add(name + ".strided", strided, Goal::Size);
+                    add(name(".strided", false), strided, Goal::Size);
                 }
             }
         }
@@ -134,6 +147,7 @@ impl Checked {
                 nogil: false,
                 arithmetic: None,
                 stated: Default::default(),
+                device: Device::Cpu,
             };
             let name = "module.initializer".to_owned();
             bodies.push(Body::new(name, None, unit, options, Goal::Size));

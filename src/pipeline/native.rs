@@ -119,7 +119,11 @@ fn attach_sites(
     interface.sites = sites.into_iter().collect();
 }
 
-fn located(site: &ir::Site, attachments: &Attachments, sources: &Sources) -> interface::Site {
+pub(super) fn located(
+    site: &ir::Site,
+    attachments: &Attachments,
+    sources: &Sources,
+) -> interface::Site {
     let frames = site.frames.iter().map(|frame| {
         let span = attachments.place(frame.span);
         interface::Frame {

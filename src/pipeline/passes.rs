@@ -3,7 +3,7 @@
 use crate::diagnostics::Span;
 use crate::ir::{self, Attachments, Phase, Unit};
 use crate::lower;
-use crate::manifest::Options;
+use crate::manifest::{Device, Options};
 use crate::rewrite::{self, Context, Goal, Pass, Stage};
 
 /// What the IR comes from before any pass.
@@ -70,13 +70,18 @@ impl Body {
         self.context.options.debug
     }
 
+    pub fn device(&self) -> Device {
+        self.context.options.device
+    }
+
     pub fn goal(&self) -> Goal {
         self.context.goal
     }
 
     /// Says whether the pass found anything to do.
     pub fn apply(&mut self, (pass, phase): Step) -> bool {
-        self.context.run(pass, phase)
+        (self.device() == Device::Cpu || lower::DEVICE_PASSES.contains(&pass.name))
+            && self.context.run(pass, phase)
     }
 
     pub fn lower(&mut self, steps: &[Step]) {

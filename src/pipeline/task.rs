@@ -2,6 +2,8 @@
 //!
 //! A task is its own key. It holds everything that its product depends on, and sees nothing else.
 
+use std::sync::LazyLock;
+
 use cranelift_entity::PrimaryMap;
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -10,12 +12,16 @@ use serde_bytes::ByteBuf;
 
 use super::Checked;
 use super::passes::{Body, Step};
-use crate::backend::llvm::{Probe, Translation};
+use crate::backend::llvm::{Gpu, Probe, Translation, launch_sites};
 use crate::diagnostics::Diagnostic;
 use crate::ir::{self, Attachments, Global, Phase, Site, Ty, Unit};
 use crate::lower;
+use crate::manifest::Device;
 use crate::platform::Cpu;
 use crate::rewrite::Goal;
+
+/// All that the emitter asks of a GPU's processor.
+static ANY_GPU: LazyLock<Cpu> = LazyLock::new(|| Cpu::new("gpu", ["fma"]));
 
 #[derive(Hash)]
 pub struct Task<'a> {
@@ -67,6 +73,9 @@ impl<'a> Task<'a> {
 
     pub fn run(mut self) -> Result<Product, Diagnostic> {
         let sites = self.lower();
+        if self.body.device() != Device::Cpu {
+            return self.launcher(sites);
+        }
         let levels = self.translations(&sites);
         let compiled = (levels.par_iter()).map(|level| level.compile(self.needs_bitcode));
         let (objects, bitcode): (Vec<_>, Vec<_>) = compiled.collect::<Result<_, _>>()?;
@@ -80,9 +89,27 @@ impl<'a> Task<'a> {
         })
     }
 
-    /// LLVM's IR for the highest level.
+    fn launcher(&self, sites: IndexSet<Site>) -> Result<Product, Diagnostic> {
+        let entry = format!("{}.launch", self.body.name);
+        let is_elementwise = self.body.device() == Device::Elementwise;
+        let (object, bitcode) =
+            (self.kernel(&sites)).launcher(&entry, is_elementwise, self.needs_bitcode)?;
+        Ok(Product {
+            objects: vec![object.into()],
+            bitcode: bitcode.into_iter().map(ByteBuf::from).collect(),
+            entries: vec![entry],
+            uses_numerics: false,
+            sites,
+        })
+    }
+
+    /// LLVM's IR for the highest level, or a kernel's PTX.
     pub fn llvm_text(mut self) -> Result<String, Diagnostic> {
         let sites = self.lower();
+        if self.body.device() != Device::Cpu {
+            let ptx = Gpu::Ptx.compile(&[self.kernel(&sites)])?;
+            return Ok(String::from_utf8_lossy(&ptx).into_owned());
+        }
         (self.translations(&sites).last()).map_or(Ok(String::new()), Translation::text)
     }
 
@@ -103,10 +130,20 @@ impl<'a> Task<'a> {
     }
 
     /// Runs the passes, and gives the sites that are left.
-    fn lower(&mut self) -> IndexSet<Site> {
+    pub fn lower(&mut self) -> IndexSet<Site> {
         self.body.lower(self.steps);
         let functions = self.body.unit().functions.values();
-        functions.flat_map(ir::Function::sites).cloned().collect()
+        let mut sites = IndexSet::from_iter(functions.flat_map(ir::Function::sites).cloned());
+        if self.body.device() != Device::Cpu {
+            sites.extend(launch_sites());
+        }
+        sites
+    }
+
+    /// The last part of the name of a body for a GPU is that of its kernel.
+    pub fn kernel<'t>(&'t self, sites: &'t IndexSet<Site>) -> Translation<'t> {
+        let name = self.body.name.rsplit('.').next().unwrap_or_default();
+        self.translation(name.to_owned(), &ANY_GPU, sites)
     }
 
     fn translations<'t>(&'t self, sites: &'t IndexSet<Site>) -> Vec<Translation<'t>> {
@@ -115,16 +152,26 @@ impl<'a> Task<'a> {
             Goal::Speed => lower::useful_levels(body.unit()),
             Goal::Size => 1,
         };
-        let translation = |cpu: &'t Cpu| Translation {
-            unit: body.unit(),
-            name: &body.name,
-            symbol: format!("{}.{}", body.name, cpu.name),
+        let translation =
+            |cpu: &'t Cpu| self.translation(format!("{}.{}", body.name, cpu.name), cpu, sites);
+        self.cpus.iter().take(levels).map(translation).collect()
+    }
+
+    fn translation<'t>(
+        &'t self,
+        symbol: String,
+        cpu: &'t Cpu,
+        sites: &'t IndexSet<Site>,
+    ) -> Translation<'t> {
+        Translation {
+            unit: self.body.unit(),
+            name: &self.body.name,
+            symbol,
             cpu,
-            goal: body.goal(),
-            is_debug: body.is_debug(),
+            goal: self.body.goal(),
+            is_debug: self.body.is_debug(),
             sites,
             variables: &self.variables,
-        };
-        self.cpus.iter().take(levels).map(translation).collect()
+        }
     }
 }

@@ -114,6 +114,13 @@ def primitive(name: str, /, *operands: Any) -> Any:
 def has_fma() -> bool:
     """Whether mul_add is fused. It is known only when machine code is made."""
 
+def on_device(name: str, /, *operands: Any) -> Any:
+    """An operation of a kernel, on operands that have been validated.
+
+    `global_id` and the other questions take a constant axis, and a limit if they ask for a position.
+    `barrier` takes nothing, `shared` a constant shape and a dtype, and `atomic_add` what `store` takes.
+    """
+
 def entropy() -> Any:
     """A random uint64 from the operating system, or 0 if it has none."""
 

@@ -16,7 +16,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::repetition::revisits;
 use super::{Context, Rewrite};
-use crate::ir::{Aliases, Copier, Def, Edit, End, Function, Inst, Op, Region, Step, Value};
+use crate::ir::{
+    Aliases, Copier, Def, DeviceOp, Edit, End, Function, Inst, Op, Region, Step, Value,
+};
 use crate::types::Layout;
 
 /// Storing an element and loading it again takes about as long as this many additions.
@@ -106,6 +108,7 @@ struct Survey<'a> {
     /// Each takes effect after the instruction at its position.
     /// One without an array is a call that may write whatever objects hold.
     writes: Vec<(usize, Option<Value>)>,
+    barriers: Vec<usize>,
 }
 
 impl<'a> Survey<'a> {
@@ -118,6 +121,7 @@ impl<'a> Survey<'a> {
             loads: FxHashMap::default(),
             needed: FxHashSet::default(),
             writes: Vec::new(),
+            barriers: Vec::new(),
         };
         survey.region(f.body, None, &mut 0);
         survey
@@ -149,6 +153,7 @@ impl<'a> Survey<'a> {
             };
             (self.writes).extend(arrays().take(written).map(|array| (*position, Some(array))));
             (self.writes).extend(f.calls_with_objects(inst).then_some((*position, None)));
+            (self.barriers).extend((data.op == Op::Device(DeviceOp::Barrier)).then_some(first));
         }
         self.needed.extend(f[region].end.values());
     }
@@ -251,6 +256,10 @@ impl<'a> Survey<'a> {
     /// Whether the elements would be the same if they were computed just before `end`.
     fn can_wait(&self, map: Inst, end: usize) -> bool {
         let (f, start) = (self.f, self.extents[map].1);
+        // Other work items may write anything before a barrier.
+        if (self.barriers.iter()).any(|it| (start..=end).contains(it)) {
+            return false;
+        }
         let body = f.inside(map);
         let raises = |inst: Inst| {
             f[inst]

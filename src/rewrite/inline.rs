@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Rewrite};
 use crate::ir::{Copier, Edit, Function, FunctionId, Inst, Op, Schedule, Step, Unit};
+use crate::manifest::Device;
 
 /// A function of at most this many instructions is copied to every call.
 const SMALL: usize = 250;
@@ -40,6 +41,7 @@ impl Rewrite for Inline {
                 || (in_vector_loops.contains(&inst) && is_straight(callee)))
                 && size + added <= LARGE;
             let chosen = match unit.is_recursive(id) {
+                is_recursive if context.options.device != Device::Cpu => !is_recursive,
                 true => {
                     id == context.current && added * callee.callees().count() <= SMALL_RECURSION
                 }

@@ -123,6 +123,9 @@ impl Specializer<'_> {
         let source = self.module_at(&module.source)?;
         let (mut exports, bodies) = self.exports(source, &module.exports);
         self.describe_access(&mut exports, &bodies);
+        exports
+            .iter_mut()
+            .for_each(interface::Export::add_launch_params);
         self.cx = Context::new("<module>", &[], module.source_span);
         if self.imported.is_none() {
             self.apply_changes_to_imports();
@@ -248,7 +251,7 @@ impl Specializer<'_> {
         while let Some(plan) = plans.pop_front() {
             let reported = self.diagnostics.len();
             self.cx = Context::new(&plan.symbol, &[], plan.span);
-            match self.export(&plan).map_err(|stop| self.report(stop)) {
+            match self.placed_export(&plan).map_err(|stop| self.report(stop)) {
                 Ok((export, bodies)) => {
                     self.plan_sequels(&export)
                         .into_iter()
@@ -281,6 +284,14 @@ impl Specializer<'_> {
                 .note(cause.message)
                 .help("an attribute whose name starts with `_` is not exported")
         }));
+    }
+
+    fn placed_export(&mut self, plan: &Plan) -> Eval<(interface::Export, Vec<Bodies>)> {
+        let (export, mut bodies) = self.export(plan)?;
+        if export.device != manifest::Device::Cpu {
+            self.move_to_device(&export, &mut bodies)?;
+        }
+        Ok((export, bodies))
     }
 
     fn export(&mut self, plan: &Plan) -> Eval<(interface::Export, Vec<Bodies>)> {

@@ -178,7 +178,10 @@ impl Specializer<'_> {
                     ],
                 ),
                 None => (
-                    "over_elements",
+                    match export.device {
+                        manifest::Device::Cpu => "over_elements",
+                        _ => "over_work_items",
+                    },
                     vec![
                         Value::tuple(signature.params.iter().map(classes)),
                         classes(&result),

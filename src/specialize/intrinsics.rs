@@ -198,6 +198,9 @@ impl Specializer<'_> {
             ("primitive", [name, operands @ ..]) => {
                 self.primitive(self.str_operand(name)?, operands)?
             }
+            ("on_device", [name, operands @ ..]) => {
+                self.device_intrinsic(self.str_operand(name)?, operands)?
+            }
             ("has_fma", []) => Value::bool(self.b().pure(Op::HasFma, &[], Ty::BOOL)),
             ("entropy", []) => {
                 let bits = self

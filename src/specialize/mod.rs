@@ -28,6 +28,7 @@ mod copies;
 mod crossing;
 mod declarations;
 mod declared;
+mod device;
 mod dialect;
 mod entry;
 mod exceptions;

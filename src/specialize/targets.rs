@@ -342,6 +342,7 @@ impl Specializer<'_> {
     /// An export without its overloads.
     pub(super) fn outline(&mut self, plan: &Plan) -> Eval<Export> {
         let mut export = Export {
+            device: self.options[plan.listed].device,
             symbol: plan.symbol.clone(),
             member: plan.member.clone(),
             ufunc: None,

@@ -66,10 +66,7 @@ FAULTS = [
         for version in ["1.0rc1", "", "1..2", "1.2.3.4.5"]
     ],
     (with_option('c-abi = "fortran"'), "`status` or `plain`", '"fortran"'),
-    *[
-        (with_option(f'emit = ["{output}"]'), "is not supported", f'"{output}"')
-        for output in ["spirv", "ptx"]
-    ],
+    (with_option('emit = ["spir"]'), "did you mean `spirv`?", '"spir"'),
     (with_option('arithmetic = "nunba"'), "numba", '"nunba"'),
     (with_option('globals = "imported"'), "did you mean `import`", '"imported"'),
     *[
@@ -91,7 +88,7 @@ FAULTS = [
     (with_export('g = { signature = "(f8)", function = "a:b:c" }'), "package.module", '"a:b:c"'),
     (with_export('f = { signature = "(f8)", cpu = "native" }'), "for one export", "cpu"),
     (with_export('f = { signature = "(f8)", nogill = true }'), "`nogil`?", "nogill"),
-    (with_export('f = { kind = "kernel", signature = "(f8)" }'), "is not supported", '"kernel"'),
+    (with_export('f = { kind = "kernal", signature = "(f8)" }'), "`kernel`?", '"kernal"'),
 ]
 
 

@@ -20,6 +20,7 @@ mod ffi;
 mod gil;
 mod hash;
 mod holder;
+mod kernels;
 mod lenient;
 mod module;
 mod numpy;

@@ -118,6 +118,7 @@ fn fill(module: Ref, extension: &'static Extension) -> Outcome<()> {
             .map_or(0, |add| add(module, extension)),
     )?;
     check(extension.ufuncs.map_or(0, |it| (it.add)(module, it)))?;
+    check(extension.kernels.map_or(0, |it| (it.add)(module, it)))?;
     (extension.errors.iter())
         .try_for_each(|it| support::call(c"expose_errors", &[it], &[module]).map(drop))
 }

@@ -8,7 +8,7 @@ use crate::object::{Global, Object, Outcome, Raised, Ref};
 pub static SUPPORT: Script = Script::new(concat!(include_str!("support.py"), "\0"));
 
 pub struct Script {
-    /// It ends with a zero.
+    /// It ends with a zero. With two it is not merged with other strings, so the linker can drop it.
     source: &'static str,
     globals: Global<Ref>,
 }

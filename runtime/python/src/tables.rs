@@ -6,6 +6,7 @@ use pycc_core::object::Layout;
 use pycc_core::tables::{ArrayType, Code, Dtype, Entry, List, Module, Text};
 
 use crate::ffi::PyMethodDef;
+use crate::kernels::Kernels;
 use crate::lenient::Substitute;
 use crate::object::{Global, Ref};
 use crate::ufuncs::Ufuncs;
@@ -25,6 +26,7 @@ pub struct Extension {
     /// Describes the user's exception classes.
     pub errors: Option<&'static Text>,
     pub ufuncs: Option<&'static Ufuncs>,
+    pub kernels: Option<&'static Kernels>,
 }
 
 #[repr(C)]

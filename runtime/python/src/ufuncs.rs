@@ -18,7 +18,7 @@ use crate::object::{Object, Outcome, Raised, Ref, builtin};
 use crate::support::Script;
 use crate::{errors, exceptions, module};
 
-static SCRIPT: Script = Script::new(concat!(include_str!("ufunc_support.py"), "\0"));
+static SCRIPT: Script = Script::new(concat!(include_str!("ufunc_support.py"), "\0\0"));
 
 // tests/boundary/test_abi.py checks these against NumPy's headers, and C's.
 const FROM_FUNC_AND_DATA_AND_SIGNATURE_AND_IDENTITY: usize = 42;

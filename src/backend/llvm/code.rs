@@ -414,6 +414,10 @@ impl<'c> Code<'c> {
         built(self.builder.build_return(Some(&result)));
     }
 
+    pub fn finish_void(&self) {
+        built(self.builder.build_return(None));
+    }
+
     pub fn unreachable(&self) {
         built(self.builder.build_unreachable());
     }
@@ -433,9 +437,17 @@ impl<'c> Code<'c> {
     /// Gives a label the values that it has when control comes from here.
     pub fn pass(&self, to: &Label<'c>, values: &[Operand<'c>]) -> BasicBlock<'c> {
         for (phi, value) in to.phis.iter().zip(values) {
-            phi.add_incoming(&[(value, self.here())]);
+            // An array that is never read has a null pointer, of no address space in particular.
+            let zero =
+                (*value == self.null()).then(|| phi.as_basic_value().get_type().const_zero());
+            phi.add_incoming(&[(&zero.unwrap_or(*value), self.here())]);
         }
         to.block
+    }
+
+    pub fn pass_zeros(&self, to: &Label<'c>) -> BasicBlock<'c> {
+        let zero = |phi: &PhiValue<'c>| phi.as_basic_value().get_type().const_zero();
+        self.pass(to, &Vec::from_iter(to.phis.iter().map(zero)))
     }
 
     pub fn arrive(&self, at: &Label<'c>) -> Vec<Operand<'c>> {

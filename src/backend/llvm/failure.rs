@@ -58,6 +58,9 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     pub fn raise(&mut self, site: &Site, slots: &[Operand<'c>], held: &[Value]) {
+        if self.kernel.is_some() {
+            return self.fail_on_device(site, slots);
+        }
         if self.rescue_directly(site, held) {
             return;
         }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::arrays::Array;
 use super::code::{Code, Label, Operand};
 use super::debug::{Debug, Lines};
+use super::gpu::Kernel;
 use super::rescue::Attempt;
 use super::unit::Translation;
 use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Region, Schedule, Ty, Value};
@@ -48,6 +49,8 @@ pub struct Emitter<'a, 'c> {
     pub shares_objects: bool,
     /// How many instructions there have been since a loop or a cut.
     stretch: usize,
+    /// Set on a GPU, where `context` is the error record.
+    pub kernel: Option<Kernel<'c>>,
     debug: Option<&'a Debug<'c>>,
     lines: Option<Lines<'a, 'c>>,
 }
@@ -93,7 +96,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.move_to(inst);
     }
 
-    fn start(
+    pub fn start(
         translation: &'a Translation<'a>,
         code: &'a Code<'c>,
         debug: Option<&'a Debug<'c>>,
@@ -125,28 +128,34 @@ impl<'a, 'c> Emitter<'a, 'c> {
             labels: FxHashMap::default(),
             shares_objects: false,
             stretch: 0,
+            kernel: None,
             debug,
             lines,
         }
     }
 
-    fn label(&self, values: &[Value]) -> Label<'c> {
-        self.code.label(&self.code.fields_of(&self.f.types(values)))
+    pub fn label(&self, values: &[Value]) -> Label<'c> {
+        self.code.label(&self.field_types(values))
     }
 
-    fn jump(&self, to: &Label<'c>, values: &[Value], merges: &[Value]) {
+    pub fn jump(&self, to: &Label<'c>, values: &[Value], merges: &[Value]) {
         let fields = self.fields(values, &self.f.types(merges));
         self.code.jump(self.code.pass(to, &fields));
     }
 
-    fn arrive(&mut self, at: &Label<'c>, merges: &[Value]) {
+    pub fn arrive(&mut self, at: &Label<'c>, merges: &[Value]) {
         self.bind(merges, &self.code.arrive(at));
     }
 
     /// `holder` is the `If` or `Try` that a `Yield` gives its results.
     pub fn region(&mut self, region: Region, holder: Option<Inst>) {
         let f = self.f;
-        f[region].insts.iter().for_each(|&inst| self.inst(inst));
+        for &inst in &f[region].insts {
+            match self.kernel {
+                Some(_) => self.kernel_inst(inst),
+                None => self.inst(inst),
+            }
+        }
         match (&f[region].end, &holder) {
             (End::Yield(values), Some(target)) | (End::Exit(target, values), _) => {
                 self.jump(&self.labels[target], values, &f[*target].results);
@@ -154,9 +163,10 @@ impl<'a, 'c> Emitter<'a, 'c> {
             (End::Next(target, values), _) => {
                 self.jump(&self.labels[target], values, f.carried(*target))
             }
+            (End::Return(_), _) if self.kernel.is_some() => self.leave_kernel(),
             (End::Return(values), _) => self.finish(values),
             (End::Raise(site, values), _) => self.raise(site, &self.slots(values), &[]),
-            (End::Yield(_) | End::Unreachable, _) => self.code.unreachable(),
+            (End::Yield(_) | End::Unreachable, _) => self.dead_end(region),
         }
     }
 
@@ -177,13 +187,16 @@ impl<'a, 'c> Emitter<'a, 'c> {
         }
     }
 
-    fn inst(&mut self, inst: Inst) {
+    pub fn inst(&mut self, inst: Inst) {
         self.move_to(inst);
+        if self.kernel.is_some() && self.on_device(inst) {
+            return;
+        }
         let (code, data) = (self.code, &self.f[inst]);
         self.stretch += 1;
         if data.op.repeats() {
             self.stretch = 0;
-        } else if self.stretch > LONGEST_BLOCK {
+        } else if self.stretch > LONGEST_BLOCK && self.kernel.is_none() {
             self.stretch = 0;
             self.cut_block();
         }
@@ -203,6 +216,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 self.jump(&head, &data.args, carried);
                 self.arrive(&head, carried);
                 self.labels.insert(inst, head);
+                self.vote_at(inst);
                 self.region(data.regions[0], None);
                 code.enter(code.block());
             }

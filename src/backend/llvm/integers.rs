@@ -175,11 +175,13 @@ impl<'c> Emitter<'_, 'c> {
     ) -> Operand<'c> {
         let code = self.code;
         let range = polynomial.range(|variable| self.f[values[variable.as_u32() as usize]].range);
-        let ty = code.bytes(if range.is_some_and(|range| range.within(Interval::INT)) {
-            8
-        } else {
-            16
-        });
+        let ty = match range.is_some_and(|range| range.within(Interval::INT)) {
+            true => code.word(),
+            false if self.kernel.is_some() => {
+                return self.is_surely_non_negative(polynomial, values, operands);
+            }
+            false => code.bytes(16),
+        };
         let (mut sum, mut is_exact) = (code.integer(ty, 0), code.boolean(true));
         for (monomial, coefficient) in polynomial.terms() {
             let mut term = code.integer(ty, coefficient);

@@ -156,7 +156,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     /// The address of each part of an element. `place` is the array, then the index.
-    fn addresses(&self, place: &[Value]) -> Vec<Operand<'c>> {
+    pub fn addresses(&self, place: &[Value]) -> Vec<Operand<'c>> {
         let (code, array, dtype) = (self.code, self.array(place[0]), self.f.dtype(place[0]));
         let (part, mut address) = (code.stored(dtype.part()), array.data);
         for (&position, &stride) in place[1..].iter().zip(&array.strides) {

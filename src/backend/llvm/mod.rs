@@ -6,6 +6,7 @@ mod code;
 mod debug;
 mod failure;
 mod function;
+mod gpu;
 mod integers;
 mod joined;
 mod memory;
@@ -19,6 +20,7 @@ mod support;
 pub mod target;
 mod unit;
 
+pub use gpu::{Gpu, launch_sites};
 pub use joined::Joined;
 pub use probe::{Annotated, Probe, ask_for_remarks};
 pub use unit::{Translation, sites_symbol, variable_symbol};

@@ -23,9 +23,7 @@ use crate::platform::{Cpu, HOST};
 
 /// Generates position-independent code, and fuses a product with a sum only where the IR asks.
 pub fn machine(cpu: &Cpu, level: OptimizationLevel) -> Result<TargetMachine, Diagnostic> {
-    static INITIALIZED: OnceLock<Result<(), String>> = OnceLock::new();
-    (INITIALIZED.get_or_init(initialize).as_ref()).map_err(failure)?;
-
+    initialized()?;
     let triple = TargetTriple::create(HOST.triple);
     let machine = Target::from_triple(&triple)
         .map_err(failure)?
@@ -52,7 +50,14 @@ fn features(cpu: &Cpu) -> String {
     .join(",")
 }
 
+/// LLVM's list of targets has no lock, so all are registered before the first is used.
+pub(super) fn initialized() -> Result<(), Diagnostic> {
+    static INITIALIZED: OnceLock<Result<(), String>> = OnceLock::new();
+    (INITIALIZED.get_or_init(initialize).clone()).map_err(failure)
+}
+
 fn initialize() -> Result<(), String> {
+    super::Gpu::register_targets();
     Target::initialize_native(&InitializationConfig::default())?;
     if cfg!(target_arch = "x86_64") {
         // LLVM would turn `min` and `max` in loops back into branches, which data seldom lets a

@@ -159,6 +159,7 @@ impl<'a> Writer<'a> {
             }
             // The interpreter looks for signals by itself.
             Op::Poll => return,
+            Op::Device(_) => unreachable!("a kernel has no bytecode"),
             Op::Suspend => unreachable!("generators have been made resumable"),
             Op::CheckStack => return self.require(inst, "call.has_stack()", &[]),
             Op::Retain => return self.line(format!("{}.retain()", x(0))),

@@ -48,7 +48,8 @@ impl<'a> CApi<'a> {
             for overload in export.overloads.iter().filter(|it| formless(it).is_none()) {
                 let plain =
                     listed.exports[export.listed].c_abi == CAbi::Plain && is_scalar(overload);
-                let params = &overload.params[usize::from(export.has_receiver())..];
+                let params =
+                    &overload.params[usize::from(export.has_receiver()) + export.launch_params()..];
                 let symbol = symbol(
                     prefix,
                     &stem(export, overload),

@@ -120,6 +120,9 @@ fn notes(function: &CFunction) -> Vec<String> {
             notes.push(format!("The elements of `{name}` may be changed."));
         }
     }
+    if function.export.launch_params() > 0 {
+        notes.push("Launches a GPU kernel and waits for it. Pass 1 for unused axes.".to_owned());
+    }
     if function.export.name() == "__next__" {
         notes.push("Gives the next item, or returns PYCC_STOP_ITERATION.".to_owned());
     }

@@ -76,6 +76,15 @@ impl Extension {
                 image.text(&it)
             }),
             super::ufuncs::ufuncs(&mut image, module, &shared),
+            image.optional(module.on_gpu().next(), |image, _| {
+                let names =
+                    Vec::from_iter(module.on_gpu().map(|it| {
+                        format!("{}:{}", it.symbol, it.params.len() - it.launch_params())
+                    }));
+                let functions = ["pycc_python_add_kernels", "pycc_manage_memory"]
+                    .map(|it| Word::Function(it.to_owned()));
+                [functions.into(), image.text(&names.join(" "))].concat()
+            }),
         ];
         let last = module.name.rsplit('.').next().unwrap_or_default();
         Self {

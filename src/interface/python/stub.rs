@@ -26,13 +26,27 @@ pub fn stub(module: &Module) -> String {
         }
     }
     classes.extend(module.errors.iter().map(error_class));
-    let functions: Vec<_> = (module.functions().filter(|it| it.ufunc.is_none()))
-        .flat_map(|export| functions(export, &mut names))
-        .collect();
+    let functions: Vec<_> = (module
+        .functions()
+        .filter(|it| it.ufunc.is_none() && it.launch_params() == 0))
+    .flat_map(|export| functions(export, &mut names))
+    .collect();
     let ufuncs = Vec::from_iter(module.ufuncs().map(|(export, _)| {
         let doc = docstring(export.doc.as_deref(), "");
         context! { name => export.symbol, class => names.numpy_name("ufunc"), doc }
     }));
+    let kernels = module.on_gpu().filter(|it| it.ufunc.is_none());
+    let kernels = Vec::from_iter(kernels.map(|export| kernel(export, &mut names)));
+    let gpu = module.on_gpu().next().map(|_| {
+        let [any, generic, variable] = ["Any", "Generic", "TypeVar"].map(|it| names.import("typing", it));
+        let [int, tuple] = ["int", "tuple"].map(|it| names.import("builtins", it));
+        let array = names.import("numpy.typing", "NDArray");
+        let [dtype, element] = ["dtype", "generic"].map(|it| names.numpy_name(it));
+        let overload = names.import("typing", "overload");
+        let protocol = names.import("typing", "Protocol");
+        let property = names.import("builtins", "property");
+        context! { protocol, property, any, generic, variable, int, tuple, array, dtype, element, overload, kernels }
+    });
     let mut ignored = Vec::new();
     if module.callables().any(|it| it.overloads.len() > 1) {
         ignored.extend(["overload-overlap", "overload-cannot-match"]);
@@ -53,6 +67,7 @@ pub fn stub(module: &Module) -> String {
         classes,
         functions,
         ufuncs,
+        gpu,
     };
     render(include_str!("../../../templates/stub.pyi.jinja"), values)
 }
@@ -166,6 +181,26 @@ fn functions(export: &Export, names: &mut Names) -> Vec<Value> {
         context! { decorators, name, parameters, result, doc => docstring(export.doc.as_deref(), INDENT) }
     };
     overloads.into_iter().map(function).collect()
+}
+
+/// What calling a kernel with a grid takes.
+fn kernel(export: &Export, names: &mut Names) -> Value {
+    let skipped = export.launch_params();
+    let calls = export.overloads.iter().map(|overload| {
+        let types = Vec::from_iter(overload.params[skipped..].iter().map(|ty| {
+            let on_host = names.of(ty, Use::Parameter);
+            match ty {
+                Type::Array(array) => {
+                    let element = names.numpy(array.dtype);
+                    format!("{on_host} | _pycc_DeviceArray[{element}] | _pycc_CudaArray")
+                }
+                _ => on_host,
+            }
+        }));
+        declaration(&export.params[skipped..][..types.len()], &types)
+    });
+    let (calls, doc) = (Vec::from_iter(calls), docstring(export.doc.as_deref(), ""));
+    context! { name => export.symbol, calls, doc }
 }
 
 fn generality(ty: &Type) -> usize {

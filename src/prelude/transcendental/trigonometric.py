@@ -56,7 +56,7 @@ def _unless_huge(x: Any, usual: Any, names: tuple[str, str]) -> Any:
     return libm_where(fabs(x) > limit, usual, choose(x, names), x)
 
 
-def _shifted_sine(size: Any, quarter_turns: int) -> Any:
+def shifted_sine(size: Any, quarter_turns: int) -> Any:
     """`sin(size + quarter_turns * pi/2)`."""
     n, code = nearest_integer(size, TWO_OVER_PI, 0)
     r = _remainder(size, n)
@@ -69,11 +69,11 @@ def _shifted_sine(size: Any, quarter_turns: int) -> Any:
 
 
 def sin(x: Any) -> Any:
-    return _unless_huge(x, times_sign(_shifted_sine(fabs(x), 0), x), ("sinf", "sin"))
+    return _unless_huge(x, times_sign(shifted_sine(fabs(x), 0), x), ("sinf", "sin"))
 
 
 def cos(x: Any) -> Any:
-    return _unless_huge(x, _shifted_sine(fabs(x), 1), ("cosf", "cos"))
+    return _unless_huge(x, shifted_sine(fabs(x), 1), ("cosf", "cos"))
 
 
 def tan(x: Any) -> Any:

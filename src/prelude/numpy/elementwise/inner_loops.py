@@ -18,6 +18,7 @@ from ...intrinsics import (
     is_parallel,
     length_of,
     load,
+    on_device,
     overlaps,
     primitive,
     reinterpret,
@@ -71,6 +72,18 @@ def over_elements(function: Kernel, arrays: Operands, classes: Operands, result:
         store(outputs[0], (0,), total)
     else:
         each_in_turn(length, lambda i: visit(inputs, outputs, i))
+
+
+def over_work_items(function: Kernel, arrays: Operands, classes: Operands, result: Any) -> None:
+    """The same on a GPU. Where the order matters, the launch has one work item."""
+    count = length_of(classes)
+    inputs, outputs, length = arrays[:count], arrays[count:], shape_of(arrays[0])[0]
+    i = on_device("global_id", 0)
+    while i < length:
+        results = results_of(function, classes, result, tuple(load(x, (i,)) for x in inputs))
+        for k in static_range(length_of(outputs)):
+            store(outputs[k], (i,), results[k])
+        i = primitive("add", i, on_device("global_size", 0))
 
 
 def _step(a: Any) -> int:

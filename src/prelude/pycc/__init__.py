@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from .intrinsics import parallel_range
-from .numba.pycc import *
+from ..intrinsics import parallel_range
+from ..numba.pycc import *
 
 __all__ = ["prange"]
 
