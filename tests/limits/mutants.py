@@ -51,19 +51,28 @@ def rearranged(text, random):
     """With a few nodes of its tree replaced, so that it mostly still parses."""
     tree = ast.parse(text)
     for _ in range(random.choice([1, 1, 2, 3])):
-        kind = random.choice([ast.expr] * 4 + [ast.stmt, ast.operator])
-        nodes = [node for top in tree.body for node in ast.walk(top) if node is not top]
-        if not (found := [node for node in nodes if isinstance(node, kind)]):
+        kind = random.choice([ast.expr] * 4 + [ast.stmt] * 2 + [ast.operator])
+        found = [place for top in tree.body for place in places(top) if isinstance(place[2], kind)]
+        if not found:
             continue
-        old, new = random.choice(found), random.choice(found)
+        (holder, key, _), (*_, other) = random.choices(found, k=2)
         if kind is ast.operator:
-            new = random.choice(ast.operator.__subclasses__())()
+            holder[key] = random.choice(ast.operator.__subclasses__())()
         elif kind is ast.expr and random.random() < 0.5:
-            new = ast.Name(random.choice(WORDS.split()))
+            holder[key] = ast.Name(random.choice(WORDS.split()))
         else:
-            new = copy.deepcopy(new)
-        old.__class__, old.__dict__ = new.__class__, old.__dict__ | new.__dict__
+            holder[key] = copy.deepcopy(other)
     return ast.unparse(tree)
+
+
+def places(tree):
+    """Each part of a tree, after what holds it and its key there. An f-string stays whole."""
+    for name, field in ast.iter_fields(tree):
+        holder = field if isinstance(field, list) else vars(tree)
+        for key, part in enumerate(field) if holder is field else [(name, field)]:
+            yield holder, key, part
+            if isinstance(part, ast.AST) and not isinstance(part, ast.JoinedStr):
+                yield from places(part)
 
 
 @cache
