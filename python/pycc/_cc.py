@@ -92,8 +92,8 @@ class CC:
                 f"{extension_name!r} is a qualified name: give its last part, since the package "
                 "is that of the source module"
             )
-        if not (extension_name.isascii() and extension_name.isidentifier()):
-            raise ValueError(f"{extension_name!r} is not the name of a module, in ASCII")
+        if not extension_name.isidentifier():
+            raise ValueError(f"{extension_name!r} is not the name of a module")
         self._call = Call(sys._getframe(1), {"arithmetic": "numba", **options})
         module = sys.modules[source_module] if isinstance(source_module, str) else source_module
         namespace = self._call.namespace if module is None else vars(module)

@@ -74,6 +74,24 @@ impl Diagnostic {
         }
     }
 
+    /// Names the first character of `rest`, the text at fault, if it cannot be told from a space.
+    pub fn note_if_invisible(self, rest: Option<&str>) -> Self {
+        let is_invisible = |it: &char| {
+            let has_no_width = matches!(
+                it,
+                '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'
+            );
+            has_no_width || (it.is_whitespace() && !it.is_ascii())
+        };
+        match rest.and_then(|it| it.chars().next()).filter(is_invisible) {
+            Some(found) => self.note(format!(
+                "U+{:04X} is here, which cannot be seen but is not a plain space; retype it",
+                u32::from(found)
+            )),
+            None => self,
+        }
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self

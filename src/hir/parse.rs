@@ -52,7 +52,8 @@ fn convert(
                 .is_some_and(|between: &str| between.contains("\ndef "))
         };
         if reported.is_none_or(is_elsewhere) {
-            converter.syntax_error(&error.error.to_string(), span);
+            let error = Diagnostic::error(format!("syntax error: {}", error.error)).at(span);
+            (converter.errors).push(error.note_if_invisible(text.get(span.range().start..)));
             reported = Some(span.range().start);
         }
     }

@@ -68,9 +68,9 @@ pub fn assembled(
 }
 
 fn import_name(entry: Entry) -> Result<(String, Span), Diagnostic> {
-    let name: String = entry.read()?;
-    if !name.is_ascii() || !name.split('.').all(is_identifier) {
-        return Err(entry.invalid("expected an import name in ASCII, such as `geo._fast`"));
+    let name = normalized(&entry.read::<String>()?);
+    if !name.split('.').all(is_identifier) {
+        return Err(entry.invalid("expected an import name, such as `geo._fast`"));
     }
     Ok((name, entry.span))
 }

@@ -82,7 +82,8 @@ impl<'a> Table<'a> {
         let start = Span::new(file, 0..0);
         let document = DeTable::parse(text).map_err(|error| {
             let span = error.span().map_or(start, |range| Span::new(file, range));
-            Diagnostic::error(format!("invalid TOML: {}", error.message())).at(span)
+            let error = Diagnostic::error(format!("invalid TOML: {}", error.message())).at(span);
+            error.note_if_invisible(text.get(span.range().start..))
         })?;
         Ok(Self::new(document.into_inner(), start))
     }

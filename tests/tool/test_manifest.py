@@ -52,7 +52,7 @@ FAULTS = [
     (HEAD.replace("k.py", ".") + EXPORTS, "there is no file", '"."'),
     *[
         (HEAD.replace('"m"', f'"{name}"') + EXPORTS, "expected an import name", f'"{name}"')
-        for name in ["", "a-b", "a..b", "../m", "3d", "geo.class", "é"]
+        for name in ["", "a-b", "a..b", "../m", "3d", "geo.class", "€"]
     ],
     (with_option("bounds_check = false"), "did you mean `bounds-check`?", "bounds_check"),
     (with_option("zzz = 1"), "the keys here are name, source", "zzz"),

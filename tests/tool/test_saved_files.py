@@ -138,6 +138,23 @@ def test_an_error_has_its_line_and_column_whatever_the_line_ends(tmp_path):
     assert "kerne.py:14:12" in pycc("check", cwd=saved(tmp_path, save)).stderr
 
 
+@pytest.mark.parametrize("name", ["kerne.py", "pycc.toml"])
+def test_a_no_break_space_is_named(tmp_path, name):
+    (saved(tmp_path) / name).write_text(FILES[name].replace(" = ", " =\N{NO-BREAK SPACE}", 1))
+    assert "U+00A0" in pycc("check", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("name", ["géo._maße", "計算"])
+def test_a_module_has_a_name_outside_ascii(name):
+    source, exports = "def f(x):\n    return x / 2", {"f": "(f8)"}
+    module = build(source, exports, name=name, emit=["extension", "static"], c_prefix="geo_")
+    assert module.native.f.__module__ == name
+    module.check("f", 3.0)
+    [header] = module.folder.glob("build/*.h")
+    run("cc", "-std=c99", "-Wall", "-Werror", "-fsyntax-only", header)
+    assert "c-prefix" in refusal(source, exports, name=name, emit="shared")
+
+
 def test_a_name_is_read_as_python_reads_it():
     micro, mu = "\N{MICRO SIGN}", "\N{GREEK SMALL LETTER MU}"
     source = f"def {micro}(x):\n    return x / 1e6"

@@ -90,7 +90,7 @@ impl Extension {
         Self {
             table: image.record(&fields),
             image,
-            init: format!("PyInit_{last}"),
+            init: init_symbol(last),
             methods,
         }
     }
@@ -308,4 +308,12 @@ fn lay_out(ty: &Type, size: &mut usize, counted: &mut Vec<usize>) {
             .for_each(|part| lay_out(part, size, counted));
     }
     *size = start + 8 * slots(ty);
+}
+
+/// What CPython looks for in a module of this name, by PEP 489.
+fn init_symbol(name: &str) -> String {
+    match punycode::encode(name) {
+        Ok(encoded) if !name.is_ascii() => format!("PyInitU_{}", encoded.replace('-', "_")),
+        _ => format!("PyInit_{name}"),
+    }
 }
