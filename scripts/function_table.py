@@ -51,7 +51,7 @@ NAMESPACES = [
         Namespace(
             f"`numpy.polynomial.{name}`", f"numpy/polynomial/{name}", f"np.polynomial.{name}."
         )
-        for name in ("polynomial", "polyutils")
+        for name in ("chebyshev", "legendre", "polynomial", "polyutils")
     ),
     Namespace("`numpy.random`", "numpy/random", "np.random.", "RandomState"),
     *(
@@ -68,6 +68,7 @@ NAMESPACES = [
     ),
     Namespace("`random`, and members of `random.Random`", "random", "random.", "Random"),
     Namespace("`scipy.special`", "scipy/special", "special."),
+    *(Namespace(f"`{name}`", name, f"{name}.") for name in ("logging", "time", "warnings")),
     Namespace("`string`", "string", "string."),
     Namespace("`sys`", "sys", "sys."),
 ]

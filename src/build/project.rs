@@ -203,7 +203,10 @@ impl Project {
             let error = Diagnostic::error(format!("the manifest has no {noun} `{name}`"))
                 .help(format!("its {noun}s are {usual}"))
                 .suggest(name, known.iter().map(String::as_str));
-            self.diagnostics.push(error);
+            self.diagnostics.push(match name.ends_with(".py") {
+                true => error.note("this command takes no file: the manifest names the sources"),
+                false => error,
+            });
         }
     }
 

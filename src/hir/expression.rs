@@ -180,7 +180,7 @@ impl Converter {
             }
             E::Dict(dict) => {
                 let entries = dict.items.iter().map(|item| self.entry(item)).collect();
-                prelude_call(DICTS, "display", entries, span)
+                prelude_call("mixed_dicts", "display", entries, span)
             }
             E::DictComp(dict) => {
                 let pair = Vec::from_iter(dict.key.as_deref().into_iter().chain([&*dict.value]));

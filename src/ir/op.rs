@@ -188,7 +188,10 @@ pub enum Op {
     Routine(Arc<str>),
     /// 64 random bits from the operating system, or 0 if it has none.
     Entropy,
-    /// `(message..)`.
+    /// `(id)`: the nanoseconds on one of the system's clocks.
+    Clock,
+    /// `(message..)`. If its site has an exception class it is a *report*, whose first line says
+    /// where it goes; `report` in the runtime's support.py has the cases.
     Print,
     Call(FunctionId),
     /// Where a generator yields. No pass sees it: [`resumable`](super::resumable) removes it first.
@@ -302,6 +305,7 @@ impl Op {
                 self,
                 Self::SetGlobal(_)
                     | Self::Entropy
+                    | Self::Clock
                     | Self::Set(_)
                     | Self::Freeze
                     | Self::Suspend

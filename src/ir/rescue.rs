@@ -64,7 +64,10 @@ impl Function {
         let mut raised = match &data.op {
             Op::Call(callee) => return vec![Cause::Call(*callee)],
             Op::Resume(raised) => raised.to_vec(),
-            Op::Print => vec![Exception::OSError.into()],
+            Op::Print => {
+                let own = data.site.as_ref().and_then(Site::thrown);
+                vec![own.unwrap_or(Exception::OSError.into())]
+            }
             Op::Try | Op::Catch => Vec::new(),
             op if op.may_fail() => Vec::from_iter(data.site.iter().flat_map(Site::thrown)),
             _ => Vec::new(),

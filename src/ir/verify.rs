@@ -216,6 +216,7 @@ impl Verifier<'_> {
                 | (Op::Device(DeviceOp::Grid(..)), [] | [Ty::INT], [Ty::INT])
                 | (Op::Device(DeviceOp::Barrier), [], [])
                 | (Op::Entropy, [], [Ty::Real(_)])
+                | (Op::Clock, [Ty::INT], [Ty::INT])
                 | (Op::ReadOnly | Op::State, [Ty::Array(_)], [Ty::Array(_)])
                 | (Op::Conflicts { .. }, [Ty::Array(_), Ty::Array(_)], [Ty::BOOL])
                 | (Op::BlockSum, [Ty::Array(_), Ty::INT], _)

@@ -18,6 +18,8 @@ const KEYWORDS: &str = "False None True and as assert async await break class co
     elif else except finally for from global if import in is lambda nonlocal not or pass raise
     return try while with yield";
 
+const LISTING: &str = "under a line `[module.exports]`, list functions with their signatures, as in `area = \"f8(f8)\"`";
+
 pub fn read(
     entry: Entry,
     defaults: &Settings,
@@ -28,7 +30,8 @@ pub fn read(
     let mut require = |key| table.require(key, "this module");
     let name = diagnostics.keep(require("name").and_then(import_name));
     let source = diagnostics.keep(require("source").and_then(|it| source(it, sources)));
-    let entries = diagnostics.keep(require("exports").and_then(export_entries));
+    let entries = require("exports").and_then(export_entries);
+    let entries = diagnostics.keep(entries.map_err(|error| error.help(LISTING)));
     let settings = defaults.for_module(&mut table, diagnostics);
     table.report_unknown_keys(diagnostics);
 
@@ -72,6 +75,10 @@ fn import_name(entry: Entry) -> Result<(String, Span), Diagnostic> {
     if !name.split('.').all(is_identifier) {
         return Err(entry.invalid("expected an import name, such as `geo._fast`"));
     }
+    if let Some((stem, "so" | "py")) = name.rsplit_once('.') {
+        let error = entry.invalid("this is an import name, not that of a file");
+        return Err(error.help(format!("write `{stem}`")));
+    }
     Ok((name, entry.span))
 }
 
@@ -80,7 +87,21 @@ fn source(entry: Entry, sources: &Sources) -> Result<(PathBuf, Span), Diagnostic
     let path: PathBuf = sources.root().join(&text).components().collect();
     if !sources.inputs.observe(&path).is_file() {
         let error = Diagnostic::error(format!("there is no file `{text}`")).at(entry.span);
-        return Err(error.note("paths are relative to the manifest"));
+        let error = error.note("paths are relative to the manifest");
+        return Err(
+            match sources
+                .inputs
+                .observe(&path.with_added_extension("py"))
+                .is_file()
+            {
+                true => error.help(format!("did you mean `{text}.py`?")),
+                false => error,
+            },
+        );
+    }
+    if text.ends_with(".ipynb") {
+        let error = entry.invalid("this is a notebook");
+        return Err(error.help("move the functions to a .py file, and import that in the notebook"));
     }
     Ok((path, entry.span))
 }
@@ -88,8 +109,7 @@ fn source(entry: Entry, sources: &Sources) -> Result<(PathBuf, Span), Diagnostic
 fn export_entries(entry: Entry) -> Result<Vec<Entry>, Diagnostic> {
     let Table { span, entries, .. } = entry.table()?;
     if entries.is_empty() {
-        let error = Diagnostic::error("this module exports nothing").at(span);
-        return Err(error.help("list functions with their signatures, as in `area = \"f8(f8)\"`"));
+        return Err(Diagnostic::error("this module exports nothing").at(span));
     }
     Ok(entries)
 }
@@ -211,6 +231,8 @@ fn check_symbol(entry: &Entry) -> Result<(), Diagnostic> {
         "this is not a Python name"
     } else if name.starts_with("_pycc_") || (name.starts_with("__") && name.ends_with("__")) {
         "names like this are reserved for the module itself"
+    } else if entry.is_flag() {
+        "this looks like an option"
     } else {
         return Ok(());
     };

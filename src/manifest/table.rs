@@ -54,6 +54,10 @@ impl<'a> Entry<'a> {
         Ok(array.iter().map(item).collect())
     }
 
+    pub fn is_flag(&self) -> bool {
+        self.value.is_bool()
+    }
+
     pub fn is_table(&self) -> bool {
         self.value.is_table()
     }
@@ -82,8 +86,13 @@ impl<'a> Table<'a> {
         let start = Span::new(file, 0..0);
         let document = DeTable::parse(text).map_err(|error| {
             let span = error.span().map_or(start, |range| Span::new(file, range));
-            let error = Diagnostic::error(format!("invalid TOML: {}", error.message())).at(span);
-            error.note_if_invisible(text.get(span.range().start..))
+            let (before, after) = text.split_at_checked(span.range().start).unzip();
+            let line = before.and_then(|it| it.rsplit('\n').next());
+            let is_bare = line.is_some_and(|it| it.contains('=') && !it.contains(['"', '\'']));
+            let mut error =
+                Diagnostic::error(format!("invalid TOML: {}", error.message())).at(span);
+            error.help = is_bare.then(|| "text needs quotes, as in `area = \"f8(f8)\"`".to_owned());
+            error.note_if_invisible(after)
         })?;
         Ok(Self::new(document.into_inner(), start))
     }

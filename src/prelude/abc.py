@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .intrinsics import ancestors, bound, class_item, own_names, record, set_attribute
+from .intrinsics import ancestors, bound, category, class_item, own_names, record, set_attribute
 
 __all__ = ["ABC", "abstractmethod"]
 
@@ -15,7 +15,8 @@ def abstractmethod(function: Any) -> Any:
 
 
 def _is_abstract(attribute: Any) -> bool:
-    return hasattr(getattr(attribute, "fget", attribute), "__isabstractmethod__")
+    function = getattr(attribute, "fget", attribute)
+    return category(function) == "other" and hasattr(function, "__isabstractmethod__")
 
 
 class ABC:

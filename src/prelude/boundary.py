@@ -20,6 +20,7 @@ from .intrinsics import (
     set_attribute,
     whole,
 )
+from .mixed_dicts import is_mixed_dict
 from .named_tuples import Named
 
 
@@ -68,6 +69,8 @@ def described(cls: Any) -> Any:
         return "NamedTuple", cls._fields, (...,) * required + cls._defaults_
     if Enum in ancestors(cls) and Flag not in ancestors(cls):
         return "IntEnum" if MixedInt in ancestors(cls) else "Enum", cls._names_, cls._values_
+    if is_mixed_dict(cls):
+        return "dict", cls._names, (...,) * length_of(cls._names)
     if not is_dataclass(cls):
         return None
     kind = "frozen dataclass" if hasattr(cls, "_frozen_") else "dataclass"

@@ -5,7 +5,7 @@ from typing import Any
 
 from . import operations
 from .arithmetic import integers, rounding
-from .containers.dicts import dict
+from .containers.dicts import dict, is_mapping
 from .containers.iterators import enumerate, filter, is_counted, iter, map, next, reversed, zip
 from .containers.lists import sorted
 from .containers.sets import frozenset, set
@@ -21,7 +21,6 @@ from .intrinsics import (
     counted,
     describe,
     error_type,
-    get_attribute,
     is_error_subclass,
     iterator_of,
     length_of,
@@ -37,6 +36,7 @@ from .intrinsics import (
 from .numpy.dtypes import complex128, float64, kind
 from .numpy.elementwise import functions, table
 from .protocols import builtin_name, classmethod, method, plain, property, staticmethod, unary
+from .reflection import getattr, hasattr
 from .strings.characters import chr, ord
 from .strings.display import ascii, repr
 from .strings.formats import bin, format, hex, oct
@@ -232,6 +232,8 @@ def isinstance(obj: Any, class_or_tuple: Any, /) -> bool:
         static_error("isinstance() does not take an iterator")
     if category(cls) == "tuple":
         return True in tuple(isinstance(obj, option) for option in cls)
+    if cls is dict:
+        return is_mapping(obj)
     if cls is list or category(cls) == "class":
         return issubclass(class_of(obj), cls)
     if method(obj, "_plain_") is not None:
@@ -292,27 +294,23 @@ def callable(obj: Any, /) -> bool:
     return builtin_name(obj) is not None or hasattr(obj, "__call__")
 
 
-def getattr(obj: Any, name: str, default: Any = ..., /) -> Any:
-    if category(default) == "ellipsis":
-        return get_attribute(obj, name)
-    return get_attribute(obj, name, lambda: default)
-
-
-def hasattr(obj: Any, name: str, /) -> bool:
-    return get_attribute(obj, name, lambda: NotImplemented) is not NotImplemented
-
-
 def setattr(obj: Any, name: str, value: Any, /) -> None:
     set_attribute(obj, name, value, False)
 
 
-def print(*args: Any, sep: Any = " ", end: Any = "\n", flush: bool = False) -> None:
+def print(
+    *args: Any, sep: Any = " ", end: Any = "\n", file: Any = None, flush: bool = False
+) -> None:
     for name, text in (("sep", sep), ("end", end)):
         if text is not None and category(text) != "str":
             static_error(f"{name} must be None or a string, not {describe(text)}")
     gap, line = " " if sep is None else sep, ""
     for position, x in enumerate(args):
         line = f"{line}{gap}{x!s}" if position else str(x)
-    write(f"{line}\n" if end is None else f"{line}{end}")
+    line = f"{line}\n" if end is None else f"{line}{end}"
+    if file is None:
+        write(line)
+    else:
+        file.write(line)
     if flush:
-        write("")
+        write("") if file is None else file.flush()

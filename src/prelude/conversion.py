@@ -57,7 +57,11 @@ def index(x: Any) -> int:
     """An argument that Python takes as an int."""
     x = _by_method(unwrapped(x), "__index__")
     if category(x) not in NUMBERS or not (kind(x) in "ui" or type_of(x) is bool):
-        static_error(f"{describe(x)} cannot be interpreted as an integer")
+        is_float = category(x) in NUMBERS and kind(x) == "f"
+        static_error(
+            f"{describe(x)} cannot be interpreted as an integer",
+            "convert it with `int(...)`, or divide with `//`" if is_float else "",
+        )
     return x if category(x) == "wide" else _checked(x, int)
 
 

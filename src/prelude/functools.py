@@ -7,6 +7,7 @@ from .collections.mappings import OrderedDict
 from .conversion import index
 from .intrinsics import (
     category,
+    declaration_of,
     describe,
     immutable,
     is_loading,
@@ -16,7 +17,16 @@ from .intrinsics import (
 )
 from .keywords import collected
 
-__all__ = ["cache", "cmp_to_key", "lru_cache", "partial", "reduce", "total_ordering", "wraps"]
+__all__ = [
+    "cache",
+    "cached_property",
+    "cmp_to_key",
+    "lru_cache",
+    "partial",
+    "reduce",
+    "total_ordering",
+    "wraps",
+]
 
 Function = Callable[..., Any]
 
@@ -113,6 +123,17 @@ def lru_cache(maxsize: Any = 128, typed: Any = False) -> Any:
 
 def cache(user_function: Function, /) -> Any:
     return _cached(user_function, None, False)
+
+
+def cached_property(func: Function) -> Any:
+    """Having no `__set__`, it is hidden by the attribute that it assigns."""
+
+    def get(instance: Any, _: Any) -> Any:
+        value = func(instance)
+        setattr(instance, declaration_of(func)[0], value)
+        return value
+
+    return record(__get__=get, func=func)
 
 
 def _with_types(args: tuple[Any, ...]) -> tuple[Any, ...]:

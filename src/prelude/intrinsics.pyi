@@ -124,6 +124,9 @@ def on_device(name: str, /, *operands: Any) -> Any:
 def entropy() -> Any:
     """A random uint64 from the operating system, or 0 if it has none."""
 
+def clock(number: int, /) -> int:
+    """What `clock_gettime` gives, in nanoseconds."""
+
 def libm(name: str, /, *operands: Any) -> Any:
     """A pure function of the C library, by its exact name: "exp", "expf", "scalbln".
 
@@ -329,8 +332,12 @@ def routine(name: str, result: Any, /, *operands: Any) -> Any:
     `result` is the class of the number that it gives, or an array like the new one that it gives.
     """
 
-def write(text: str, /) -> None:
-    """Send a string to standard output. An empty one flushes it."""
+def write(text: str, raises: Any = ..., /) -> None:
+    """Send a string to standard output. An empty one flushes it.
+
+    With the class of exception that it may raise, it is a report, whose first line says where it
+    goes: "stderr", "warning", or a level and the name of a logger.
+    """
 
 def record(**fields: Any) -> Any:
     """An object with these attributes. Calling it calls its `__call__`."""
@@ -364,6 +371,9 @@ def samples(source: Any, field: str = ..., /) -> tuple[Any, ...]:
     """A value of each type that a field of some rows can hold, or that a function gives if it is
     called, which it is not. Only their types may be looked at.
     """
+
+def can_share(values: tuple[Any, ...], /) -> bool:
+    """Whether one field can hold each of these."""
 
 def is_object(x: Any, /) -> bool: ...
 def address_of(x: Any, /) -> int: ...
@@ -403,6 +413,9 @@ def words_of(text: str, /) -> tuple[str, ...]:
 
 def new_class(name: str, base: Any, parts: tuple[str, ...], /) -> Any:
     """A class without attributes. There is one for each place that gives this name and `parts`."""
+
+def shared_class(name: str, base: Any, parts: tuple[str, ...], /) -> Any:
+    """The same, but a class of the library's, and one for all places."""
 
 def new_function(
     owner: Any, name: str, parameters: Any, run: Any, initializes: tuple[str, ...] = ..., /

@@ -14,6 +14,9 @@ class Keywords:
 
     __hash__ = None  # type: ignore[assignment]
 
+    def _has_constant_keys(self) -> bool:
+        return True
+
     def __len__(self) -> int:
         return length_of(self._names)
 

@@ -43,7 +43,11 @@ _SCALAR_POWER = definition("power", loops.numeric("uifc"), kernels.scalar_power)
 
 
 def _unsupported(symbol: str, a: Any, b: Any) -> Any:
-    static_error(f"unsupported operand types for {symbol}: {describe(a)} and {describe(b)}")
+    has_list = "list" in (describe(a), describe(b)) and symbol != "+"
+    static_error(
+        f"unsupported operand types for {symbol}: {describe(a)} and {describe(b)}",
+        "for arithmetic on the items, make it an array with `np.array`" if has_list else "",
+    )
 
 
 def _is_numpy_operation(a: Any, b: Any) -> bool:

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from .containers.dicts import dict, is_dict
-from .intrinsics import category, class_of, describe, get_attribute, static_error
-from .keywords import Keywords
+from .containers.dicts import dict
+from .intrinsics import category, describe, get_attribute, static_error
 from .protocols import plain
 
 
@@ -25,7 +24,7 @@ def starred(subject: Any, before: int, after: int) -> Any:
 
 
 def is_mapping(subject: Any, keys: tuple[Any, ...]) -> bool:
-    if not is_dict(subject) and class_of(subject) is not Keywords:
+    if not isinstance(subject, dict):
         return False
     for key in keys:
         if key not in subject:

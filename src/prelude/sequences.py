@@ -17,6 +17,7 @@ from .intrinsics import (
     static_error,
     static_range,
     type_of,
+    whole,
 )
 from .numpy.dtypes import kind, strong
 
@@ -40,6 +41,13 @@ def item(sequence: Any, key: Any) -> Any:
         raise IndexError(f"{category(sequence)} index out of range")
     position = _position(key, length_of(sequence), category(sequence))
     return sequence[position] if is_constant(position) else _select(tuple(sequence), position)
+
+
+@whole
+def replaced(items: tuple[Any, ...], key: Any, new: Any) -> tuple[Any, ...]:
+    """The items of a list after `items[key] = new`."""
+    position = _position(key, length_of(items), "list assignment")
+    return tuple(new if position == k else items[k] for k in static_range(length_of(items)))
 
 
 def _select(items: tuple[Any, ...], position: int) -> Any:

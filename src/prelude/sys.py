@@ -1,9 +1,11 @@
-"""The constants of `sys` that describe numbers."""
+"""The standard streams, and the constants of `sys` that describe numbers."""
+
+from typing import Any, NoReturn
 
 from .arithmetic import floats, integers
-from .intrinsics import record
+from .intrinsics import category, describe, record, static_error, write
 
-__all__ = ["float_info", "maxsize"]
+__all__ = ["exit", "float_info", "maxsize", "stderr", "stdout"]
 
 maxsize = integers.GREATEST
 
@@ -20,3 +22,26 @@ float_info = record(
     radix=2,
     rounds=1,
 )
+
+
+def _stream(send: Any) -> Any:
+    """Sending an empty text flushes."""
+
+    def write_text(text: str, /) -> int:
+        if category(text) != "str":
+            static_error(f"write() takes a string, not {describe(text)}")
+        if text:
+            send(text)
+        return len(text)
+
+    return record(write=write_text, flush=lambda: send(""))
+
+
+stdout = _stream(lambda text: write(text))
+stderr = _stream(lambda text: write(f"stderr\n{text}", OSError))
+
+
+def exit(status: Any = None, /) -> NoReturn:
+    if status is None:
+        raise SystemExit
+    raise SystemExit(status)

@@ -1,6 +1,6 @@
 //! Attributes.
 
-use super::lookup::nearest;
+use super::advice::misspellings;
 use super::modules::Seen;
 use super::value::{Class, Mark, Static, Tag, Value};
 use super::{Eval, Specializer};
@@ -119,9 +119,13 @@ impl Specializer<'_> {
             "`{}` {NO_ATTRIBUTE} `{name}`",
             self.describe(object)
         ));
-        self.stop(match nearest(name, known) {
-            Some(nearest) => error.help(format!("the nearest supported one is `{nearest}`")),
-            None => error,
+        if let (Value::Array(_), "append" | "extend" | "insert" | "pop") = (object, name) {
+            return self
+                .stop(error.help("an array keeps its length: fill a list, then call `np.array`"));
+        }
+        self.stop(match object.is_instance() {
+            true => error.suggest(name, known.iter().map(|name| &**name)),
+            false => error.suggest(name, misspellings(name, known)),
         })
     }
 

@@ -6,6 +6,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
 use super::control::Target;
+use super::lists::is_starred;
 use super::value::{Binding, Callee, Class, Mark, Static, Tag, Value};
 use super::{Eval, Frame, Specializer};
 use crate::hir::{self, Expr, ExprKind, Name, ParamKind};
@@ -15,20 +16,6 @@ use crate::types::Scalar;
 const DEEPEST_INLINING: usize = 400;
 
 pub type Keywords = [(Name, Value)];
-
-/// How many positional arguments a function takes, if there is no choice.
-fn arity(callee: &Value) -> Option<usize> {
-    let Value::Compound(Tag::Function(Callee { code, .. }), _) = callee else {
-        return None;
-    };
-    let is_required = |param: &hir::Param| {
-        !param.has_default && matches!(param.kind, ParamKind::Positional | ParamKind::Either)
-    };
-    code.params
-        .iter()
-        .all(is_required)
-        .then_some(code.params.len())
-}
 
 impl Frame {
     pub(super) fn new(
@@ -49,12 +36,32 @@ impl Frame {
             rescues: Default::default(),
             settled: FxHashMap::default(),
             new_view: None,
+            new_lists: Vec::new(),
             at: span,
         }
     }
 }
 
 impl Specializer<'_> {
+    /// How many positional arguments something takes, if there is no choice.
+    fn arity(&mut self, callee: &Value) -> Option<usize> {
+        let is_required = |param: &hir::Param| {
+            !param.has_default && matches!(param.kind, ParamKind::Positional | ParamKind::Either)
+        };
+        match callee {
+            Value::Compound(Tag::Function(Callee { code, .. }), _) => {
+                (code.params.iter().all(is_required)).then_some(code.params.len())
+            }
+            Value::Compound(Tag::Method, parts) => self.arity(&parts[0])?.checked_sub(1),
+            Value::Static(Static::Defined(class)) => {
+                let new = self.inherited(class, 0, "__new__");
+                let constructor = new.or_else(|| self.inherited(class, 0, "__init__"))?;
+                self.arity(&constructor)?.checked_sub(1)
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn call_expression(
         &mut self,
         callee: &Expr,
@@ -82,7 +89,11 @@ impl Specializer<'_> {
         }
         let args = match self.with_whole_rest(&callee, args)? {
             Some(args) => args,
-            None => self.spread_exprs(args, arity(&callee).filter(|_| keywords.is_empty()))?,
+            None => {
+                let is_open = keywords.is_empty() && args.iter().any(is_starred);
+                let arity = is_open.then(|| self.arity(&callee)).flatten();
+                self.spread_exprs(args, arity)?
+            }
         };
         let keywords = self.keyword_arguments(keywords)?;
         let result = self.call_as(written, &callee, &args, &keywords)?;
@@ -166,6 +177,20 @@ impl Specializer<'_> {
             Value::Compound(Tag::Record(_), _) if let Some(method) = callee.field("__call__") => {
                 self.call_as(written, method, args, keywords)
             }
+            // In a display, the values may have several types.
+            Value::Static(Static::Defined(class))
+                if let ("dict", [], [_, ..]) = (&*class.body.name, args, keywords)
+                    && !self.classes[class].is_users
+                    && keywords.iter().all(|(key, _)| &**key != hir::UNPACKED) =>
+            {
+                let pair =
+                    |(key, value): &(Name, Value)| Value::tuple([Value::str(key), value.clone()]);
+                self.call_prelude(
+                    "mixed_dicts",
+                    "display",
+                    &Vec::from_iter(keywords.iter().map(pair)),
+                )
+            }
             Value::Static(Static::Defined(class)) => self.call_class(class, args, keywords),
             _ if callee.is_instance()
                 && let Some(method) = self.special_method(callee, "__call__")? =>
@@ -218,7 +243,7 @@ impl Specializer<'_> {
                 this.item(&iterable[0], position)
             }),
             Value::Static(Static::Intrinsic(name))
-                if name.starts_with("set_") || &**name == "immutable" =>
+                if name.starts_with("set_") || ["immutable", "can_share"].contains(&&**name) =>
             {
                 self.intrinsic(name, args)
             }
@@ -235,7 +260,13 @@ impl Specializer<'_> {
                 let callee = self.foreign_callee(object)?;
                 self.call_as(written, &callee, args, keywords)
             }
-            other => self.refuse(format!("`{}` cannot be called", self.describe(other))),
+            other => {
+                let error = self.fault(format!("`{}` cannot be called", self.describe(other)));
+                self.stop(match args {
+                    [] => error.help("leave out the `()`"),
+                    _ => error.help("an index goes in square brackets, and a product needs `*`"),
+                })
+            }
         }
     }
 

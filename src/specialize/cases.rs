@@ -1,7 +1,9 @@
 //! Operations on unions, one case at a time.
 
 use super::attribute::NO_ATTRIBUTE;
+use super::conflict::Meeting;
 use super::form::Form;
+use super::seeds::NOT_GROWN;
 use super::value::{Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::ir;
@@ -11,6 +13,14 @@ use crate::types::{Dtype, Exception, Scalar};
 const MOST_CASES: usize = 16;
 
 type Operation<'a, 's> = dyn FnMut(&mut Specializer<'s>, &[Value]) -> Eval + 'a;
+
+/// A union that has a [seed](super::seeds), whose array is taken first.
+#[derive(Clone)]
+struct Seeded {
+    union: Form,
+    /// What the operation has given for the array.
+    grown: Option<Form>,
+}
 
 /// The items in which unions are looked for.
 fn nested(value: &Value, deep: bool) -> &[Value] {
@@ -70,10 +80,17 @@ impl<'s> Specializer<'s> {
                 (found.iter()).fold(1usize, |count, union| count.saturating_mul(union.len()));
             (count <= MOST_CASES || (!deep && found.len() <= 3)).then(|| found.first().copied())
         });
-        match affordable.flatten() {
-            Some(variants) => self.split(variants, 0, operands, operation),
-            None => operation(self, operands),
+        let Some(variants) = affordable.flatten() else {
+            return operation(self, operands);
+        };
+        let union = self.form(&Value::Union(variants.into()));
+        if !union.has_seed() {
+            return self.split(variants, 0, operands, operation, None);
         }
+        let mut variants = variants.to_vec();
+        variants.sort_by_key(|(_, variant)| self.form(variant).is_seed_in(&union));
+        let seeded = Seeded { union, grown: None };
+        self.split(&variants, 0, operands, operation, Some(seeded))
     }
 
     /// Whether a variant is the complex form of another, as the eigenvalues of a real matrix have.
@@ -97,33 +114,45 @@ impl<'s> Specializer<'s> {
         position: usize,
         operands: &[Value],
         operation: &mut Operation<'_, 's>,
+        mut seeded: Option<Seeded>,
     ) -> Eval {
         let [(flag, variant), rest @ ..] = &variants[position..] else {
             unreachable!("a union has variants");
         };
+        let is_seed = (seeded.as_ref()).is_some_and(|it| self.form(variant).is_seed_in(&it.union));
+        let meeting = seeded.as_ref().map_or(Meeting::Paths, |_| Meeting::Cases);
         let mut arm = |this: &mut Self, is_this_one: bool| {
             if !is_this_one {
-                return this.split(variants, position + 1, operands, operation);
+                return this.split(variants, position + 1, operands, operation, seeded.clone());
             }
             let narrowed = this.narrow_all(operands);
-            match this.cases(&narrowed, operation) {
+            let result = match this.cases(&narrowed, operation) {
                 // The program may rule these out in a way that cannot be seen here.
                 Err(Stop::Error(error))
                     if *variant == Value::Static(Static::None)
-                        || this.is_complex_twin(variant, variants) =>
+                        || this.is_complex_twin(variant, variants)
+                        || is_seed =>
                 {
                     let class = match error.message.contains(NO_ATTRIBUTE) {
                         true => Exception::AttributeError,
                         false => Exception::TypeError,
                     };
-                    Err(this.raise(class, &error.message))
+                    return Err(this.raise(class, &error.message));
                 }
-                outcome => outcome,
+                outcome => outcome?,
+            };
+            match seeded.as_mut().map(|it| &mut it.grown) {
+                Some(Some(grown)) if is_seed && !grown.may_grow_from(&this.form(&result)) => {
+                    return Err(this.raise(Exception::ValueError, NOT_GROWN));
+                }
+                Some(grown @ None) if !is_seed => *grown = Some(this.form(&result)),
+                _ => {}
             }
+            Ok(result)
         };
         match rest {
             [] => arm(self, true),
-            _ => self.branch(*flag, arm),
+            _ => self.branch_to(meeting, *flag, arm),
         }
     }
 }

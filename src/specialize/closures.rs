@@ -69,6 +69,7 @@ impl Specializer<'_> {
     ) -> Value {
         let outer = self.frame().code.clone();
         for capture in &code.captures {
+            self.forget_new_list(capture.outer);
             if self.heap.is_shared(code, capture.inner) {
                 self.heap.share(&outer, capture.outer);
             }
@@ -112,6 +113,7 @@ impl Specializer<'_> {
     }
 
     pub(super) fn local_value(&mut self, local: Local) -> Eval {
+        self.forget_new_list(local);
         match self.cell_of(local) {
             Some((cell, name)) => self.read_field(cell, &name),
             None => Ok(self.frame().local(local).value.clone()),
@@ -119,6 +121,7 @@ impl Specializer<'_> {
     }
 
     pub(super) fn bind_local(&mut self, local: Local, value: Value, span: Span) -> Eval<()> {
+        self.forget_new_list(local);
         let Some((cell, name)) = self.cell_of(local) else {
             *self.frame().local(local) = Binding { value, span };
             return Ok(());

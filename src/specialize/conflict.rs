@@ -78,7 +78,14 @@ impl Conflict {
             true => error.label(used, "used here"),
             false => error,
         }
-        .help("give them one type, or keep things of different types in a tuple")
+        .help(match field {
+            ".value" => {
+                "give them one type; values may differ only where a display has constant keys, as \
+                 in `{\"x\": x, \"steps\": 0}`"
+            }
+            _ if !field.starts_with('.') => "give it one type, or None until it has a value",
+            _ => "give them one type, or keep things of different types in a tuple",
+        })
     }
 
     fn explain(&self, subject: &str) -> Diagnostic {
@@ -112,6 +119,15 @@ impl Conflict {
     }
 }
 
+/// Where two values meet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meeting {
+    Paths,
+    /// After an operation on a [seed](super::seeds), and on its array.
+    Cases,
+    Loop,
+}
+
 impl Specializer<'_> {
     /// Widens `form`, which `first` has, to hold `next` too.
     pub(super) fn widen(
@@ -119,10 +135,17 @@ impl Specializer<'_> {
         form: &Form,
         first: &Binding,
         next: &Binding,
-        in_loop: bool,
+        meeting: Meeting,
     ) -> Form {
-        let other = self.form(&next.value);
-        self.joined(form, &other).unwrap_or_else(|| {
+        let (other, in_loop) = (self.form(&next.value), meeting == Meeting::Loop);
+        let joined = match (self.joined(form, &other), meeting) {
+            (None, Meeting::Cases) => form.join_keeping(&other, true),
+            (joined @ (None | Some(Form::Conflict(_))), Meeting::Loop) => {
+                form.sprouted(&other).or(joined)
+            }
+            (joined, _) => joined,
+        };
+        joined.unwrap_or_else(|| {
             let mut sides = [(form.clone(), first.span), (other, next.span)];
             if !in_loop {
                 sides.sort_by_key(|(_, span)| span.start);
@@ -138,7 +161,11 @@ impl Specializer<'_> {
             Value::Conflict(conflict)
                 if self.in_prelude() || conflict.sides[0].1 == conflict.sides[1].1 =>
             {
-                self.refuse(conflict.to_string())
+                let help = "give it one type in every case, as `np.full(shape, number)` or `np.atleast_2d` can";
+                let mut error = self.fault(conflict.to_string());
+                let has_array = conflict.forms().any(|it| matches!(it, Form::Array(_)));
+                error.help = has_array.then(|| help.to_owned());
+                self.stop(error)
             }
             Value::Conflict(conflict) => self.stop(conflict.explain(subject)),
             _ => Ok(value),

@@ -5,6 +5,7 @@
 
 use cranelift_entity::EntityRef;
 
+use super::conflict::Meeting;
 use super::form::Form;
 use super::value::{Binding, Static, Value};
 use super::{Eval, Specializer, Stop};
@@ -107,7 +108,12 @@ impl Specializer<'_> {
     }
 
     /// The form of each thing that the edges carry, or none for one that they all leave unchanged.
-    pub(super) fn meeting_forms(&self, construct: Inst, edges: &[Edge]) -> Vec<Option<Form>> {
+    pub(super) fn meeting_forms(
+        &self,
+        construct: Inst,
+        edges: &[Edge],
+        meeting: Meeting,
+    ) -> Vec<Option<Form>> {
         let column = |(position, first): (usize, &Binding)| {
             let others = edges[1..].iter().map(|edge| &edge.carried[position]);
             let outside = |leaf: &ir::Value| self.f().precedes(*leaf, construct);
@@ -117,7 +123,7 @@ impl Specializer<'_> {
                 return None;
             }
             let start = self.form(&first.value);
-            let form = others.fold(start, |form, next| self.widen(&form, first, next, false));
+            let form = others.fold(start, |form, next| self.widen(&form, first, next, meeting));
             let values = || edges.iter().map(|edge| &edge.carried[position].value);
             // In a slot of its own, a constant stays one.
             let is_constant =
@@ -221,7 +227,7 @@ impl Specializer<'_> {
         }
         let forms = match edges.is_empty() {
             true => Vec::new(),
-            false => self.meeting_forms(block, &edges),
+            false => self.meeting_forms(block, &edges, Meeting::Paths),
         };
         let rivals: Vec<_> = edges.iter().map(|edge| &edge.carried[..]).collect();
         for edge in &edges {
@@ -290,6 +296,15 @@ impl Specializer<'_> {
     pub(super) fn branch(
         &mut self,
         condition: ir::Value,
+        arm: impl FnMut(&mut Self, bool) -> Eval,
+    ) -> Eval {
+        self.branch_to(Meeting::Paths, condition, arm)
+    }
+
+    pub(super) fn branch_to(
+        &mut self,
+        meeting: Meeting,
+        condition: ir::Value,
         mut arm: impl FnMut(&mut Self, bool) -> Eval,
     ) -> Eval {
         if let Some(truth) = self.b().truth(condition) {
@@ -319,7 +334,7 @@ impl Specializer<'_> {
         let forms = match edges.as_slice() {
             [] => Vec::new(),
             [only] => vec![None; only.carried.len()],
-            both => self.meeting_forms(inst, both),
+            both => self.meeting_forms(inst, both, meeting),
         };
         let rivals: Vec<_> = edges.iter().map(|edge| &edge.carried[..]).collect();
         let arms = [regions[0], regions[1]].map(|region| {

@@ -168,6 +168,7 @@ impl Specializer<'_> {
             span: export.defined,
             function: entry.plan.function_name().into(),
         });
+        value = self.without_seeds(value)?;
         if let Some(ty) = self.generator_result(&mut value, entry.result.as_ref(), export)? {
             entry.result = Some(ty);
         }
@@ -184,7 +185,10 @@ impl Specializer<'_> {
                     Diagnostic::error(format!(
                         "`{name}` returns `{form}`, but its signature says `{ty}`"
                     ))
-                    .help("correct the return type, or leave it out")
+                    .help(match &*form {
+                        "function" => "call it, as in `a.mean()`",
+                        _ => "correct the return type, or leave it out",
+                    })
                 }
                 slots => {
                     entry.result = Some(ty);

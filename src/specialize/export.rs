@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use cranelift_entity::PrimaryMap;
 use indexmap::IndexMap;
 
-use super::heap::Heap;
+use super::heap::{Heap, Ints};
 use super::imported::Imported;
 use super::modules::{ModuleId, Modules};
 use super::targets::Plan;
@@ -56,7 +56,8 @@ pub fn specialize<'s>(
     );
     let mut imported = python.map(|python| Imported::new(python, module.source_span));
     let mut classes = Default::default();
-    let mut rounds = 0..MOST_ROUNDS;
+    let (mut rounds, mut blended) = (0..MOST_ROUNDS, Vec::new());
+    let count_errors = |all: &[Diagnostic]| all.iter().filter(|it| it.is_error()).count();
     let (mut program, mut specializer) = loop {
         let mut specializer = Specializer {
             modules,
@@ -91,7 +92,17 @@ pub fn specialize<'s>(
             return (None, vec![error]);
         }
         if !specializer.heap.end_round() {
-            break (program, specializer);
+            let errors = count_errors(&specializer.diagnostics);
+            if errors == 0 || specializer.heap.ints != Ints::Blended {
+                if errors > 0 && (1..=errors).contains(&count_errors(&blended)) {
+                    specializer.diagnostics = blended;
+                }
+                break (program, specializer);
+            }
+            // The errors may come of ints that a dict has made floats. Start again without that.
+            (blended, rounds) = (specializer.diagnostics, 0..MOST_ROUNDS);
+            (specializer.heap, specializer.classes) = Default::default();
+            specializer.heap.ints = Ints::Kept;
         }
         (modules, heap, sources) = (specializer.modules, specializer.heap, specializer.sources);
         classes = specializer.classes;

@@ -3,7 +3,7 @@
 use super::value::{Class, Mark, Static, Tag, Value};
 use super::{Eval, Specializer, Stop};
 use crate::diagnostics::Span;
-use crate::hir::{Constant, Expr, ExprKind, Operator, Relation};
+use crate::hir::{self, Constant, Expr, ExprKind, Operator, Relation};
 use crate::ir::{self, Structured};
 use crate::types::{Dtype, Scalar};
 
@@ -84,7 +84,7 @@ impl Specializer<'_> {
                 })
             }
             ExprKind::Subscript(parts) => {
-                let (container, index) = (self.expr(&parts[0])?, self.expr(&parts[1])?);
+                let (container, index) = (self.subscripted(&parts[0])?, self.expr(&parts[1])?);
                 self.get_item(container, index)
             }
             ExprKind::Call(callee, args, keywords) => self.call_expression(callee, args, keywords),
@@ -100,7 +100,16 @@ impl Specializer<'_> {
             ExprKind::Binary(op, operands) => {
                 let left = self.operand_before(&operands[0], &operands[1..])?;
                 let right = self.expr(&operands[1])?;
-                self.binary(*op, left, right)
+                let is_inverse = *op == Operator::Power
+                    && matches!(operands[1].kind, ExprKind::Unary(hir::Unary::Negative, _))
+                    && [&left, &right]
+                        .iter()
+                        .all(|it| matches!(it, Value::Real(Scalar::INT, _)))
+                    && !(self.is_numba() || self.is_constant(&right));
+                match is_inverse {
+                    true => self.call_prelude("arithmetic/python", "inverse_power", &[left, right]),
+                    false => self.binary(*op, left, right),
+                }
             }
             ExprKind::Compare(first, rest) => {
                 let first = self.expr(first)?;

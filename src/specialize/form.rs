@@ -100,6 +100,12 @@ impl Form {
 
     /// The least form that holds both, if there is one.
     pub fn join(&self, other: &Self) -> Option<Self> {
+        self.join_keeping(other, false)
+    }
+
+    /// `keeps_seed` lets an array share the form with its [seed](super::seeds), as it may if it
+    /// does so already.
+    pub fn join_keeping(&self, other: &Self, keeps_seed: bool) -> Option<Self> {
         match (self, other) {
             (Self::Conflict(_), _) | (_, Self::Poison) => return Some(self.clone()),
             (_, Self::Conflict(_)) | (Self::Poison, _) => return Some(other.clone()),
@@ -115,10 +121,21 @@ impl Form {
                 false => variant,
             };
             match variants.iter().position(|known| known.is_like(variant)) {
-                Some(position) => variants[position] = variants[position].merge(variant)?,
-                None if variants.iter().any(|known| known.clashes(variant)) => return None,
+                Some(position) => {
+                    variants[position] = variants[position].merge(variant, keeps_seed)?
+                }
                 None => variants.push(variant.clone()),
             }
+        }
+        let groups = match keeps_seed || self.has_seed() || other.has_seed() {
+            true => Self::seeds_apart(&variants),
+            false => [variants.iter().collect(), Vec::new()],
+        };
+        let clashes = |group: &Vec<&Self>| {
+            (group.iter().enumerate()).any(|(k, a)| group[..k].iter().any(|b| a.clashes(b)))
+        };
+        if groups.iter().any(clashes) {
+            return None;
         }
         Self::gather_strings(&mut variants);
         Some(<[Self; 1]>::try_from(variants).map_or_else(Self::Union, |[single]| single))
@@ -134,13 +151,18 @@ impl Form {
             (Self::Compound(Tag::Method, x), Self::Compound(Tag::Method, y)) => {
                 x.iter().zip(y).all(|(a, b)| a == b || a.is_like(b))
             }
+            // Two ufuncs have the same fields, but their parts do not mix.
+            (Self::Compound(a @ Tag::Record(names), x), Self::Compound(b, y)) if a == b => {
+                let name = names.iter().position(|it| &**it == "__name__");
+                name.is_none_or(|position| x[position] == y[position])
+            }
             (Self::Compound(a, x), Self::Compound(b, y)) => a == b && x.len() == y.len(),
             (Self::Static(a), Self::Static(b)) => a == b,
             _ => self.scalar().is_some() && self.scalar() == other.scalar(),
         }
     }
 
-    fn merge(&self, other: &Self) -> Option<Self> {
+    fn merge(&self, other: &Self, keeps_seed: bool) -> Option<Self> {
         Some(match (self, other) {
             _ if self == other => self.clone(),
             (Self::Array(a), Self::Array(b)) => {
@@ -148,7 +170,7 @@ impl Form {
                 Self::Array(ArrayType { layout, ..*a })
             }
             (Self::Compound(tag, a), Self::Compound(_, b)) if a.len() == b.len() => {
-                let items = a.iter().zip(b).map(|(a, b)| a.join(b));
+                let items = a.iter().zip(b).map(|(a, b)| a.join_keeping(b, keeps_seed));
                 Self::Compound(tag.clone(), items.collect::<Option<_>>()?)
             }
             // The two types become one when a value is flattened.

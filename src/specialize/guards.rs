@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
+use super::conflict::Meeting;
 use super::control::{Edge, Target, forget};
 use super::heap::{Object, Place, Sort};
 use super::value::{Binding, Value};
@@ -89,9 +90,9 @@ impl Specializer<'_> {
             Edge::new(region, carried)
         });
         let edges = edge.as_slice();
-        let forms = edge
-            .as_ref()
-            .map_or(Vec::new(), |_| self.meeting_forms(inst, edges));
+        let forms = edge.as_ref().map_or(Vec::new(), |_| {
+            self.meeting_forms(inst, edges, Meeting::Paths)
+        });
         let slots = (edge.as_ref().ok_or(Diverged)).map(|edge| {
             self.complete(
                 edge,

@@ -95,8 +95,20 @@ struct Type {
     is_unrolled: bool,
 }
 
+/// What becomes of the int in a display such as `{"steps": 10, "dt": 0.1}`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Ints {
+    #[default]
+    NotMet,
+    /// It is a float in an ordinary dict.
+    Blended,
+    /// Each key has a type of its own, and there can be no others.
+    Kept,
+}
+
 #[derive(Default)]
 pub struct Heap {
+    pub ints: Ints,
     types: PrimaryMap<TypeId, Type>,
     places: FxHashMap<Place, TypeId>,
     fields: IndexSet<(TypeId, Name)>,
@@ -120,7 +132,30 @@ fn is_mixed(form: &Form) -> bool {
         .is_some_and(|first| kinds.any(|it| it != first))
 }
 
+/// The form of a field that holds both, if one can.
+fn in_one_field(a: &Form, b: &Form) -> Option<Form> {
+    a.join(b)
+        .filter(|joined| !is_mixed(joined) && joined.size() <= LARGEST_FIELD)
+}
+
 impl Heap {
+    /// Whether the values of a display with constant keys go in one field.
+    pub fn can_share(&mut self, forms: &[Form]) -> bool {
+        let join = |field: Form, form| in_one_field(&field, form);
+        let Some(field) = forms.iter().try_fold(Form::Static(Static::None), join) else {
+            return false;
+        };
+        let has_int =
+            |form: &Form| form.holds(&|it| it.scalar() == Some(crate::types::Scalar::INT));
+        if has_int(&field) || !forms.iter().any(has_int) {
+            return true;
+        }
+        if self.ints == Ints::NotMet {
+            self.ints = Ints::Blended;
+        }
+        self.ints == Ints::Blended
+    }
+
     /// Says whether another is needed.
     pub fn end_round(&mut self) -> bool {
         let is_outdated =
@@ -253,8 +288,7 @@ impl Heap {
             self.has_grown = true;
             return;
         };
-        let is_sound = |joined: &Form| !is_mixed(joined) && joined.size() <= LARGEST_FIELD;
-        let joined = (old.join(&form).filter(is_sound)).unwrap_or_else(|| {
+        let joined = in_one_field(&old, &form).unwrap_or_else(|| {
             Form::Conflict(Conflict::in_field([
                 (old.clone(), first),
                 (form.clone(), span),

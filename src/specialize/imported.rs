@@ -140,12 +140,11 @@ impl<'s> Specializer<'s> {
     fn evaluate_with_advice(&mut self, module: ModuleId, name: &str) -> Eval<Option<Value>> {
         let before = self.diagnostics.len();
         let mut outcome = self.evaluate_global(module, name, true);
-        let is_definition = |statement: &hir::TopLevel| {
-            let text = self.sources.snippet(statement.code.span);
-            (["def ", "class ", "async ", "@"].iter()).any(|start| text.starts_with(start))
-        };
         let last = self.modules[module].statements_binding(name).last();
-        if self.imported.is_some() || last.is_some_and(is_definition) {
+        let text = last.map_or("", |it| self.sources.snippet(it.code.span));
+        let starts = |words: &[&str]| words.iter().any(|word| text.starts_with(word));
+        let is_import = starts(&["import ", "from "]);
+        if self.imported.is_some() || starts(&["def ", "class ", "async ", "@"]) {
             return outcome;
         }
         let own = match &mut outcome {
@@ -153,7 +152,10 @@ impl<'s> Specializer<'s> {
             _ => None,
         };
         let found = self.diagnostics[before..].iter_mut().chain(own);
-        for error in found.filter(|it| it.is_error()) {
+        // What refuses an import knows whether the option would help.
+        let is_helped =
+            |it: &Diagnostic| !is_import || it.notes.iter().any(|note| note.ends_with(ADVICE));
+        for error in found.filter(|it| it.is_error() && is_helped(it)) {
             // It may have come through another global.
             error.notes.retain(|note| !note.ends_with(ADVICE));
             let note =
@@ -170,6 +172,7 @@ impl<'s> Specializer<'s> {
             Err(Stop::Error(error)) if path.level == 0 => {
                 match self.ask(Question::Module(path.dotted.clone()))? {
                     Some(object) => self.value_of(&object),
+                    None if self.advice(&path.dotted).is_some() => self.stop(*error),
                     None => self.stop(self.offering_constants(*error)),
                 }
             }

@@ -32,6 +32,21 @@ fn common_number(variants: &[Form]) -> Option<Type> {
     (dtypes.reduce(Dtype::promote)).map(|dtype| Type::Scalar(Scalar::parameter(dtype)))
 }
 
+/// The type that can hold arrays of several dtypes, if a result or an item of it has such a form.
+fn common_array(form: &Form) -> Option<Form> {
+    let promoted = |a: Option<Form>, b: Option<Form>| match (a?, b?) {
+        (Form::Array(a), Form::Array(b)) => {
+            let dtype = a.dtype.promote(b.dtype);
+            Some(Form::Array(ArrayType { dtype, ..a }))
+        }
+        _ => None,
+    };
+    match form {
+        Form::Union(variants) => variants.iter().cloned().map(Some).reduce(promoted)?,
+        _ => form.parts().iter().find_map(common_array),
+    }
+}
+
 impl Specializer<'_> {
     /// The type that a result is given when the signature leaves it out.
     pub(super) fn inferred(&mut self, form: &Form) -> Option<Type> {
@@ -115,7 +130,10 @@ impl Specializer<'_> {
     pub(super) fn fields_of(&mut self, instance: &Value, class: &Class) -> Eval<Vec<Value>> {
         class
             .fields()
-            .map(|name| self.attribute(instance, &name.into()))
+            .map(|name| match class.is_dict() {
+                true => self.subscript(instance, &Value::str(name)),
+                false => self.attribute(instance, &name.into()),
+            })
             .collect()
     }
 
@@ -165,6 +183,9 @@ impl Specializer<'_> {
                 "turn the `{}` into a list, a dict or a set",
                 class.body.name
             ),
+            None if let Some(array) = common_array(form) => {
+                format!("declare the return type, such as `{array}`, to have the others converted")
+            }
             None if form.object().is_some() => {
                 "what it holds must be of one type that a signature can name".to_owned()
             }

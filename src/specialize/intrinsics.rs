@@ -208,6 +208,10 @@ impl Specializer<'_> {
                     .emit(Op::Entropy, &[], &[Ty::Real(Dtype::U64)], None);
                 Value::number(Scalar::numpy(Dtype::U64), &bits)
             }
+            ("clock", [id]) => {
+                let id = self.int_operand(id)?;
+                Value::int(self.b().emit(Op::Clock, &[id], &[Ty::INT], None)[0])
+            }
             ("libm", [name, operands @ ..]) => {
                 self.foreign(Op::Libm(self.str_operand(name)?.into()), &[], operands)?
             }
@@ -271,8 +275,9 @@ impl Specializer<'_> {
             ("length_of", [Value::Compound(Tag::Tuple | Tag::List(_), items)]) => {
                 self.integer(items.len() as i128)
             }
-            ("write", [text]) => {
-                let (site, values) = self.message(None, text)?;
+            ("write", [text, class @ ..]) => {
+                let (mut site, values) = self.message(None, text)?;
+                site.exception = class.first().and_then(|class| self.error_class(class));
                 self.b().emit(Op::Print, &values, &[], Some(&site));
                 Value::NONE
             }

@@ -245,12 +245,13 @@ impl Specializer<'_> {
 
     /// Refuses to make a tuple, a list or a string whose length is unknown or great.
     pub(super) fn require_listable(&self, length: Option<i128>) -> Eval<usize> {
-        let message = match length {
+        self.stop(match length {
             Some(length @ ..=LONGEST_LISTING) => return Ok(length as usize),
-            Some(_) => format!("this would have more than {LONGEST_LISTING} items"),
-            None => "the length of this must be known at build time".to_owned(),
-        };
-        self.stop(self.fault(message).help("use a list or an array"))
+            Some(_) => (self.fault(format!("this would have more than {LONGEST_LISTING} items")))
+                .help("use a list or an array"),
+            None => (self.fault("the length of this must be known at build time"))
+                .help("pass it whole, or unpack it first, as in `a, b, c = values`"),
+        })
     }
 
     /// The items of `*iterable` in a call that has room for `count` of them, if that is known.

@@ -114,7 +114,7 @@ impl Specializer<'_> {
             return Err(Stop::Reported);
         }
         let is_effect = |op: &Op| match op {
-            Op::Print | Op::Entropy | Op::State | Op::ThreadLocal(_) => true,
+            Op::Print | Op::Entropy | Op::Clock | Op::State | Op::ThreadLocal(_) => true,
             _ => captures_memory && (op.writes_first() || matches!(op, Op::Set(_))),
         };
         Ok(Examined {

@@ -3,12 +3,17 @@
 //! A short one whose length is known is a compound of its items, like a tuple, and costs nothing:
 //! `np.array([x, y])`. Anything that changes such a list, or needs it to have an identity, makes its
 //! type *real*. From the next [round](super::heap) on it is an object of the prelude's class.
+//!
+//! Until its variable is first read, a new list has no other holder. A store to an item then only
+//! gives the variable another compound, so `shape = list(a.shape); shape[0] = 1` keeps its length.
 
 use super::heap::{Object, Sort, TypeId};
 use super::iteration::LONGEST_LISTING;
-use super::value::{Tag, Value};
+use super::value::{Binding, Tag, Value};
 use super::{Eval, Specializer};
-use crate::hir::{Expr, ExprKind, ParamKind};
+use crate::diagnostics::Span;
+use crate::hir::{Expr, ExprKind, Local, ParamKind, Stmt, StmtKind};
+use crate::types::MAX_RANK;
 
 pub const LISTS: &str = "containers/lists";
 const TUPLES: &str = "containers/tuples";
@@ -16,8 +21,28 @@ const TUPLES: &str = "containers/tuples";
 /// A list that is computed, and longer than this, is real unless something needs its length.
 const LONGEST_COMPOUND: i128 = 64;
 
-fn is_starred(item: &Expr) -> bool {
+pub fn is_starred(item: &Expr) -> bool {
     matches!(item.kind, ExprKind::Starred(_))
+}
+
+/// Whether a list that this expression makes goes nowhere else.
+fn is_fresh(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::List(_) | ExprKind::Comprehension(..) | ExprKind::Binary(..) => true,
+        ExprKind::Call(callee, ..) => {
+            matches!(&callee.kind, ExprKind::Global(name) if &**name == "list")
+        }
+        _ => false,
+    }
+}
+
+/// A variable that alone holds a list.
+#[derive(Clone, Copy, PartialEq)]
+pub struct NewList {
+    local: Local,
+    assigned: Span,
+    /// How many loops are around that statement.
+    loops: usize,
 }
 
 fn real(ty: TypeId) -> Object {
@@ -61,7 +86,8 @@ impl Specializer<'_> {
         // An error about the items points at where they were listed.
         let (here, listed) = (self.cx.at, self.heap.made_at(ty));
         self.cx.at = listed.unwrap_or(here);
-        let list = self.filled_list(ty, Value::Compound(Tag::Tuple, items));
+        let items = self.without_seeds(Value::Compound(Tag::Tuple, items));
+        let list = items.and_then(|items| self.filled_list(ty, items));
         self.cx.at = here;
         list
     }
@@ -141,6 +167,91 @@ impl Specializer<'_> {
             long => values.push(Value::compound(Tag::Rest, [long])),
         }
         Ok(Some(values))
+    }
+
+    /// Notes a statement that has given a variable a list which it made itself.
+    pub(super) fn note_new_list(&mut self, stmt: &Stmt) {
+        if let StmtKind::Assign(targets, value) = &stmt.kind
+            && let [
+                Expr {
+                    kind: ExprKind::Local(local),
+                    ..
+                },
+            ] = targets[..]
+            && let Value::Compound(Tag::List(ty), _) = self.frame().local(local).value
+            && is_fresh(value)
+            && self.heap.made_at(ty) == Some(value.span)
+        {
+            let frame = self.frame();
+            let (assigned, loops) = (stmt.span, frame.loops.len());
+            frame.new_lists.push(NewList {
+                local,
+                assigned,
+                loops,
+            });
+        }
+    }
+
+    /// In a loop, a read that comes later in the source may have come earlier in time.
+    fn holds_new_list(&mut self, local: Local) -> bool {
+        let frame = self.frame();
+        (frame.new_lists.iter()).any(|it| (it.local, it.loops) == (local, frame.loops.len()))
+    }
+
+    /// Evaluates what is to be subscripted, which gives a list no other holder.
+    pub(super) fn subscripted(&mut self, container: &Expr) -> Eval {
+        let ExprKind::Local(_) = container.kind else {
+            return self.expr(container);
+        };
+        let kept = std::mem::take(&mut self.frame().new_lists);
+        let value = self.expr(container);
+        self.frame().new_lists = kept;
+        value
+    }
+
+    /// For a variable that is read, captured or assigned.
+    pub(super) fn forget_new_list(&mut self, local: Local) {
+        self.frame().new_lists.retain(|it| it.local != local);
+    }
+
+    /// `list[index] = value` for a new list. False if the store has to be a real one.
+    pub(super) fn replace_item(
+        &mut self,
+        list: &Expr,
+        index: &Value,
+        value: &Value,
+        span: Span,
+    ) -> Eval<bool> {
+        let ExprKind::Local(local) = list.kind else {
+            return Ok(false);
+        };
+        let is_new = self.holds_new_list(local) && !self.is_numba();
+        let Value::Compound(tag @ Tag::List(_), items) = self.frame().local(local).value.clone()
+        else {
+            return Ok(false);
+        };
+        if !is_new
+            || items.len() > MAX_RANK
+            || !matches!(index, Value::Real(..))
+            || value.holds_iterator()
+        {
+            return Ok(false);
+        }
+        let args = [
+            Value::Compound(Tag::Tuple, items),
+            index.clone(),
+            value.clone(),
+        ];
+        let replaced = self.attempt(&mut |this| this.call_prelude("sequences", "replaced", &args));
+        let Some(Value::Compound(_, items)) = replaced.transpose()? else {
+            return Ok(false);
+        };
+        self.share_later_assigned(value)?;
+        *self.frame().local(local) = Binding {
+            value: Value::Compound(tag, items),
+            span,
+        };
+        Ok(true)
     }
 
     /// `[a, *b]`.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::changes::is_changeable;
-use super::modules::{ModuleId, Seen};
+use super::modules::{LIBRARIES, ModuleId, Seen};
 use super::value::{Class, Static, Value};
 use super::{Eval, Specializer};
 use crate::hir::Name;
@@ -12,15 +12,6 @@ use crate::types::{Exception, Scalar};
 /// Python's other builtins, apart from exceptions, for telling them from misspelt names.
 const UNSUPPORTED_BUILTINS: &str = "__import__ aiter anext breakpoint bytearray compile delattr \
     dir eval exec exit globals help id input locals memoryview open quit vars";
-
-/// The name that is most like another, however unlike it is.
-pub fn nearest<'a>(name: &str, known: &'a [Name]) -> Option<&'a Name> {
-    known.iter().max_by_key(|other| {
-        let score = 2.0 * strsim::normalized_damerau_levenshtein(name, other)
-            + strsim::sorensen_dice(name, other);
-        (score * 1e6) as u32
-    })
-}
 
 fn builtin_class(name: &str) -> Option<Class> {
     Some(match name {
@@ -71,12 +62,15 @@ impl Specializer<'_> {
         match (&**name, self.builtin(name)?) {
             (_, Some(value)) => Ok(value),
             ("NotImplemented", _) => Ok(Value::Static(Static::NotImplemented)),
+            ("__name__", _) => Ok(Value::str(&self.modules.import_name(module))),
             ("Ellipsis", _) => Ok(Value::Static(Static::Ellipsis)),
             _ if UNSUPPORTED_BUILTINS
                 .split(' ')
                 .any(|builtin| builtin == &**name) =>
             {
-                self.refuse(format!("the builtin `{name}` is not supported"))
+                let mut error = self.fault(format!("the builtin `{name}` is not supported"));
+                error.help = self.advice(name).map(|it| it.to_string());
+                self.stop(error)
             }
             _ => {
                 let mut known = self.public_names(builtins)?.to_vec();
@@ -86,7 +80,11 @@ impl Specializer<'_> {
                     true => format!("the exception `{name}` is not defined, or is not supported"),
                     false => format!("`{name}` is not defined"),
                 });
-                self.stop(error.suggest(name, known.iter().map(|name| &**name)))
+                self.stop(match &**name {
+                    "np" => error.help("add `import numpy as np`"),
+                    name if LIBRARIES.contains(&name) => error.help(format!("add `import {name}`")),
+                    _ => error.suggest(name, known.iter().map(|name| &**name)),
+                })
             }
         }
     }
@@ -123,21 +121,19 @@ impl Specializer<'_> {
         if is_library && let Some(value) = self.unlisted_member(&owner, name)? {
             return Ok(value);
         }
-        let mut error = self.fault(match is_library {
+        let error = self.fault(match is_library {
             true => format!("`{owner}.{name}` is not supported"),
             false => format!("the module `{owner}` does not define `{name}`"),
         });
-        // All that SciPy has at its top is modules.
-        if owner == "scipy" {
-            error = self.offering_constants(error);
+        if (&*owner, &**name) == ("scipy", "constants") {
+            return self.stop(self.offering_constants(error));
         }
         let known = self.public_names(module)?;
-        self.stop(match nearest(name, &known).filter(|_| is_library) {
-            Some(nearest) => {
-                error.help(format!("the nearest supported name is `{owner}.{nearest}`"))
-            }
-            None => error.suggest(name, known.iter().map(|name| &**name)),
-        })
+        let error = match is_library {
+            true => self.with_alternative(error, [&owner, name], &known),
+            false => error.suggest(name, known.iter().map(|name| &**name)),
+        };
+        self.stop(error)
     }
 
     /// The module's `__all__`.

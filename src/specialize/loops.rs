@@ -1,5 +1,6 @@
 //! Loops, whose variables are widened until one more pass changes no type.
 
+use super::conflict::Meeting;
 use super::control::{Edge, Target, forget};
 use super::form::Form;
 use super::iteration::Items;
@@ -61,7 +62,7 @@ impl<'s> Specializer<'s> {
             };
             if let Some(edge) = &edge {
                 let widened: Vec<Form> = (forms.iter().zip(entry).zip(&edge.carried))
-                    .map(|((form, first), next)| self.widen(form, first, next, true))
+                    .map(|((form, first), next)| self.widen(form, first, next, Meeting::Loop))
                     .collect();
                 let outgrown: Vec<usize> = (0..entry.len())
                     .filter(|&k| {

@@ -14,6 +14,7 @@
 //! prelude is evaluated in place.
 
 mod access;
+mod advice;
 mod arithmetic;
 mod array_intrinsics;
 mod attribute;
@@ -67,6 +68,7 @@ mod patterns;
 mod raising;
 mod recipes;
 mod records;
+mod seeds;
 mod slots;
 mod spelling;
 mod statement;
@@ -137,6 +139,7 @@ struct Frame {
     settled: FxHashMap<Span, Vec<Form>>,
     /// The variable that the last statement gave a new view, which the IR may not tell from its base.
     new_view: Option<hir::Local>,
+    new_lists: Vec<lists::NewList>,
     at: Span,
 }
 

@@ -19,7 +19,7 @@ use crate::hir::{self, ModulePath, Name};
 struct Prelude;
 
 /// The modules of the prelude that programs can import.
-pub const LIBRARIES: [&str; 22] = [
+pub const LIBRARIES: [&str; 26] = [
     "abc",
     "bisect",
     "builtins",
@@ -32,8 +32,10 @@ pub const LIBRARIES: [&str; 22] = [
     "functools",
     "heapq",
     "itertools",
+    "logging",
     "math",
     "numba",
+    "numbers",
     "numpy",
     "operator",
     "pycc",
@@ -41,7 +43,9 @@ pub const LIBRARIES: [&str; 22] = [
     "scipy",
     "string",
     "sys",
+    "time",
     "typing",
+    "warnings",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -324,10 +328,14 @@ impl Specializer<'_> {
         let error = self.fault(format!(
             "the module `{name}` cannot be used in compiled code"
         ));
-        self.stop(error.help(format!(
-            "pycc compiles the project's own modules and these: {}",
-            LIBRARIES.join(", ")
-        )))
+        let help = self
+            .advice(&name)
+            .map(|it| it.to_string())
+            .unwrap_or(format!(
+                "pycc compiles the project's own modules and these: {}",
+                LIBRARIES.join(", ")
+            ));
+        self.stop(error.help(help))
     }
 
     pub(super) fn code_of(&mut self, module: ModuleId, position: usize) -> Eval<Rc<hir::Function>> {

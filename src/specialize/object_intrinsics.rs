@@ -118,6 +118,11 @@ impl Specializer<'_> {
             ("stepped", [_, _, _]) => Value::compound(Tag::Stepped, args.to_vec()),
             ("flattened", [_, _]) => Value::compound(Tag::Generator, args.to_vec()),
             ("bound", [_, _]) => Value::compound(Tag::Method, args.to_vec()),
+            ("can_share", [values]) => {
+                let forms = Vec::from_iter(values.parts().map(|it| self.form(it)));
+                let can_share = self.heap.can_share(&forms);
+                self.boolean(can_share)
+            }
             ("is_object", [x]) => self.boolean(matches!(x, Value::Object(..))),
             ("iterator_of", [iterable]) => self.iterator(iterable)?,
             ("steps_of", [Value::Compound(Tag::Stepped, parts)]) => {

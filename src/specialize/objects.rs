@@ -101,6 +101,7 @@ impl Specializer<'_> {
             return Err(self.raise(Exception::OverflowError, OVERFLOW));
         }
         let value = self.reusable(value)?;
+        let value = self.without_seeds(value)?;
         self.put_field(row, name, &value)
     }
 

@@ -23,6 +23,24 @@ impl Specializer<'_> {
             Value::Array(array) => Form::Array(self.f().array_type(*array)),
             Value::Object(object, _) => Form::Object(object.clone()),
             Value::Static(value) => Form::Static(value.clone()),
+            // A default such as `keepdims=False` decides types, so it must stay a constant.
+            Value::Compound(tag @ Tag::Function(function), held) => {
+                let defaults = function
+                    .code
+                    .params
+                    .iter()
+                    .filter(|it| it.has_default)
+                    .count();
+                let form = |(position, item): (usize, &Value)| match *item {
+                    Value::Real(Scalar::BOOL, flag)
+                        if let Some(bits) = self.f().bits(flag).filter(|_| position < defaults) =>
+                    {
+                        Form::Constant(Scalar::BOOL, bits)
+                    }
+                    _ => self.form_keeping(item, keep),
+                };
+                Form::Compound(tag.clone(), held.iter().enumerate().map(form).collect())
+            }
             Value::Compound(tag, items) => {
                 let items = items.iter().map(|item| self.form_keeping(item, keep));
                 Form::Compound(tag.clone(), items.collect())

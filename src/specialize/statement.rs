@@ -50,19 +50,26 @@ fn given_a_view(stmt: &Stmt) -> Option<Local> {
 impl Specializer<'_> {
     pub(super) fn statements(&mut self, body: &[Stmt]) -> Eval<()> {
         self.frame().new_view = None;
-        body.iter().try_for_each(|stmt| {
+        let outer_lists = self.frame().new_lists.clone();
+        let outcome = body.iter().try_for_each(|stmt| {
             let outcome = self.at(stmt.span, |this| {
                 this.guarded_effect(|this| this.statement(stmt))
             });
             self.frame().new_view = given_a_view(stmt);
             let failed = outcome.is_err();
+            if !failed {
+                self.note_new_list(stmt);
+            }
             self.recover(outcome, &stmt.binds)?;
             match stmt.kind {
                 StmtKind::Return(_) if failed => Err(self.leave(Value::Poison, stmt.span)),
                 StmtKind::Raise(..) if failed => Err(self.b().end(End::Unreachable).into()),
                 _ => Ok(()),
             }
-        })
+        });
+        // Another path may give the variable a list that is not new.
+        self.frame().new_lists.retain(|it| outer_lists.contains(it));
+        outcome
     }
 
     /// Whether to go on after an error, to find others. Only the user's own function does.
@@ -225,7 +232,10 @@ impl Specializer<'_> {
             }
             ExprKind::Subscript(parts) => this.guarded_effect(|this| {
                 this.transcribe_expression(&value, target);
-                let (container, index) = (this.expr(&parts[0])?, this.expr(&parts[1])?);
+                let (container, index) = (this.subscripted(&parts[0])?, this.expr(&parts[1])?);
+                if this.replace_item(&parts[0], &index, &value, span)? {
+                    return Ok(());
+                }
                 this.set_item(container, index, value)
             }),
             ExprKind::Attribute(object, name) => {
@@ -265,7 +275,7 @@ impl Specializer<'_> {
 
     fn update(&mut self, target: &Expr, op: Operator, operand: &Expr, span: Span) -> Eval<()> {
         if let ExprKind::Subscript(parts) = &target.kind {
-            let (container, index) = (self.expr(&parts[0])?, self.expr(&parts[1])?);
+            let (container, index) = (self.subscripted(&parts[0])?, self.expr(&parts[1])?);
             let old = self.at(target.span, |this| {
                 this.get_item(container.clone(), index.clone())
             })?;
@@ -280,6 +290,7 @@ impl Specializer<'_> {
                 {
                     Ok(())
                 }
+                _ if self.replace_item(&parts[0], &index, &new, span)? => Ok(()),
                 _ => self.set_item(container, index, new),
             };
         }

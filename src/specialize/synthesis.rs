@@ -104,6 +104,23 @@ impl Specializer<'_> {
                 ],
             ) => self.new_class(name, base, self.names_operand(parts)?)?,
             (
+                "shared_class",
+                [
+                    Value::Static(Str(name)),
+                    Value::Static(Defined(base)),
+                    parts,
+                ],
+            ) => {
+                let parts = self.names_operand(parts)?;
+                let class = self.synthetic_class(base.body.span, name.clone(), parts);
+                self.register_class(
+                    &class,
+                    std::slice::from_ref(base),
+                    self.classes[base].module,
+                )?;
+                Value::Static(Defined(class))
+            }
+            (
                 "new_function",
                 [
                     owner,

@@ -100,6 +100,12 @@ impl Class {
             .map(|(name, _)| name.as_str())
     }
 
+    /// Whether it stands for the dicts that have these keys, with a type for each. They are copied
+    /// as a dataclass is.
+    pub fn is_dict(&self) -> bool {
+        self.name == "mixed dict"
+    }
+
     pub fn has_handles(&self) -> bool {
         matches!(self.kind, ClassKind::Opaque | ClassKind::Generator)
     }

@@ -64,6 +64,8 @@ exceptions![
     RuntimeWarning,
     UnicodeEncodeError,
     UnicodeDecodeError,
+    DeprecationWarning,
+    FutureWarning,
 ];
 
 impl Exception {
@@ -93,7 +95,10 @@ impl Exception {
             Self::TimeoutError | Self::FileNotFoundError | Self::PermissionError => Self::OSError,
             Self::LinAlgError | Self::UnicodeError => Self::ValueError,
             Self::UnicodeEncodeError | Self::UnicodeDecodeError => Self::UnicodeError,
-            Self::UserWarning | Self::RuntimeWarning => Self::Warning,
+            Self::UserWarning
+            | Self::RuntimeWarning
+            | Self::DeprecationWarning
+            | Self::FutureWarning => Self::Warning,
             _ => Self::Exception,
         })
     }

@@ -1,8 +1,11 @@
 """The runtime is built without headers, so its declarations are checked against them here."""
 
+import ast
+import functools
 import platform
 import re
 import subprocess
+import time
 
 from harness import REPOSITORY
 
@@ -72,14 +75,55 @@ def constant_claims(source):
 
 
 def function_claims(source):
-    """Each is declared in the limited API, with as many parameters and as wide a result."""
-    for name, parameters, result in re.findall(r"fn (\w+)\(([^)]*)\)(?: -> ([^;]+))?;", source):
-        call = f"({name})({', '.join('0' * parameters.count(': '))})"
-        yield f"sizeof({call}) == {SIZES.get(result, 8) if result else 'sizeof(void)'}"
+    """Each is declared in the limited API, with parameters and a result of the same widths."""
+    for prototype in re.findall(r"fn (\w+)\(([^)]*)\)(?: -> ([^;]+))?;", source):
+        yield prototype_claim(*prototype)
     for name in re.findall(r"static (?:mut )?(\w+):", source):
         yield f"sizeof(&{name})"
 
 
+def width(kind):
+    """As the C++ below gives it: a float's is negative, and that of no result is 0."""
+    return {"": 0, "f64": -8, "u32": 4}.get(kind, SIZES.get(kind, 8))
+
+
+WIDTHS = """
+    #include <type_traits>
+    template <class T> constexpr int width = std::is_floating_point_v<T> ? -int(sizeof(T)) : sizeof(T);
+    template <> constexpr int width<void> = 0;
+    template <int...> struct Widths;
+    template <class R, class... P> Widths<width<R>, width<P>...> *widths(R (*)(P...));
+"""
+
+
+def prototype_claim(name, parameters, result):
+    kinds = [result, *(it.rpartition(": ")[2].strip() for it in parameters.split(","))]
+    widths = [width(kind) for position, kind in enumerate(kinds) if kind or not position]
+    return f"std::is_same_v<decltype(widths({name})), Widths<{str(widths)[1:-1]}> *>"
+
+
+def table_claims():
+    """The prototypes that items of NumPy's tables are cast to."""
+    pointer = r'extern "C" fn\(([^)]*)\) -> ([\w<>]+?)'
+    casts = [(name, *it) for *it, name in re.findall(rf"item::<{pointer}>\((\w+)\)", NUMPY)]
+    casts.append(
+        ("NEW_FROM_DESCR", *re.search(rf"NewFromDescr = unsafe {pointer};", NUMPY).groups())
+    )
+    assert len(casts) == 5
+    yield from (prototype_claim(API_NAMES[name], *rest) for name, *rest in casts)
+    constructor = re.search(rf"Constructor = unsafe {pointer};", UFUNCS).groups()
+    yield prototype_claim("PyUFunc_FromFuncAndDataAndSignatureAndIdentity", *constructor)
+
+
+def assert_compiles(interpreter, program, claims):
+    program += "".join(f"static_assert({claim});\n" for claim in claims)
+    includes = [f"-I{folder}" for folder in include_folders(interpreter)]
+    command = ["c++", "-std=c++17", "-fsyntax-only", "-xc++", *includes, "-"]
+    done = subprocess.run(command, input=program, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+
+
+@functools.cache
 def include_folders(interpreter):
     code = "import numpy, sysconfig; print(sysconfig.get_path('include'), numpy.get_include(), sep='\\n')"
     return subprocess.check_output([interpreter, "-c", code], text=True).splitlines()
@@ -91,6 +135,8 @@ def test_declarations_agree_with_the_headers(interpreter):
         *struct_claims(FFI + NUMPY + UFUNCS),
         *constant_claims(FFI + NUMPY + UFUNCS),
         *function_claims(FFI),
+        *table_claims(),
+        "NPY_ABI_VERSION >> 24 <= 2",
         f"(METH_FASTCALL | METH_KEYWORDS) == {convention}",
     ]
     assert len(claims) > 150
@@ -100,13 +146,10 @@ def test_declarations_agree_with_the_headers(interpreter):
         #define NPY_NO_DEPRECATED_API NPY_1_22_API_VERSION
         #include <Python.h>
         #include <stddef.h>
-        #include <numpy/ndarraytypes.h>
+        #include <numpy/arrayobject.h>
         #include <numpy/ufuncobject.h>
-    """ + "".join(f'_Static_assert({claim}, "");\n' for claim in claims)
-    includes = [f"-I{folder}" for folder in include_folders(interpreter)]
-    command = ["cc", "-fsyntax-only", "-xc", *includes, "-"]
-    done = subprocess.run(command, input=program, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
+    """
+    assert_compiles(interpreter, program + WIDTHS, claims)
 
 
 def test_positions_in_numpys_table(interpreter):
@@ -119,18 +162,46 @@ def test_positions_in_numpys_table(interpreter):
 
 def test_what_ufuncs_assume(interpreter):
     constants = dict(re.findall(r"const (\w+): usize = (\d+);", UFUNCS))
-    python, numpy = include_folders(interpreter)
+    numpy = include_folders(interpreter)[1]
     with open(f"{numpy}/numpy/__ufunc_api.h") as header:
         text = header.read().replace("\\\n", "")
     [position] = re.findall(
         r"#define PyUFunc_FromFuncAndDataAndSignatureAndIdentity .*\[(\d+)", text
     )
     assert constants["FROM_FUNC_AND_DATA_AND_SIGNATURE_AND_IDENTITY"] == position
-    program = f"""
+    program = """
         #include <Python.h>
         #include <fenv.h>
-        _Static_assert(sizeof(PyThreadState) >= 8 * {constants["SEARCHED_WORDS"]}, "");
-        _Static_assert((FE_ALL_EXCEPT & ~FE_INEXACT) == {FLOAT_FLAGS[platform.machine()]}, "");
+        #include <stddef.h>
+        #if PY_VERSION_HEX < 0x030C0000
+        #define current_exception curexc_value
+        #endif
     """
-    command = ["cc", "-fsyntax-only", "-xc", f"-I{python}", "-"]
-    subprocess.run(command, input=program, text=True, check=True)
+    word, searched = "offsetof(PyThreadState, current_exception)", constants["SEARCHED_WORDS"]
+    claims = [
+        f"sizeof(PyThreadState) >= 8 * {searched}",
+        f"{word} > 0 && {word} % 8 == 0 && {word} / 8 < {searched}",
+        f"(FE_ALL_EXCEPT & ~FE_INEXACT) == {FLOAT_FLAGS[platform.machine()]}",
+    ]
+    assert_compiles(interpreter, program, claims)
+
+
+def test_the_numbers_of_dtypes(interpreter):
+    table = NUMPY.partition("const DTYPES")[2].partition("\n};")[0]
+    kinds = {"Bool": "b", "Signed": "i", "Unsigned": "u", "Float": "f", "Complex": "c"}
+    rows = re.findall(r"Some\(\((\w+), (\d+)\)\),|None,", table)
+    assumed = {number: kinds[kind] + size for number, (kind, size) in enumerate(rows) if kind}
+    code = """if True:
+        import numpy as np
+        numbers = (it for it in map(np.dtype, np.typecodes["All"]) if it.kind in "biufc")
+        print({it.num: it.str[1:] for it in numbers})
+    """
+    assert (
+        ast.literal_eval(subprocess.check_output([interpreter, "-c", code], text=True)) == assumed
+    )
+
+
+def test_the_numbers_of_clocks():
+    clocks = (REPOSITORY / "src/prelude/time.py").read_text()
+    assumed = ast.literal_eval(re.search(r"_REALTIME, _MONOTONIC, _PROCESS = (.*)", clocks)[1])
+    assert assumed == (time.CLOCK_REALTIME, time.CLOCK_MONOTONIC, time.CLOCK_PROCESS_CPUTIME_ID)

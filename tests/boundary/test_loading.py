@@ -96,6 +96,11 @@ def test_a_module_for_another_cpu_names_what_is_missing():
     assert re.search(rf"ImportError: tuned was built for the CPU {cpu}.* lacks:.* {feature}", said)
 
 
+def test_a_free_threaded_python_is_refused(scalars):
+    said = run(scalars.folder, "import sys; sys.abiflags = 't'; import scalars")[1]
+    assert re.search("ImportError: .* free-threaded CPython", said)
+
+
 def test_a_misspelt_level_is_an_error(scalars):
     said = run(scalars.folder, "import scalars", level="avx")[1]
     assert f"ImportError: PYCC_CPU_LEVEL must be one of: {' '.join(LEVELS)}" in said

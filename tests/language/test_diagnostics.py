@@ -35,8 +35,8 @@ FAULTS = [
     ("return eval('n')  # !", ["the builtin `eval` is not supported"]),
     ("return lenn(a)  # !", ["`lenn` is not defined", "`len`"]),
     ("x = n if n else None\nreturn x or unknown  # !", ["`unknown` is not defined"]),
-    ("return np.cumsumm(a)  # !", ["`numpy.cumsumm`", "`numpy.cumsum`"]),
-    ("return math.sqrtt(n)  # !", ["`math.sqrtt`", "`math.sqrt`"]),
+    ("return np.cumsumm(a)  # !", ["`numpy.cumsumm`", "`cumsum`"]),
+    ("return math.sqrtt(n)  # !", ["`math.sqrtt`", "`sqrt`"]),
     ("return a.summ()  # !", ["`summ`", "`sum`"]),
     ("return np.sum(a, axes=0)  # !", ["`np.sum`", "`axes`", "`axis`"]),
     ("return np.zeros(3, device='cpu')  # !", ["`device`", "`dtype`"]),
@@ -94,25 +94,25 @@ def test_a_change_to_a_global_is_never_skipped(change):
 
 def test_a_conflict_shows_both_places():
     source = """
-        def centroid(rows):
-            total = 0.0
+        def peak(rows):
+            best = rows[0]
             for i in range(len(rows)):
-                total = total + rows[i]
-            return total / len(rows)
+                best = rows[i].max()
+            return best
     """
-    said = refusal(source, {"centroid": "(f8[:, :])"})
+    said = refusal(source, {"peak": "(f8[:, :])"})
     assert said.strip() == textwrap.dedent("""\
-        error: `total` is an array here, but a float before the loop
+        error: `best` is a number here, but an array before the loop
          --> source.py:5:9
           |
-        3 |     total = 0.0
-          |     ----------- float
+        3 |     best = rows[0]
+          |     -------------- f8[:]
         4 |     for i in range(len(rows)):
-        5 |         total = total + rows[i]
-          |         ^^^^^^^^^^^^^^^^^^^^^^^ f8[:]
+        5 |         best = rows[i].max()
+          |         ^^^^^^^^^^^^^^^^^^^^ np.float64
           |
-          = note: while compiling `centroid` as (f8[:, :]), pycc.toml:6
-          = help: start from an array like it, such as `np.zeros(shape, np.float64)`""")
+          = note: while compiling `peak` as (f8[:, :]), pycc.toml:6
+          = help: start from a value of the type that the loop gives it""")
 
 
 def test_the_call_chain_leads_from_the_fault_to_the_export():

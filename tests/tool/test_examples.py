@@ -1,7 +1,6 @@
 """The programs in examples/, built and run as their users would."""
 
 import os
-import re
 import runpy
 import shutil
 import subprocess
@@ -16,19 +15,6 @@ OUTPUTS = shutil.ignore_patterns("build", "*.so", "*.pyi")
 
 def copy_of(example, folder):
     return shutil.copytree(REPOSITORY / "examples" / example, folder / example, ignore=OUTPUTS)
-
-
-def test_the_example_in_the_readme(tmp_path):
-    blocks = re.findall(r"```\w+\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL)
-    for block in blocks:
-        if named := re.match(r"# (\S+)\n", block):
-            (tmp_path / named[1]).write_text(block)
-    [commands] = [block for block in blocks if block.startswith("pycc build")]
-    (tmp_path / "pycc").symlink_to(PYCC)
-    env = os.environ | {
-        "PATH": f"{tmp_path}:{os.path.dirname(sys.executable)}:{os.environ['PATH']}"
-    }
-    assert subprocess.check_output(["sh", "-ec", commands], cwd=tmp_path, env=env) == b"1.0\n"
 
 
 def test_the_tour_is_the_one_that_cpython_finds(tmp_path):

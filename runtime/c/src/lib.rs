@@ -16,6 +16,7 @@ use core::ptr;
 use pycc_core::context::{Context, Poll};
 use pycc_core::loops::{Failure, Loop, Operands};
 use pycc_core::message::Message;
+use pycc_core::tables;
 use pycc_core::tables::{Code, List, Module, Text};
 
 use error::Status;
@@ -129,6 +130,7 @@ impl Function {
 
 unsafe extern "C" {
     static stdout: *mut libc::FILE;
+    static stderr: *mut libc::FILE;
 }
 
 /// Like `printf`, this leaves a failure to write in the stream's error flag.
@@ -140,14 +142,32 @@ pub unsafe extern "C" fn pycc_print(context: &mut Context, site: i32, values: *c
     let mut text = Message::new();
     // SAFETY: the caller vouches for the values, and the C library for its stream.
     unsafe {
-        let _ = text.fill(&context.site(site).text, values);
-        let stream = ptr::read(&raw const stdout);
+        let (site, mut stream) = (context.site(site), ptr::read(&raw const stdout));
+        let _ = text.fill(&site.text, values);
+        if let Some(class) = site.exception {
+            text = reported(text.as_str(), class, site.frames.first());
+            stream = ptr::read(&raw const stderr);
+        }
         match text.as_str().len() {
             0 => _ = libc::fflush(stream),
             length => _ = libc::fwrite(text.as_c().cast(), 1, length, stream),
         }
     }
     0
+}
+
+/// What Python, as it is set up by default, writes to standard error for a report.
+fn reported(text: &str, class: &tables::Exception, frame: Option<&tables::Frame>) -> Message {
+    const WARNING_LEVEL: i64 = 30;
+    let (channel, text) = text.split_once('\n').unwrap_or_default();
+    let (file, line) = frame.map_or(("", 0), |it| (&it.file, it.line));
+    let level = channel.split(' ').next().and_then(|it| it.parse().ok());
+    match (channel, level) {
+        ("stderr", _) => Message::of(format_args!("{text}")),
+        ("warning", _) => Message::of(format_args!("{file}:{line}: {}: {text}\n", &*class.name)),
+        (_, Some(WARNING_LEVEL..)) => Message::of(format_args!("{text}\n")),
+        _ => Message::new(),
+    }
 }
 
 /// A C program handles its own signals.

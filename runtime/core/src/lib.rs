@@ -11,6 +11,7 @@
 
 pub mod array;
 pub mod caught;
+pub mod clock;
 pub mod context;
 pub mod cpu;
 pub mod format;

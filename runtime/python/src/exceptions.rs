@@ -83,6 +83,14 @@ fn add_frame(frame: &Frame, inner: Option<&Object>) -> Outcome<Object> {
     )
 }
 
+/// Passes on a warning, a record for a log, or text for standard error.
+pub fn report(text: &str, class: &Exception, frame: Option<&Frame>) -> Outcome<()> {
+    let (file, function, line) = frame.map_or(("", "", 0), |it| (&it.file, &it.function, it.line));
+    let (line, class) = (Object::integer(line as i64)?, class_of(class)?);
+    let objects = [line.borrow(), class.borrow(), module::current()];
+    support::call(c"report", &[text, file, function], &objects).map(drop)
+}
+
 /// Makes the exception that Python has raised the context's error. To the module's handlers it has
 /// the narrowest of the built-in classes that they and its other sites name.
 #[cold]

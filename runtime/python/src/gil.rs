@@ -2,6 +2,7 @@
 
 use core::ffi::c_int;
 
+use pycc_core::clock::pycc_clock;
 use pycc_core::context::Context;
 use pycc_core::tables::Entry;
 
@@ -27,17 +28,10 @@ impl Drop for Gil {
 /// so that is done at most once in 67 ms, and only on the thread where Python handles signals.
 /// `note` records the time, and gives the one that it recorded before, or 0.
 pub fn is_due(note: impl FnOnce(i64) -> i64) -> bool {
-    let mut now = libc::timespec {
-        tv_sec: 0,
-        tv_nsec: 0,
-    };
+    let tick = pycc_clock(libc::CLOCK_MONOTONIC_COARSE.into()) >> 26;
+    let last = note(tick);
     // SAFETY: these have no preconditions.
-    unsafe {
-        libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, &raw mut now);
-        let tick = (now.tv_sec * 1_000_000_000 + now.tv_nsec) >> 26;
-        let last = note(tick);
-        last != tick && last != 0 && libc::syscall(libc::SYS_gettid) == libc::getpid().into()
-    }
+    last != tick && last != 0 && unsafe { libc::syscall(libc::SYS_gettid) == libc::getpid().into() }
 }
 
 /// An entry point, and its arguments.

@@ -42,10 +42,12 @@ use object::{Object, Outcome, builtin};
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pycc_print(context: &mut Context, site: i32, values: *const u64) -> i32 {
     let (mut text, _gil) = (Message::new(), Gil::take());
+    let place = context.site(site);
     // SAFETY: the caller vouches for the values.
-    let printed = match unsafe { text.fill(&context.site(site).text, values) } {
-        Ok(()) => write(text.as_str()),
-        Err(_) => Err(errors::no_memory()),
+    let printed = match (unsafe { text.fill(&place.text, values) }, place.exception) {
+        (Ok(()), None) => write(text.as_str()),
+        (Ok(()), Some(class)) => exceptions::report(text.as_str(), class, place.frames.first()),
+        (Err(_), _) => Err(errors::no_memory()),
     };
     if printed.is_err() {
         exceptions::adopt(context);

@@ -9,7 +9,7 @@ use pycc_core::context::Context;
 use pycc_core::{cpu, memory};
 
 use crate::ffi::{self, PyMethodDef, PyModuleDef, PyModuleDef_Slot, PyObject};
-use crate::object::{Global, Object, Outcome, Raised, Ref, builtin, check};
+use crate::object::{self, Global, Object, Outcome, Raised, Ref, builtin, check};
 use crate::tables::Extension;
 use crate::{errors, exact, exceptions, support};
 
@@ -67,6 +67,11 @@ const FOR_TESTS: &[PyMethodDef] = &[
 
 #[unsafe(no_mangle)]
 pub extern "C" fn pycc_python_init(extension: &'static Extension) -> *mut PyObject {
+    if is_free_threaded() {
+        let reason = "this module uses the stable ABI, which a free-threaded CPython does not have";
+        errors::raise(ffi::PyExc_ImportError, reason);
+        return ptr::null_mut();
+    }
     EXTENSION.0.set(Some(extension));
     // SAFETY: the GIL guards the definition, and all that it points to is static.
     unsafe {
@@ -74,6 +79,14 @@ pub extern "C" fn pycc_python_init(extension: &'static Extension) -> *mut PyObje
         DEFINITION.m_doc = extension.doc.map_or(ptr::null(), |doc| doc.as_c());
         ffi::PyModuleDef_Init(&raw mut DEFINITION)
     }
+}
+
+/// Up to 3.14 such a build imports `.abi3.so` files, although the head of its objects differs.
+fn is_free_threaded() -> bool {
+    // SAFETY: the name ends with a zero.
+    let flags = unsafe { ffi::PySys_GetObject(c"abiflags".as_ptr()) };
+    let flags = flags.and_then(|flags| object::message(flags.own()).ok());
+    flags.is_some_and(|flags| flags.as_str().as_bytes().contains(&b't'))
 }
 
 extern "C" fn execute(module: Ref) -> c_int {

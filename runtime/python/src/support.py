@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 frames: "dict[tuple[str, str, int], FrameType]" = {}
 classes: "dict[tuple[str, str], type[BaseException]]" = {}
+warned: "dict[str, dict[Any, Any]]" = {}
 
 
 def is_same(value: object, default: object) -> bool:
@@ -159,6 +160,8 @@ def rebuilt(message: str, arguments: str, kind: "type[BaseException]") -> BaseEx
     if isinstance(error, (UnicodeEncodeError, UnicodeDecodeError)):
         # Its text comes from attributes, which only this sets.
         kind.__init__(error, *error.args)
+    if isinstance(error, SystemExit):
+        SystemExit.__init__(error, *error.args)
     if kind.__str__ is told and str(error) != message:
         vars(error)["_pycc_message"] = message
     return error
@@ -175,6 +178,27 @@ def locate(file: str, module: "ModuleType") -> str:
     installed = [os.path.join(folders[depth], *parts[start:]) for start in range(len(parts))]
     elsewhere = [os.path.join(str(folder), file) for folder in (*folders, *sys.path)]
     return next(filter(os.path.isfile, installed + elsewhere), file)
+
+
+def report(
+    text: str, file: str, function: str, line: int, kind: "type[Warning]", module: "ModuleType"
+) -> None:
+    """The first line of the text is `stderr`, `warning`, or a level and the name of a logger."""
+    channel, _, text = text.partition("\n")
+    if channel == "warning":
+        import warnings
+
+        shown = warned.setdefault(file, {})
+        warnings.warn_explicit(text, kind, locate(file, module), line, module.__name__, shown)
+    elif channel != "stderr":
+        import logging
+
+        level, _, name = channel.partition(" ")
+        if (log := logging.getLogger(name)).isEnabledFor(int(level)):
+            place = locate(file, module), line
+            log.handle(log.makeRecord(log.name, int(level), *place, text, (), None, function))
+    elif sys.stderr is not None:
+        sys.stderr.write(text) if text else sys.stderr.flush()
 
 
 def suspended() -> "Iterator[None]":

@@ -243,6 +243,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Table(_)
             | Op::ThreadLocal(_)
             | Op::Entropy
+            | Op::Clock
             | Op::Global(_)
             | Op::SetGlobal(_)
             | Op::Alloc { .. }

@@ -122,6 +122,7 @@ impl<'c> Emitter<'_, 'c> {
                 };
                 self.require(inst, code.compare_with(EQ, status, 0), &[]);
             }
+            Op::Clock => self.bind(results, &[code.call("pycc_clock", &self.slots(args))]),
             Op::Entropy => {
                 let bits = code.local_slots(1);
                 code.store(bits, code.int(0));

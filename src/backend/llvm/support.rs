@@ -30,6 +30,7 @@ fn needs(f: &Function, inst: Inst) -> Vec<String> {
                 selective(function, &operands, &result[0]),
             ]
         }
+        Op::Clock => vec!["declare hidden i64 @pycc_clock(i64) nounwind\n".to_owned()],
         Op::Entropy => vec!["declare i32 @getentropy(ptr, i64) nounwind\n".to_owned()],
         Op::BlockSum => vec![block_sum(f, inst)],
         Op::Runtime(routine) => {

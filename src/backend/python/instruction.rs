@@ -62,6 +62,7 @@ impl<'a> Writer<'a> {
             }
             Op::ReadOnly | Op::State => x(0).to_owned(),
             Op::ThreadLocal(name) => format!("thread_local('{name}', '{}', {})", dtype(), shape()),
+            Op::Clock => format!("clock({})", x(0)),
             Op::Entropy => "entropy()".to_owned(),
             Op::Table(contents) => {
                 let text = contents.escape_ascii();
@@ -150,8 +151,16 @@ impl<'a> Writer<'a> {
                 return self.unpack(results, format!("{name}(call, {operands})"));
             }
             Op::Print => {
-                let text = self.message(self.own_site(inst), args);
-                return self.pass_on_error(inst, |this| this.line(format!("call.write({text})")));
+                let site = self.own_site(inst);
+                let text = self.message(site, args);
+                let line = match &site.exception {
+                    None => format!("call.write({text})"),
+                    Some(class) => {
+                        let (class, inlined) = (self.class(class), self.inlined(site));
+                        format!("call.report({text}, {class}, {inlined})")
+                    }
+                };
+                return self.pass_on_error(inst, |this| this.line(line));
             }
             Op::Call(callee) => {
                 let call = format!("{}(call, {})", (self.name_of)(*callee), operands.join(", "));

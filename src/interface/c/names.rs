@@ -21,8 +21,9 @@ const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
 
 /// What follows `pycc_` in the names of the runtime's functions and of the header's types.
 const OURS: &str =
-    "allocate retain release keep raise unwind print poll stack_exhausted c_call c_loop
+    "allocate retain release keep raise unwind print clock poll stack_exhausted c_call c_loop
     catches dismiss catch resume attach payload payload_number new_object release_object freeze str
+    launch manage_memory
     thread_count call_with_room c_last_error hash_string hash_none read_float format parallel retain_object
     text concatenate ratio matmul_f4 matmul_f8 matmul_c8 matmul_c16 status c64 c128
     eliminate_f8 eliminate_c16 cholesky_f8 cholesky_c16 qr_f8 qr_c16 reflect_f8 reflect_c16 svd_f8

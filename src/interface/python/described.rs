@@ -139,6 +139,7 @@ pub fn dtype_source(structure: &Structure) -> String {
 /// Python source for the arguments of a `Description` of runtime/python/src/exchange/classes.py.
 pub fn description(class: &Class) -> String {
     let kind = match class.kind {
+        _ if class.is_dict() => "dict",
         ClassKind::NamedTuple => "NamedTuple",
         ClassKind::Dataclass { frozen: false } => "dataclass",
         ClassKind::Dataclass { frozen: true } => "frozen dataclass",

@@ -18,7 +18,9 @@ pub fn stub(module: &Module) -> String {
     };
     let mut classes = Vec::new();
     for (class, fields) in module.value_classes() {
-        classes.extend(value_class(class, fields, &mut names));
+        if !class.is_dict() {
+            classes.extend(value_class(class, fields, &mut names));
+        }
     }
     for (class, members) in module.exported_classes() {
         if class.kind != ClassKind::Generator {
@@ -295,6 +297,10 @@ impl Names<'_> {
             Type::Class(class, item) if class.kind == ClassKind::Generator => {
                 let item = self.of(&item[0], Use::Result);
                 format!("{}[{item}]", self.import("collections.abc", "Iterator"))
+            }
+            Type::Class(class, _) if class.is_dict() => {
+                let [dict, key] = ["dict", "str"].map(|it| self.import("builtins", it));
+                format!("{dict}[{key}, {}]", self.import("typing", "Any"))
             }
             // Callers may have the source's class, which the stub cannot name.
             Type::Class(class, _) if usage != Use::Result && class.has_signatures => {

@@ -69,9 +69,27 @@ pub fn unknown_type<'a>(
 ) -> Diagnostic {
     let known = known_names().chain(others.map(str::to_owned));
     let known = Vec::from_iter(known);
-    Diagnostic::error(format!("unknown type `{name}`"))
-        .at(span)
-        .suggest(name, known.iter().map(String::as_str))
+    let error = Diagnostic::error(format!("unknown type `{name}`")).at(span);
+    match (name, by_bits(name)) {
+        (_, Some(dtype)) => error.help(format!(
+            "sizes count bytes: write `{dtype}`, or `{}`",
+            dtype.name()
+        )),
+        ("array" | "vector" | "matrix", _) => {
+            error.help("an array is written `f8[:]`, or `f8[:, :]` with two axes")
+        }
+        ("function" | "callable" | "Callable", _) => {
+            error.help("Python cannot pass a function: export one that calls this with it")
+        }
+        _ => error.suggest(name, known.iter().map(String::as_str)),
+    }
+}
+
+/// What `f64` and `i32` mean in other languages.
+fn by_bits(name: &str) -> Option<Dtype> {
+    let (kind, bits) = name.split_at_checked(1)?;
+    let bits = bits.parse::<u8>().ok().filter(|bits| bits % 8 == 0)?;
+    Dtype::named(&format!("{kind}{}", bits / 8))
 }
 
 pub fn known_names() -> impl Iterator<Item = String> {

@@ -117,7 +117,7 @@ impl<'n> Parser<'n> {
 
     fn rankless(&self, at: impl Ranged) -> Diagnostic {
         self.error(at, "this does not say how many axes the array has")
-            .help("write `\"f8[:]\"`, or `Annotated[np.ndarray, \"f8[:]\"]`")
+            .help("write `f8[:]`, or `f8[:, :]` for two; in an annotation, `Annotated[np.ndarray, \"f8[:]\"]`")
     }
 
     pub fn union<'a>(
@@ -234,10 +234,15 @@ impl<'n> Parser<'n> {
                 self.apply(generic, at, std::slice::from_ref(item))
             }
             Some(generic) => self.apply(generic, at, self.positional(call)?),
-            None => Err(self.misfit(
-                &call.func,
-                "`Array`, `Tuple`, `List` or the like before `(`",
-            )),
+            None => {
+                let mut error = self.misfit(
+                    &call.func,
+                    "`Array`, `Tuple`, `List` or the like before `(`",
+                );
+                let help = "several results are one tuple: `tuple[f8, f8](f8[:])`";
+                error.help = error.help.or(Some(help.to_owned()));
+                Err(error)
+            }
         }
     }
 
@@ -350,6 +355,8 @@ impl<'n> Parser<'n> {
                 "half-precision floats are not supported in signatures",
             ),
             Some(name) => unknown_type(name, self.span(expr.range()), std::iter::empty()),
+            None if expr.is_subscript_expr() => (self.error(expr, format!("expected {expected}")))
+                .help("all axes go in one pair of brackets: `f8[:, :]`"),
             None => self.error(expr, format!("expected {expected}")),
         }
     }

@@ -37,6 +37,13 @@ def int_power(base: int, exponent: int) -> Any:
     return integers.power(base, exponent)
 
 
+def inverse_power(base: int, exponent: int) -> float:
+    """`base ** -n` as it is written, which is usually a float."""
+    if exponent > 0:
+        return cast(integers.power(base, exponent), float)
+    return float_power(cast(base, float), cast(exponent, float))
+
+
 def with_wide(symbol: str, a: Any, b: Any) -> Any:
     """The few operations between an int and a wider constant whose results can fit 64 bits."""
     n, wide = (b, a) if category(a) == "wide" else (a, b)

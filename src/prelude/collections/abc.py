@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..containers.dicts import is_dict
+from ..containers.dicts import is_mapping
 from ..containers.iterators import is_sized
 from ..intrinsics import category, class_of, record
 from ..protocols import method
@@ -23,6 +23,6 @@ def _is_iterable(x: Any) -> bool:
 
 Callable = record(holds=callable)
 Iterable = record(holds=_is_iterable)
-Mapping = record(holds=is_dict)
+Mapping = record(holds=is_mapping)
 Sequence = record(holds=_is_sequence)
 Sized = record(holds=is_sized)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Self
 
-from ..containers.dicts import dict, is_dict
+from ..containers.dicts import dict, is_mapping
 from ..containers.iterators import transformed
 from ..heapq import nlargest
 from ..intrinsics import ancestors, changing, class_of, set_field, static_error
@@ -31,7 +31,7 @@ def _smaller(a: Any, b: Any) -> Any:
 class Counter(dict):
     def __init__(self, iterable: Any = None, /, **more: Any) -> None:
         self._start()
-        if is_dict(iterable):
+        if is_mapping(iterable):
             self._update(iterable)
         else:
             self._count(iterable, lambda a, b: a + b)
@@ -39,7 +39,7 @@ class Counter(dict):
 
     def _count(self, source: Any, rule: Rule) -> None:
         if source is not None:
-            self._tally(source.items() if is_dict(source) else zip(source, repeat(1)), rule)
+            self._tally(source.items() if is_mapping(source) else zip(source, repeat(1)), rule)
 
     def _tally(self, pairs: Any, rule: Rule) -> None:
         for key, count in pairs:

@@ -1,9 +1,9 @@
 """Double-ended queues, as rings of rows."""
 
-from collections.abc import Callable
 from typing import Any, Self
 
-from ..containers.lists import collected, compared
+from ..containers.lists import collected
+from ..containers.ordering import Ordered
 from ..conversion import index
 from ..intrinsics import (
     ancestors,
@@ -35,7 +35,7 @@ def _is_deque(x: Any) -> bool:
     return deque in ancestors(class_of(x))
 
 
-class deque:
+class deque(Ordered):
     __hash__ = None  # type: ignore[assignment]
 
     # There are `_mask + 1` rows, a power of two. The first item is in the row `_head`.
@@ -174,17 +174,8 @@ class deque:
         self.extend(items)
         return self
 
-    def _compare(self, other: Any, compare: Callable[[Any, Any], Any]) -> Any:
-        return compared(self, other, compare) if _is_deque(other) else NotImplemented
-
-    def __eq__(self, other: object) -> Any:
-        return self._compare(other, lambda a, b: a == b)
-
-    def __lt__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a < b)
-
-    def __le__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a <= b)
+    def _is_comparable(self, other: Any) -> bool:
+        return _is_deque(other)
 
     @whole
     def append(self, item: Any, /) -> None:

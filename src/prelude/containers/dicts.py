@@ -158,6 +158,11 @@ def is_dict(x: Any) -> bool:
     return dict in ancestors(class_of(x))
 
 
+def is_mapping(x: Any) -> bool:
+    """Whether it is a dict to Python. Those with constant keys have classes of their own here."""
+    return is_dict(x) or special(x, "_has_constant_keys") is not None
+
+
 def display(*entries: tuple[Any, ...]) -> dict:
     """`{key: value, **mapping}`. Each entry is a pair, or a mapping alone."""
     new = dict()

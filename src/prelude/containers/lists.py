@@ -33,6 +33,7 @@ from ..protocols import is_match
 from ..strings.display import listed
 from . import sorting
 from .iterators import is_counted
+from .ordering import Ordered
 
 Rows = Any
 
@@ -40,7 +41,7 @@ Rows = Any
 _LONGEST = 1 << 56
 
 
-class List:
+class List(Ordered):
     """The rows of `_items` from `_length` on hold no references."""
 
     __hash__ = None  # type: ignore[assignment]
@@ -180,25 +181,8 @@ class List:
         self[:] = self * count
         return self
 
-    def _compare(self, other: Any, compare: Callable[[Any, Any], Any]) -> Any:
-        return compared(self, other, compare) if class_of(other) is list else NotImplemented
-
-    def __eq__(self, other: Any) -> Any:
-        if class_of(other) is list and self._length != len(other):
-            return False
-        return self._compare(other, lambda a, b: a == b)
-
-    def __lt__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a < b)
-
-    def __le__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a <= b)
-
-    def __gt__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a > b)
-
-    def __ge__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a >= b)
+    def _is_comparable(self, other: Any) -> bool:
+        return class_of(other) is list
 
     @whole
     def append(self, item: Any, /) -> None:
@@ -278,14 +262,6 @@ def _grow(items: List, more: int) -> None:
     for k in range(items._length):
         copy_row(rows, k, items._items, k)
     items._items, items._capacity = rows, capacity
-
-
-def compared(a: Any, b: Any, compare: Callable[[Any, Any], Any]) -> bool:
-    """The first items that differ decide, and otherwise the lengths."""
-    for x, y in zip(a, b, strict=False):
-        if not is_match(x, y):
-            return bool(compare(x, y))
-    return compare(len(a), len(b))
 
 
 def filled(new: List, iterable: Any) -> List:

@@ -1,15 +1,15 @@
 """Tuples whose length is not known at build time."""
 
-from collections.abc import Callable
 from typing import Any
 
 from ..intrinsics import category, class_of, counted, immutable, parts_of
 from ..strings.display import listed
-from .lists import collected, compared, extended
+from .lists import collected, extended
+from .ordering import Ordered
 from .tables import sequence_digest
 
 
-class LongTuple:
+class LongTuple(Ordered):
     """The items at some positions of a tuple, or of a list that nothing else holds."""
 
     _items: Any
@@ -49,23 +49,8 @@ class LongTuple:
 
     __rmul__ = __mul__
 
-    def _compare(self, other: Any, compare: Callable[[Any, Any], Any]) -> Any:
-        return compared(self, other, compare) if is_tuple(other) else NotImplemented
-
-    def __eq__(self, other: object) -> Any:
-        return self._compare(other, lambda a, b: a == b)
-
-    def __lt__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a < b)
-
-    def __le__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a <= b)
-
-    def __gt__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a > b)
-
-    def __ge__(self, other: Any) -> Any:
-        return self._compare(other, lambda a, b: a >= b)
+    def _is_comparable(self, other: Any) -> bool:
+        return is_tuple(other)
 
     def count(self, item: Any, /) -> int:
         return collected(self).count(item)

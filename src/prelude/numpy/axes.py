@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from ..intrinsics import dtype_of, is_constant, load, read_only, shape_of, static_error, view
+from ..intrinsics import (
+    dtype_of,
+    is_constant,
+    load,
+    nested,
+    read_only,
+    record,
+    shape_of,
+    static_error,
+    view,
+)
 from . import broadcasting
 from .broadcasting import fits, stretch
 from .creation import asarray
@@ -18,6 +28,7 @@ from .shapes import (
     is_known,
     other_axes,
     pick,
+    product,
     rank_of,
     replaced,
     wrapped,
@@ -28,6 +39,7 @@ __all__ = [
     "atleast_1d",
     "atleast_2d",
     "atleast_3d",
+    "broadcast",
     "broadcast_arrays",
     "broadcast_shapes",
     "broadcast_to",
@@ -116,7 +128,7 @@ def _unit_axes(a: Any) -> Shape:
     """The axes of length 1, which decide the result's rank and so must be known at build time."""
     shape = shape_of(a)
     units = tuple(k for k in axes_of(a) if is_known(shape[k], 1) or _is_cut_to_one(shape[k]))
-    if len(units) == 0 and not all(is_constant(length) for length in shape):
+    if len(units) == 0 and len(shape) > 1 and not all(is_constant(length) for length in shape):
         static_error(
             "the result of `squeeze` has a number of dimensions that is not known at build time",
             "say which axes to remove, as in `axis=1`",
@@ -203,3 +215,16 @@ def broadcast_arrays(*args: Any) -> tuple[Any, ...]:
     arrays = tuple(asarray(a) for a in args)
     shape = broadcasting.broadcast_shapes(*(shape_of(a) for a in arrays))
     return tuple(broadcast_to(a, shape) for a in arrays)
+
+
+def broadcast(*arrays: Any) -> Any:
+    stretched = broadcast_arrays(*arrays)
+    shape = shape_of(stretched[0]) if arrays else ()
+    return record(
+        shape=shape,
+        size=product(shape),
+        ndim=len(shape),
+        nd=len(shape),
+        numiter=len(arrays),
+        __iter__=lambda: nested(shape, lambda index: tuple(load(a, index) for a in stretched)),
+    )

@@ -207,6 +207,8 @@ def array(
         return with_rank(asarray(object, dtype, order), ndmin)
     if not copy:
         static_error("`copy=False` is not supported", "use `np.asarray`")
+    if is_scalar(dtype) or category(dtype) in ("array", "list"):
+        static_error(f"expected a dtype, not {describe(dtype)}", "the items are one list: `[a, b]`")
     a = asarray(object, dtype)
     if category(object) != "array" and _order_like(a, order) == "C":
         return with_rank(a, ndmin)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..intrinsics import cast, is_constant, shape_of, static_error
+from ..intrinsics import cast, class_of, immutable, is_constant, shape_of, static_error
 from .axes import atleast_1d, expand_dims
 from .creation import asarray, zeros
 from .diagonals import eye
@@ -12,14 +12,14 @@ from .joining import concatenate
 from .linalg import eigvals, inv, lstsq
 from .linalg.stacks import inexact_class
 from .masks import flatnonzero
-from .polynomials import vander
+from .polynomials import polyadd, polyder, polyint, polymul, polysub, polyval, trimmed, vander
 from .products import dot, outer
 from .reductions.axes import converted
 from .searching import vector
-from .shapes import rank_of
+from .shapes import is_scalar, rank_of
 from .sorting import sort
 
-__all__ = ["poly", "polyfit", "roots"]
+__all__ = ["poly", "poly1d", "polyfit", "roots"]
 
 
 def polyfit(
@@ -92,3 +92,54 @@ def _expanded(roots: Any) -> Any:
     if kind(roots) == "c" and (sort(roots) == sort(roots.conj())).all():
         return coefficients.real.copy()
     return coefficients
+
+
+class poly1d:
+    """It has no `__array__`, since NumPy's functions would then give an array in its place."""
+
+    coeffs: Any
+
+    def __new__(cls, c_or_r: Any, r: bool = False) -> Any:
+        given = c_or_r.coeffs if class_of(c_or_r) is poly1d else c_or_r
+        coeffs = trimmed(vector(atleast_1d(poly(given) if r else given), "c_or_r"))
+        return immutable(cls, ("coeffs", "coef", "c", "coefficients"), (coeffs,) * 4)
+
+    def __call__(self, val: Any) -> Any:
+        return polyval(self.coeffs, val)
+
+    @property
+    def order(self) -> int:
+        return len(self.coeffs) - 1
+
+    @property
+    def roots(self) -> Any:
+        return roots(self.coeffs)
+
+    @property
+    def r(self) -> Any:
+        return self.roots
+
+    def deriv(self, m: int = 1) -> Any:
+        return poly1d(polyder(self.coeffs, m))
+
+    def integ(self, m: int = 1, k: Any = 0) -> Any:
+        return poly1d(polyint(self.coeffs, m, k))
+
+    def __neg__(self) -> Any:
+        return poly1d(-self.coeffs)
+
+    def __add__(self, other: Any) -> Any:
+        return poly1d(polyadd(self.coeffs, poly1d(other).coeffs))
+
+    def __sub__(self, other: Any) -> Any:
+        return poly1d(polysub(self.coeffs, poly1d(other).coeffs))
+
+    def __mul__(self, other: Any) -> Any:
+        if is_scalar(other):
+            return poly1d(self.coeffs * other)
+        return poly1d(polymul(self.coeffs, poly1d(other).coeffs))
+
+    def __eq__(self, other: Any) -> Any:
+        if class_of(other) is not poly1d:
+            return NotImplemented
+        return len(self.coeffs) == len(other.coeffs) and (self.coeffs == other.coeffs).all()

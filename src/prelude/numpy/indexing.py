@@ -21,7 +21,7 @@ from .slicing import is_mask, sliced
 
 
 def getitem(a: Any, index: Any) -> Any:
-    entries = _entries(index)
+    entries = _entries(a, index)
     if _names_element(a, entries):
         return load(a, _element_index(a, entries))
     if _is_whole_mask(a, entries):
@@ -32,7 +32,7 @@ def getitem(a: Any, index: Any) -> Any:
 
 
 def setitem(a: Any, index: Any, values: Any) -> None:
-    entries = _entries(index)
+    entries = _entries(a, index)
     if _names_element(a, entries):
         store(a, _element_index(a, entries), conversion.element(values, dtype_of(a)))
     elif _is_whole_mask(a, entries):
@@ -45,7 +45,7 @@ def setitem(a: Any, index: Any, values: Any) -> None:
 
 def targets(a: Any, index: Any) -> Any:
     """The elements of `a[index]`, to write to: element `i` of `shape` is `source[locate(i)]`."""
-    return gathering.targets(a, _with_ellipsis(_entries(index)))
+    return gathering.targets(a, _with_ellipsis(_entries(a, index)))
 
 
 def index_array(indices: Any) -> Any:
@@ -61,8 +61,14 @@ def index_array(indices: Any) -> Any:
     return converted
 
 
-def _entries(index: Any) -> tuple[Any, ...]:
+def _entries(a: Any, index: Any) -> tuple[Any, ...]:
     """The parts of an index, each an integer, a slice, None, an ellipsis or an array."""
+    if describe(index) == "tuple[...]":
+        if len(index) > rank_of(a):
+            raise IndexError(f"too many indices for an array of dimension {rank_of(a)}")
+        if len(index) < rank_of(a):
+            raise ValueError("a tuple whose length is known only at run time must index every axis")
+        index = tuple(index[k] for k in axes_of(a))
     return tuple(_entry(part) for part in (index if category(index) == "tuple" else (index,)))
 
 
@@ -74,7 +80,9 @@ def _entry(part: Any) -> Any:
     if category(part) not in ("python", "numpy") or dtype_of(part).kind in ("f", "c"):
         static_error(
             f"an array cannot be indexed by {describe(part)}",
-            "use integers, slices, `...`, `None`, and integer or boolean arrays",
+            "convert it with `int(...)`, or divide with `//`"
+            if category(part) in ("python", "numpy")
+            else "use integers, slices, `...`, `None`, and integer or boolean arrays",
         )
     return asarray(part) if dtype_of(part).kind == "b" else part
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from .. import conversion
+from ..collections.abc import Iterable
 from ..intrinsics import (
     cast,
     category,
@@ -38,7 +39,7 @@ from .shapes import (
 from .taking import store_in_turn
 from .views import copied, linear, subarray
 
-__all__ = ["apply_along_axis", "apply_over_axes", "ndenumerate", "ndindex"]
+__all__ = ["apply_along_axis", "apply_over_axes", "iterable", "ndenumerate", "ndindex"]
 
 
 def ndindex(*shape: Any) -> Any:
@@ -133,3 +134,7 @@ def _set_flat(a: Any, index: Any, values: Any) -> None:
         positions = getitem(arange(size_of(a)), index)
         converted = asarray(values, dtype_of(a))
         store_in_turn(a, shape_of(positions), lambda i: cast(load(positions, i), int), converted)
+
+
+def iterable(y: Any) -> bool:
+    return len(shape_of(y)) > 0 if category(y) == "array" else isinstance(y, Iterable)

@@ -174,7 +174,10 @@ def _joined(pieces: Any, shaped: Callable[[Any], Any], axis: int, dtype: Any, ca
     """The concatenation of `shaped(piece)` for each piece."""
     first = shaped(pieces[0])
     if rank_of(first) == 0:
-        static_error("zero-dimensional arrays cannot be concatenated", "use `np.hstack`")
+        static_error(
+            "zero-dimensional arrays cannot be concatenated",
+            "pass the arrays as one tuple, `(a, b)`; for numbers, use `np.hstack`",
+        )
     along = checked_axis(axis, rank_of(first))
     dtype = _result_dtype(pieces, dtype, casting)
     total = 0

@@ -35,13 +35,13 @@ def polysub(a1: Any, a2: Any) -> Any:
     return p - q
 
 
-def _trimmed(p: Any) -> Any:
+def trimmed(p: Any) -> Any:
     rest = trim_zeros(atleast_1d(p), "f")
     return rest if len(rest) else zeros(1, dtype_of(rest))
 
 
 def polymul(a1: Any, a2: Any) -> Any:
-    return convolve(_trimmed(a1), _trimmed(a2))
+    return convolve(trimmed(a1), trimmed(a2))
 
 
 def polydiv(u: Any, v: Any) -> tuple[Any, Any]:

@@ -101,7 +101,7 @@ def integers(x: Any) -> Shape:
         return tuple(integer(item) for item in tuple(x))
     if category(x) == "array" and rank_of(x) == 1 and is_constant(shape_of(x)[0]):
         return tuple(integer(load(x, (k,))) for k in static_range(shape_of(x)[0]))
-    if is_collection(x) or (category(x) == "array" and rank_of(x) > 0):
+    if is_collection(x) or describe(x) == "tuple[...]" or (category(x) == "array" and rank_of(x)):
         static_error(
             f"a shape or a list of axes cannot be given as {describe(x)}",
             "write a tuple: the number of dimensions must be known at build time",

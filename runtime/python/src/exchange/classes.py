@@ -24,6 +24,8 @@ class Description:
 def parts(description: str, found: "Any") -> "tuple[Any, ...] | None":
     """The members of a class that is like the described one, or the names of its fields."""
     wanted = Description(description)
+    if wanted.kind == "dict":
+        return tuple(wanted.parts) if found is dict else None
     if not isinstance(found, type) or found.__name__ != wanted.name:
         return None
     if wanted.kind.endswith("Enum"):
@@ -79,6 +81,8 @@ def class_of(description: str, module: "ModuleType") -> "Any":
     known = vars(module).setdefault("_pycc_classes", {})
     if description not in known:
         wanted = Description(description)
+        if wanted.kind == "dict":
+            return known.setdefault(description, dict)
         home = None if wanted.home == module.__name__ else home_of(wanted)
         found = vars(home).get(wanted.name) if home else None
         is_like = parts(description, found) is not None

@@ -365,6 +365,14 @@ impl Exchange {
                 }
                 Ok(dict)
             }
+            CopiedKind::Dataclass(class) if class.own()? == builtin!(PyDict_Type) => {
+                let (dict, keys) = (or_new(&|| ffi::PyDict_New())?, class.own_parts()?);
+                for field in 0..copied.columns.len() as isize {
+                    let key = ffi::PyTuple_GetItem(keys.borrow(), field).ok_or(Raised)?;
+                    check(ffi::PyDict_SetItem(dict.borrow(), key, cell(field)?))?;
+                }
+                Ok(dict)
+            }
             CopiedKind::Dataclass(class) => {
                 let (own, names) = (class.own()?, class.own_parts()?);
                 // SAFETY: it is a class.

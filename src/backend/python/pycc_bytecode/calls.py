@@ -84,6 +84,12 @@ class Call:
         if sys.stdout is not None:
             sys.stdout.write(text) if text else sys.stdout.flush()
 
+    def report(self, pieces: Iterable[object], kind: "type[Warning]", inlined: Inlined) -> None:
+        caller = sys._getframe(1)
+        own = caller.f_code.co_filename, caller.f_code.co_name, caller.f_lineno
+        file, function, line = next(iter(inlined), own)
+        support.report("".join(map(str, pieces)), file, function, line, kind, self.module)
+
     def error_class(self, home: str, name: str, bases: tuple[type, ...]) -> type[BaseException]:
         return support.error_class(home, name, bases, self.module)
 

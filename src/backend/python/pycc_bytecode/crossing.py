@@ -231,6 +231,8 @@ class Crossing:
         for row in range(rows.length):
             values = (narrowed(it, rows.get(row, at, zero(it))) for at, it in slots)
             found.append([self.outward(item, values) for item in declared.items])
+        if declared.form == "dataclass" and self.class_of(declared) is dict:
+            return dict(zip(declared.names, found[0], strict=True))
         if declared.form == "dataclass":
             target = object.__new__(self.class_of(declared)) if target is None else target
             for name, value in zip(declared.names, found[0], strict=True):

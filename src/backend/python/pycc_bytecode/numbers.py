@@ -4,6 +4,7 @@ import ctypes
 import math
 import os
 import struct
+import time
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -78,6 +79,10 @@ def pycc_thread_count(_: int) -> int:
     setting = os.environ.get("PYCC_NUM_THREADS", "").strip()
     wanted = int(setting) if setting.isdecimal() else 0
     return min(wanted or len(os.sched_getaffinity(0)), 256)
+
+
+def clock(number: int) -> int:
+    return time.clock_gettime_ns(number)
 
 
 def entropy() -> int:

@@ -27,6 +27,10 @@ def _refuse(name: str, to: Any) -> None:
     message = f"np.{name} is not defined for {dtype_of(to).name}"
     if kind(to) == "b":
         static_error(message, "use ~, ^, & or |, or convert with .astype(int)")
+    if name == "bitwise_xor":
+        static_error(message, "a power is written `**`")
+    if name in ("bitwise_and", "bitwise_or"):
+        static_error(message, "put comparisons in parentheses: `(a > 0) & (b > 0)`")
     static_error(message)
 
 

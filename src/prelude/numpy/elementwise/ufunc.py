@@ -132,6 +132,11 @@ def of_two_operands(core: Any) -> Any:
     def accumulate(array: Any, axis: Any = 0, dtype: Any = None, out: Any = None) -> Any:
         return reductions.accumulate(core, array, axis, dtype, out)
 
+    def reduceat(
+        array: Any, /, indices: Any, axis: Any = 0, dtype: Any = None, out: Any = None
+    ) -> Any:
+        return reductions.reduceat(core, array, indices, axis, dtype, out)
+
     return record(
         __name__=core.__name__,
         role=core.role,
@@ -148,6 +153,7 @@ def of_two_operands(core: Any) -> Any:
         at=at,
         reduce=reduce,
         accumulate=accumulate,
+        reduceat=reduceat,
     )
 
 

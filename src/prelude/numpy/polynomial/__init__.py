@@ -1,5 +1,5 @@
-"""`numpy.polynomial`, for power series. The lowest power comes first."""
+"""`numpy.polynomial`. The lowest degree comes first."""
 
-from . import polynomial, polyutils
+from . import chebyshev, legendre, polynomial, polyutils
 
-__all__ = ["polynomial", "polyutils"]
+__all__ = ["chebyshev", "legendre", "polynomial", "polyutils"]

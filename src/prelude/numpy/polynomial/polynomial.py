@@ -2,16 +2,13 @@
 
 from typing import Any
 
-from ...intrinsics import category, shape_of
+from ...intrinsics import shape_of
 from .. import polynomials
 from ..axes import atleast_1d, moveaxis
-from ..creation import array, asarray, empty
-from ..dtypes import float64, kind
-from ..elementwise.driver import operand
-from ..reshaping import reshape
+from ..creation import asarray, empty
 from ..shapes import integer
 from ..signals import convolve
-from .polyutils import as_series, trimseq
+from .polyutils import as_series, coefficients_of, series_at, trimseq
 
 __all__ = ["polyadd", "polyder", "polydiv", "polyint", "polymul", "polysub", "polyval"]
 
@@ -45,11 +42,6 @@ def polydiv(c1: Any, c2: Any) -> tuple[Any, Any]:
     return rest[degree:] / leading, trimseq(rest[:degree])
 
 
-def _coefficients(c: Any) -> Any:
-    given = atleast_1d(c)
-    return array(given, None if kind(given) in "fc" else float64)
-
-
 def _order(m: int) -> int:
     if integer(m) < 0:
         raise ValueError("The order must be non-negative")
@@ -57,9 +49,7 @@ def _order(m: int) -> int:
 
 
 def polyval(x: Any, c: Any, tensor: bool = True) -> Any:
-    series, points = _coefficients(c), operand(x)
-    if tensor and category(points) == "array":
-        series = reshape(series, shape_of(series) + (1,) * points.ndim)
+    series, points = series_at(c, x, tensor)
     total = series[-1] + points * 0
     for coefficient in series[-2::-1]:
         total = coefficient + total * points
@@ -67,7 +57,7 @@ def polyval(x: Any, c: Any, tensor: bool = True) -> Any:
 
 
 def polyder(c: Any, m: int = 1, scl: Any = 1, axis: int = 0) -> Any:
-    series = moveaxis(_coefficients(c), axis, 0)
+    series = moveaxis(coefficients_of(c), axis, 0)
     if _order(m) >= max(len(series), 1):
         return moveaxis(series[:1] * 0, 0, axis)
     for _ in range(_order(m)):
@@ -79,7 +69,7 @@ def polyder(c: Any, m: int = 1, scl: Any = 1, axis: int = 0) -> Any:
 
 
 def polyint(c: Any, m: int = 1, k: Any = (), lbnd: Any = 0, scl: Any = 1, axis: int = 0) -> Any:
-    series, constants = moveaxis(_coefficients(c), axis, 0), atleast_1d(k)
+    series, constants = moveaxis(coefficients_of(c), axis, 0), atleast_1d(k)
     if len(constants) > _order(m):
         raise ValueError("Too many integration constants")
     for order in range(_order(m)):

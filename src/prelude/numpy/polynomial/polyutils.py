@@ -3,10 +3,12 @@
 from typing import Any
 
 from ...containers.lists import list_of
-from ...intrinsics import category
+from ...intrinsics import category, shape_of
 from ..axes import atleast_1d
 from ..creation import array
 from ..dtypes import float64, kind, result_class, strong
+from ..elementwise.driver import operand
+from ..reshaping import reshape
 from ..searching import vector
 
 __all__ = ["as_series", "trimseq"]
@@ -31,3 +33,16 @@ def _series(coefficients: Any, cls: Any, trim: bool) -> Any:
     if len(series) == 0:
         raise ValueError("Coefficient array is empty")
     return array(trimseq(series) if trim else series, cls)
+
+
+def coefficients_of(c: Any) -> Any:
+    given = atleast_1d(c)
+    return array(given, None if kind(given) in "fc" else float64)
+
+
+def series_at(c: Any, x: Any, tensor: bool) -> tuple[Any, Any]:
+    """Coefficients and points, shaped so that each of the first broadcasts with the second."""
+    series, points = coefficients_of(c), operand(x)
+    if tensor and category(points) == "array":
+        series = reshape(series, shape_of(series) + (1,) * points.ndim)
+    return series, points

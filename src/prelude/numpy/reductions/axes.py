@@ -31,7 +31,18 @@ from ...intrinsics import (
 )
 from ..broadcasting import fits, stretch
 from ..creation import asarray
-from ..shapes import Shape, axes_of, checked_axes, integers, is_among, pick, product, rank_of
+from ..dtypes import kind
+from ..shapes import (
+    Shape,
+    axes_of,
+    checked_axes,
+    integers,
+    is_among,
+    is_scalar,
+    pick,
+    product,
+    rank_of,
+)
 from ..views import inverse, permuted, transposed, window
 
 Mask = tuple[bool, ...]
@@ -48,6 +59,11 @@ def mask_of(axis: Any, rank: int) -> Mask:
 
 def lenient_axis(axis: Any, a: Any) -> Any:
     """NumPy lets a ufunc reduce an array of rank 0 along axis 0 or -1."""
+    if category(axis) == "array" and rank_of(axis) > 0 or is_scalar(axis) and kind(axis) == "f":
+        static_error(
+            f"the second argument of a reduction is its axis, which cannot be {describe(axis)}",
+            "`np.maximum`, `np.minimum` and `+` take two operands",
+        )
     if rank_of(a) > 0 or axis is None or category(axis) == "tuple":
         return axis
     checked_axes(axis, 1)

@@ -1,4 +1,4 @@
-"""`ufunc.reduce` and `ufunc.accumulate`, on which the named reductions are built."""
+"""`reduce`, `accumulate` and `reduceat` of ufuncs, on which the named reductions are built."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from ...intrinsics import (
     fold,
     load,
     make_complex,
+    pairwise_sum,
     primitive,
     shape_of,
     static_error,
@@ -215,7 +216,7 @@ def _accumulate_rows(ufunc: Any, a: Any, mask: Mask, cls: Any) -> Any:
 
 
 def reduceat(ufunc: Any, a: Any, indices: Any, axis: Any, dtype: Any, out: Any) -> Any:
-    """Each stretch is taken one element at a time, as NumPy does for all but its own sums."""
+    """As in NumPy, a sum of floats is the first of a stretch plus the pairwise sum of the rest."""
     a, starts = asarray(a), asarray(indices)
     if rank_of(a) == 0 or rank_of(starts) != 1 or kind(starts) not in "bui":
         static_error("reduceat takes an array, and integers on one axis")
@@ -236,6 +237,8 @@ def reduceat(ufunc: Any, a: Any, indices: Any, axis: Any, dtype: Any, out: Any) 
             return cast(load(a, replaced(index, along, primitive("add", first, offset))), cls)
 
         rest = primitive("max", primitive("sub", stop, first), 1) - 1
-        return fold((rest,), item(0), lambda so_far, j: ufunc.kernel(so_far, item(j[0] + 1)))
+        if ufunc.role == "add" and kind(cls) in "fc":
+            return item(0) + pairwise_sum((rest,), lambda j: item(j[0] + 1), 0, rest)
+        return fold((rest,), item(0), lambda so_far, j: _combined(ufunc, so_far, item(j[0] + 1)))
 
     return delivered(tabulate(replaced(shape_of(a), along, count), total), out)
