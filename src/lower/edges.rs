@@ -12,7 +12,7 @@ use crate::ir::{Binary, Copier, Edit, Function, Inst, Op, Polynomial, Schedule, 
 use crate::rewrite::{Context, Goal, Rewrite};
 
 const WIDEST_EDGE: i128 = 4;
-const LARGEST_BODY: usize = 400;
+pub const LARGEST_BODY: usize = 400;
 
 pub struct PeelEdges;
 
@@ -42,6 +42,14 @@ impl Rewrite for PeelEdges {
     fn apply(f: &mut Function, edges: Edges, _: &Context) {
         *f = Copier::run(f, edges);
     }
+}
+
+/// Whether an operation on an index may do one thing near the ends of a loop, and another between.
+pub fn has_edges(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::Binary(Binary::Mod | Binary::Min | Binary::Max) | Op::Compare(_)
+    )
 }
 
 fn edges(facts: &mut Facts, looped: Inst) -> [i64; 2] {

@@ -13,6 +13,7 @@ mod grain;
 mod lanes;
 mod levels;
 mod loops;
+mod neighbours;
 mod nests;
 mod ownership;
 mod polls;
@@ -39,6 +40,7 @@ pub const LOOPS: Stage = Stage {
     phase: Phase::Loop,
     passes: &[
         Pass::of::<nests::MakeLoops>(),
+        Pass::of::<neighbours::UnrollNeighbours>(),
         Pass::of::<Hoist>(),
         Pass::of::<threads::ShareNests>(),
         Pass::of::<grain::ChooseGrains>(),

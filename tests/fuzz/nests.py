@@ -113,6 +113,16 @@ class NestWriter:
 
         return lines + self.loop(body)
 
+    def around(self):
+        """A short loop over the neighbours of an element."""
+        lines, total, near = self.variable(), self.reals[-1], f"{self.counter()} + d"
+        index = self.random.choice([f"({near}) % n", f"min(max({near}, 0), n - 1)", near])
+        jump = self.random.choice(["continue", "continue", "break"])
+        test = self.random.choice(["d == 0", f"not 0 <= {near} < n", self.condition()])
+        body = [f"if {test}:", f"    {jump}", f"{total} += a[{index}] * {self.real(0)}"]
+        bounds = self.random.choice(["-1, 2", "-2, 3", "3", "1, -2, -1"])
+        return lines + self.scoped(f"for d in range({bounds}):", lambda: body)
+
     def settling(self):
         lines = [*self.variable(), "count = 0"]
         t, head = self.reals[-1], f"while count < 9 + k and abs({self.reals[-1]}) < 40:"
@@ -138,7 +148,7 @@ class NestWriter:
         lines = []
         for _ in range(length - 1):
             lines += self.pick(
-                *(2, self.variable, 4 * room, self.chain, 0.7, self.settling),
+                *(2, self.variable, 4 * room, self.chain, 0.7, self.settling, 1, self.around),
                 *(1, self.branch, 1, self.outcome, len(self.counters) == 1, self.search),
                 *(0.7, lambda: [f"if {self.condition()}:", f"    {self.random.choice(jumps)}"]),
             )
