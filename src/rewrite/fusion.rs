@@ -27,6 +27,12 @@ const ROUND_TRIP: usize = 14;
 /// An element this cheap is as good as a load, however often it is wanted.
 const TRIVIAL: usize = 3;
 
+/// An element of this cost is better made in vectors, which a loop in it would prevent.
+const HEAVY: usize = 24;
+
+/// A loop of at most this length is unrolled.
+const SHORT: i128 = 8;
+
 pub struct Fuse;
 
 impl Rewrite for Fuse {
@@ -160,7 +166,7 @@ impl<'a> Survey<'a> {
 
     /// Consumers are decided before their producers, whose loads they take along.
     fn choose(&self, maps: &[Inst], duplicate: bool) -> FxHashMap<Inst, usize> {
-        let mut fused = FxHashMap::default();
+        let (mut fused, mut lands_in_heavy) = (FxHashMap::default(), FxHashSet::default());
         for &map in maps.iter().rev() {
             let array = self.f[map].results[0];
             let Some(loads) = self
@@ -179,6 +185,11 @@ impl<'a> Survey<'a> {
             {
                 continue;
             }
+            let is_heavy = |it: &Inst| lands_in_heavy.contains(it) || self.is_heavy(*it);
+            let meets_heavy = around.iter().filter_map(|it| it.last()).any(is_heavy);
+            if meets_heavy && self.holds_loop(map) {
+                continue;
+            }
             let ends = loads.iter().zip(&around).map(|(&load, around)| {
                 let in_loop = around.iter().find(|&&inst| self.f[inst].op.repeats());
                 let here = self.extents[*in_loop.unwrap_or(&load)].1;
@@ -189,9 +200,24 @@ impl<'a> Survey<'a> {
             let end = ends.max().unwrap_or(0);
             if self.can_wait(map, end) {
                 fused.insert(map, end);
+                lands_in_heavy.extend(meets_heavy.then_some(map));
             }
         }
         fused
+    }
+
+    fn is_heavy(&self, inst: Inst) -> bool {
+        let f = self.f;
+        let cost = || f.inside(inst).into_iter().map(|it| f[it].op.cost());
+        f[inst].op == Op::Map && !self.holds_loop(inst) && cost().sum::<usize>() >= HEAVY
+    }
+
+    fn holds_loop(&self, map: Inst) -> bool {
+        let f = self.f;
+        f.inside(map).into_iter().any(|it| {
+            let bounds = || &f[it].args[..f[it].args.len() - f.carried(it).len()];
+            f[it].op.repeats() && bounds().iter().any(|&it| f[it].range.high > SHORT)
+        })
     }
 
     /// The instructions that hold a load but not the map, outermost first.

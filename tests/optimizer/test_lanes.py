@@ -66,6 +66,15 @@ for k in range(len(a)):
             a[i, j] = min(a[i, j], a[i, k] + a[k, j])
 """
 RING = "n = len(a)\nfor i in range(n):\n    b[i] = a[i - 1] - a[(i + 1) % n] * a[min(i + 2, n - 1)]"
+AROUND = """
+for i in range(len(a)):
+    s = 0.0
+    for d in range(-2, 3):
+        if d == 0:
+            continue
+        s += d * a[(i + d) % len(a)]
+    b[i] = s
+"""
 DISTANCE = """
 for j in range(1, len(a)):
     a[j] = min(b[j] + 1, a[j - 1] + 1, b[j - 1])
@@ -99,6 +108,16 @@ def test_the_lanes_are_vectors(body, types, operation):
     assert code.count("for lanes")
     assert not code.count("libm")
     assert operation in vector_operations(params(*types), body)
+
+
+def test_neighbours_from_a_short_loop_wrap_around_only_at_the_edges():
+    assert "fadd" in vector_operations(params(V, V), AROUND)
+    code = ir(params(V, V), AROUND)
+    assert code.count("mod") and not all(loop.count("mod") for loop in code.innermost)
+
+
+def test_a_product_leaves_its_slow_consumer_to_vectors():
+    assert "fdiv" in vector_operations(params(M, V), "return 1 / (1 + np.exp(-(a @ b)))")
 
 
 def test_rows_are_summed_side_by_side():
@@ -196,6 +215,7 @@ test_values = table(
     ),
     dense(UNDER_A_BRANCH, (V, V), (np.arange(999.0) % 211 - 200, np.ones(999)), rtol=1e-14),
     dense(RING, (V, V), *PAIRS, *SHARING),
+    dense(AROUND, (V, V), *PAIRS, *SHARING),
     dense(DISTANCE, ("i8[::1]", "i8[::1]"), (noise(40, "i8"), noise(40, "i8", 1))),
     emit=["extension", "bytecode"],
 )

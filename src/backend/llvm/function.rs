@@ -12,7 +12,7 @@ use super::gpu::Kernel;
 use super::rescue::Attempt;
 use super::unit::Translation;
 use crate::ir::{Aliases, End, Function, FunctionId, Inst, Op, Region, Schedule, Ty, Value};
-use crate::types::Piece;
+use crate::types::{Kind, Piece};
 
 /// Lanes with more instructions than this take one vector at a time.
 const LONGEST_WIDE_BODY: usize = 48;
@@ -325,11 +325,13 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.move_to(inst);
         let carried = code.arrive(&latch);
         let next = code.exact(InstructionOpcode::Add, self.scalar(params[0]), code.int(1));
+        let is_float = |&it: &Value| matches!(f[it].ty, Ty::Real(it) if it.kind() == Kind::Float);
         let kind = match schedule {
             Schedule::Fallback => "fallback",
             Schedule::Lanes if f[data.args[1]].range.high <= 8 => "jammed",
             Schedule::Lanes if f.inside(inst).len() <= LONGEST_WIDE_BODY => "wide",
             _ if is_independent => "independent",
+            _ if f.carried(inst).iter().any(is_float) => "chained",
             _ => "ordered",
         };
         let hints = (self.lines.iter()).fold(code.metadata(kind), |hints, it| it.of_loop(hints));

@@ -36,7 +36,11 @@ attributes #0 = { cold nounwind memory(read, argmem: readwrite, inaccessiblemem:
 !independent = !{!2}
 !2 = distinct !{!2, !{!"llvm.loop.parallel_accesses", !1}, !{!"llvm.loop.interleave.count", i32 1}, !5}
 
-!ordered = !{!3}
+!ordered = !{!8}
+!8 = distinct !{!8, !{!"llvm.loop.interleave.count", i32 1}}
+
+; A total of floats waits for each addition, unless there are several.
+!chained = !{!3}
 !3 = distinct !{!3}
 
 !fallback = !{!4}

@@ -183,6 +183,7 @@ impl<'a> Copier<'a, Strips<'a>> {
         } else {
             WIDTH
         };
+        let suits = self.has_long_chains(looped, gain);
         let (b, start, stop) = (&mut self.b, args[0], args[1]);
         let [zero, one, size, bits] = [0, 1, width, width.ilog2().into()].map(|it| b.int(it));
         // The count of iterations may need all 64 bits.
@@ -192,6 +193,8 @@ impl<'a> Copier<'a, Strips<'a>> {
         let last = b.binary(Binary::Shr, last, bits);
         let last = b.cast(last, Dtype::I64);
         let (count, runs) = (b.offset(last, 1), b.compare(Comparison::Lt, start, stop));
+        // If no strip will do, the original loop gets all iterations at once.
+        let count = b.select(suits, count, one);
         let count = b.select(runs, count, zero);
         let (all, types) = (
             [&[zero, count, zero], &args[2..]].concat(),
@@ -206,6 +209,7 @@ impl<'a> Copier<'a, Strips<'a>> {
             let length = b.binary(Binary::Min, left, most);
             let length = b.cast(length, Dtype::I64);
             let end = b.binary(Binary::Add, first, length);
+            let end = b.select(suits, end, stop);
             // The last strip of a nest starts early, rather than leave its inner loops to scalars.
             let skipped = if gain.is_nest {
                 b.exact(Binary::Sub, size, length)
@@ -216,6 +220,7 @@ impl<'a> Copier<'a, Strips<'a>> {
                 true => b.compare(Comparison::Le, skipped, done),
                 false => b.compare(Comparison::Eq, length, size),
             };
+            let is_full = b.binary(Binary::And, is_full, suits);
             let base = b.binary(Binary::Sub, first, skipped);
             this.block(|this, finished| {
                 let rest = this.block(|this, failure| {
@@ -232,7 +237,7 @@ impl<'a> Copier<'a, Strips<'a>> {
                         failure,
                         prologue,
                     };
-                    let results = this.strip(survey, gain, strip, is_full, carried)?;
+                    let results = this.strip(survey, strip, is_full, carried)?;
                     Err(this.b.end(End::Exit(
                         finished,
                         [zero].into_iter().chain(results).collect(),
@@ -249,10 +254,21 @@ impl<'a> Copier<'a, Strips<'a>> {
         results[1..].into()
     }
 
+    fn has_long_chains(&mut self, looped: Inst, gain: &Gain) -> Value {
+        let (f, mut all) = (self.source.f, self.b.boolean(true));
+        let bounds = gain.chains.iter().map(|&it| &f[it].args[..2]);
+        for bounds in bounds.filter(|bounds| bounds.iter().all(|&it| f.precedes(it, looped))) {
+            let bounds = self.values(bounds);
+            let trips = self.b.binary(Binary::Sub, bounds[1], bounds[0]);
+            let is_long = self.b.compare_with(Comparison::Ge, trips, LONG_CHAIN);
+            all = self.b.binary(Binary::And, all, is_long);
+        }
+        all
+    }
+
     fn strip(
         &mut self,
         survey: &Rc<Survey<'a>>,
-        gain: &Gain,
         strip: Strip,
         is_full: Value,
         carried: &[Value],
@@ -269,17 +285,7 @@ impl<'a> Copier<'a, Strips<'a>> {
         ) = (strip, self.b.int(strip.width));
         let last = self.b.int(strip.width - 1);
         let stretch = Stretch(looped, [base, self.b.binary(Binary::Add, base, last)]);
-        let mut conditions = vec![is_full, self.passes(survey.tests.iter().copied(), stretch)];
-        for &chain in gain
-            .chains
-            .iter()
-            .filter(|&&it| f[it].args[..2].iter().all(|&it| f.precedes(it, looped)))
-        {
-            let bounds = self.values(&f[chain].args[..2]);
-            let trips = self.b.binary(Binary::Sub, bounds[1], bounds[0]);
-            conditions.push(self.b.compare_with(Comparison::Ge, trips, LONG_CHAIN));
-        }
-        for holds in conditions {
+        for holds in [is_full, self.passes(survey.tests.iter().copied(), stretch)] {
             let (fails, zero) = (self.b.not(holds), self.b.int(0));
             self.b.exit_if(fails, strip.failure, &[zero])?;
         }

@@ -36,6 +36,8 @@ from .views import subarray
 
 # A constant length up to this is unrolled.
 SHORT = 8
+# So many rows are added to the result in one pass over it.
+GROUP = 4
 # Up to this many multiplications, a loop takes less time than calling the library.
 FEW_PRODUCTS = 125.0
 # Threads share more multiplications than this, in bands of some rows or columns.
@@ -110,17 +112,29 @@ def _dots(a: Any, b: Any) -> Any:
 def _rows(a: Any, b: Any) -> Any:
     c = allocate(_product_shape(a, b), dtype_of(a), True)
 
-    def add(i: int, k: int, j: int, stack: Shape) -> None:
-        x, y = load(a, (*stack, i, k)), load(b, (*stack, k, j))
-        store(c, (*stack, i, j), add_product(load(c, (*stack, i, j)), x, y, False))
-
     m, k = shape_of(a)[-2:]
     n = shape_of(b)[-1]
-    stacks = shape_of(a)[:-2]
-    if is_known(n, 1):
-        for_each((*stacks, k, m), lambda at: add(at[-1], at[-2], 0, at[:-2]))
-    else:
-        for_each((*stacks, m, k, n), lambda at: add(at[-3], at[-2], at[-1], at[:-3]))
+
+    def add(i: int, first: int, count: int, j: int, stack: Shape) -> None:
+        def step(total: Any, at: Shape) -> Any:
+            x, y = load(a, (*stack, i, first + at[0])), load(b, (*stack, first + at[0], j))
+            return add_product(total, x, y, False)
+
+        store(c, (*stack, i, j), fold((count,), load(c, (*stack, i, j)), step))
+
+    def add_groups(first: int, groups: int, count: int, stack: Shape) -> None:
+        if is_known(n, 1):
+            for_each((groups, m), lambda at: add(at[1], first + at[0] * count, count, 0, stack))
+        else:
+            for_each(
+                (m, groups, n), lambda at: add(at[0], first + at[1] * count, count, at[2], stack)
+            )
+
+    def multiply(stack: Shape) -> None:
+        add_groups(0, k // GROUP, GROUP, stack)
+        add_groups(k - k % GROUP, k % GROUP, 1, stack)
+
+    for_each(shape_of(a)[:-2], multiply)
     return c
 
 

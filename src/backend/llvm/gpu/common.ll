@@ -6,6 +6,7 @@
 !1 = distinct !{}
 !independent = !{!2}
 !ordered = !{!2}
+!chained = !{!2}
 !2 = distinct !{!2}
 !fallback = !{!3}
 !3 = distinct !{!3, !{!"llvm.loop.unroll.disable"}}
