@@ -112,8 +112,8 @@ def test_the_lanes_are_vectors(body, types, operation):
 
 def test_neighbours_from_a_short_loop_wrap_around_only_at_the_edges():
     assert "fadd" in vector_operations(params(V, V), AROUND)
-    code = ir(params(V, V), AROUND)
-    assert code.count("mod") and not all(loop.count("mod") for loop in code.innermost)
+    assert ir(params(V, V), AROUND.replace("i + d", "i * d")).count("mod")
+    assert not ir(params(V, V), AROUND).count("mod")
 
 
 def test_a_product_leaves_its_slow_consumer_to_vectors():
