@@ -35,6 +35,9 @@ SIGNATURES = [
     "tuple[int, list[float] | None], dict[str, 'f8[:]'], tuple[f8, ...]",
 ]
 TYPE_WORDS = "f8 u8 void Array Tuple UniTuple List optional tuple dict Point Omitted 32 33 'F'"
+OWNERS = {"Builtins": "", "Members of arrays": "m.", "Members of `str`": "s.", "`numpy`": "np."}
+OWNERS |= {f"`numpy.{name}`": f"np.{name}." for name in ["fft", "linalg", "random"]}
+OWNERS |= {f"`{name}`": f"{name}." for name in ["math", "cmath", "bisect", "heapq", "itertools"]}
 POINT = "from typing import NamedTuple\nclass Point(NamedTuple):\n    x: float\n"
 
 
@@ -85,7 +88,7 @@ def conformance():
 
 def program(random):
     """A source and its exports. Most are from the conformance cases, which are short and varied."""
-    if random.random() < 0.25:
+    if random.random() < 0.03:
         whole = Program(random.randrange(10**6), with_objects=random.random() < 0.5)
         function = whole.function()
         before, text, exports = (
@@ -101,6 +104,28 @@ def program(random):
     return f"{before}\n{rearranged(text, random)}", exports
 
 
+@cache
+def library():
+    """What calls each function and method in the manual's table, by the headings in `OWNERS`."""
+    sections = (REPOSITORY / "docs/functions.md").read_text().split("\n## ")
+    return [
+        OWNERS[heading] + name
+        for heading, _, rows in (section.partition("\n") for section in sections)
+        if heading in OWNERS
+        for names in re.findall(r"^\| (.*?) \| `\(", rows, re.MULTILINE)
+        for name in re.findall(r"`(\w+)`", names)
+    ]
+
+
+def call(random):
+    """A call of the library, with arguments of any kind."""
+    operands = [*"aaammmxkksz" * 4, *WORDS.split()]
+    arguments = ", ".join(random.choices(operands, k=random.choice([1, 1, 2, 2, 2, 3])))
+    source = f"{IMPORTS}import bisect, heapq, itertools\ndef f(a, m, x, k, s, z):\n"
+    source += f"    return {random.choice(library())}({arguments})"
+    return source, {"f": "(i4[::1], f8[:, ::1], f8, i8, str, c8)"}
+
+
 def signatures(random):
     words = f"{WORDS} {MARKS}".split() + TYPE_WORDS.split() * 4
     texts = [damaged(random.choice(SIGNATURES), random, words) for _ in range(50)]
@@ -109,14 +134,15 @@ def signatures(random):
 
 
 def verdict(seed):
-    """`built`, `refused`, or what went wrong. One seed in ten damages fifty signatures."""
-    source, exports = (program if seed % 10 else signatures)(Random(seed))
+    """`built`, `refused`, or what went wrong."""
+    random = Random(seed)
+    source, exports = (signatures if seed % 20 == 0 else call if seed % 2 else program)(random)
     folder = project(source, exports)
-    run = bounded("build", cwd=folder, seconds=60)
+    run = bounded("check", "--print-ir=llvm", cwd=folder, seconds=60)
     shutil.rmtree(folder)
     if run.status == 0:
         return "built"
-    if run.status == 1 and not re.search("LLVM failed|the C compiler", run.stderr):
+    if run.status == 1 and "LLVM failed" not in run.stderr:
         return "refused"
     shown = source.removeprefix(conformance()[0])
     return f"# seed {seed}, {exports}\n{shown}\n# status {run.status}\n{run.stderr[:2000]}"
