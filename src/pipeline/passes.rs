@@ -11,6 +11,10 @@ pub const FRONT_END: &str = "specialize";
 
 const STAGES: &[Stage] = &[rewrite::ARRAYS, lower::LOOPS, lower::OWNERSHIP];
 
+/// LLVM's loop passes take time with the square of a function's loops. A unit in which one has more
+/// than this, once arrays are fused, is compiled for size.
+const MOST_TUNED_LOOPS: usize = 400;
+
 /// A pass, and the phase that the IR is in after it.
 pub type Step = (&'static Pass, Phase);
 
@@ -27,6 +31,7 @@ pub struct Body {
     /// Where the exported function is.
     pub defined: Option<Span>,
     context: Context,
+    phase: Phase,
 }
 
 impl Body {
@@ -43,6 +48,7 @@ impl Body {
             name,
             defined,
             context,
+            phase: Phase::Array,
         }
     }
 
@@ -80,8 +86,20 @@ impl Body {
 
     /// Says whether the pass found anything to do.
     pub fn apply(&mut self, (pass, phase): Step) -> bool {
+        let previous = std::mem::replace(&mut self.phase, phase);
+        if previous == Phase::Array && phase != previous && self.has_too_many_loops() {
+            self.context.goal = Goal::Size;
+        }
         (self.device() == Device::Cpu || lower::DEVICE_PASSES.contains(&pass.name))
             && self.context.run(pass, phase)
+    }
+
+    fn has_too_many_loops(&self) -> bool {
+        let has_many = |f: &ir::Function| {
+            let loops = f.all_insts().into_iter().filter(|&it| f[it].op.repeats());
+            loops.count() > MOST_TUNED_LOOPS
+        };
+        self.device() == Device::Cpu && self.unit().functions.values().any(has_many)
     }
 
     pub fn lower(&mut self, steps: &[Step]) {

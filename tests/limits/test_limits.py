@@ -39,6 +39,7 @@ def room_for_cpythons_compiler():
         ("terms", 2000),
         ("indexed_statements", 1100),
         ("elifs", 300),
+        ("loop_nests", 210),
         ("literal_table", 100_000),
         ("literal_tuple", 30_000),
     ],
