@@ -6,7 +6,7 @@
 use super::{Function, Inst, Interval, Op};
 
 /// A launch has at most this many work items along an axis. The runtime sees to it.
-const MOST_ITEMS: i128 = 1 << 32;
+const MOST_ITEMS: i128 = (1 << 32) - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DeviceOp {

@@ -12,6 +12,9 @@ import math
 def blend(x, y):
     return 0.5 * x + y
 
+def same(x):
+    return x
+
 def split(n, d):
     return n // d, math.exp(-n / d)
 """
@@ -23,7 +26,7 @@ X = np.random.default_rng(0).random((30, 41))
 @pytest.fixture(scope="module")
 def module():
     exports = {"blend": BLEND | {"device": "gpu"}, "split": SPLIT | {"device": "gpu"}}
-    return build(SOURCE, exports | {"cpu_blend": BLEND}, emit=EVERY_TARGET)
+    return build(SOURCE, exports | {"cpu_blend": BLEND, "same": "(b1)"}, emit=EVERY_TARGET)
 
 
 def test_numpy_arrays(module):
@@ -82,7 +85,7 @@ def test_other_targets_take_the_same_code(module):
 
 @pytest.mark.parametrize("command", ["explain", "verify"])
 def test_commands_for_the_cpu_say_what_they_leave_out(module, command):
-    done = pycc(command, cwd=module.folder)
+    done = pycc(command, "split", "same", cwd=module.folder)
     assert done.returncode == 0, done.stderr
     assert "`split` is left out, since it runs on a GPU" in done.stderr
-    assert "cpu_blend" in done.stdout + done.stderr
+    assert "same" in done.stdout + done.stderr

@@ -13,6 +13,7 @@ from gpu.toolkits import NVIDIA, POCL
 from harness import build, run
 from numpy.testing import assert_array_equal
 
+ALONE = True
 C = Path(__file__).parent / "c"
 SHARED = ["cc", "-shared", "-fPIC", "-Wall", "-Werror"]
 X = np.arange(100, dtype="f4")

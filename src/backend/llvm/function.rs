@@ -156,6 +156,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 None => self.inst(inst),
             }
         }
+        self.rally(region);
         match (&f[region].end, &holder) {
             (End::Yield(values), Some(target)) | (End::Exit(target, values), _) => {
                 self.jump(&self.labels[target], values, &f[*target].results);

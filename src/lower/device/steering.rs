@@ -19,6 +19,8 @@ pub struct Convoy {
     /// instruction, or in each iteration of a `Loop`. There it might otherwise read out of bounds,
     /// or wait for a store that never comes.
     pub votes: FxHashSet<Inst>,
+    /// The regions after whose work the whole group may join a path with other barriers on it.
+    pub rallies: FxHashSet<Region>,
 }
 
 impl Convoy {
@@ -41,7 +43,12 @@ impl Convoy {
                 votes.extend(barriers);
             }
         }
-        Self { steering, votes }
+        let rallies = outline.rallies(&steering);
+        Self {
+            steering,
+            votes,
+            rallies,
+        }
     }
 }
 
@@ -133,6 +140,29 @@ impl<'a> Outline<'a> {
         let around = shared.min(place.len() - 1);
         depth <= around
             && (is_earlier || self.along(&end[depth..around]).any(|it| f[it].op.repeats()))
+    }
+
+    fn rallies(&self, steering: &FxHashSet<Inst>) -> FxHashSet<Region> {
+        let f = self.f;
+        let is_for_all = |end: &Path| self.along(end).all(|it| steering.contains(&it));
+        let is_missed = |end: &Path| {
+            let mut jumps = (self.ends.iter()).filter(|(it, _)| f[**it].end.target().is_some());
+            jumps.any(|(&it, path)| !is_for_all(path) && self.skips(it, end))
+        };
+        let rallies = self.ends.iter().filter(|&(&region, end)| {
+            let mut work = f[region].insts.iter().filter(|&&it| !f[it].op.is_pure());
+            let is_last = matches!(
+                f[region].end,
+                End::Return(_) | End::Raise(..) | End::Unreachable
+            );
+            let holder = self.along(end).last();
+            let meets_others = holder.is_some_and(|it| !f[it].op.repeats() && f.has_barrier(it));
+            (work.next_back()).is_some_and(|&it| f[it].op != Op::Device(DeviceOp::Barrier))
+                && (is_last || meets_others)
+                && is_for_all(end)
+                && !is_missed(end)
+        });
+        (rallies.filter(|_| !steering.is_empty()).map(|(&it, _)| it)).collect()
     }
 
     /// The ends of regions that give a construct's merges their values.

@@ -1,12 +1,13 @@
 //! Arithmetic without what SPIR-V lacks: overflow flags, 128-bit integers, and a `min` that keeps NaN.
 
 use inkwell::FloatPredicate::{OEQ, OGT, OLT, UNO};
-use inkwell::IntPredicate::{EQ, SGE, ULT};
+use inkwell::IntPredicate::{EQ, SGE, UGE, ULT};
 use inkwell::values::InstructionOpcode::{AShr, Add, And, BitCast, FAdd, LShr, Mul, Or, Sub, Xor};
 
 use crate::backend::llvm::code::Operand;
 use crate::backend::llvm::function::Emitter;
-use crate::ir::{Binary, Inst, Op, Polynomial, Value};
+use crate::ir::{Binary, DeviceOp, Grid, Inst, Op, Polynomial, Value};
+use crate::types::Comparison::{Ge, Gt, Le, Lt};
 use crate::types::Kind;
 
 /// Two numbers below 2 to this power have a sum that fits.
@@ -16,6 +17,10 @@ impl<'c> Emitter<'_, 'c> {
     /// Says whether the instruction was one of these.
     pub(super) fn narrow_arithmetic(&mut self, inst: Inst) -> bool {
         let (f, data) = (self.f, &self.f[inst]);
+        if let Some(truth) = self.narrow_comparison(inst) {
+            self.bind(&data.results, &[truth]);
+            return true;
+        }
         let (Op::Checked(op) | Op::Binary(op), &[x, y]) = (&data.op, &data.args[..]) else {
             return false;
         };
@@ -34,6 +39,25 @@ impl<'c> Emitter<'_, 'c> {
         };
         self.bind(&data.results, &[result]);
         true
+    }
+
+    /// Nearly every kernel compares its position with a length. That is quicker in 32 bits.
+    fn narrow_comparison(&self, inst: Inst) -> Option<Operand<'c>> {
+        let (f, code) = (self.f, self.code);
+        let (test, position, limit) = match (&f[inst].op, &f[inst].args[..]) {
+            (Op::Compare(Lt), &[a, b]) | (Op::Compare(Gt), &[b, a]) => (ULT, a, b),
+            (Op::Compare(Ge), &[a, b]) | (Op::Compare(Le), &[b, a]) => (UGE, a, b),
+            _ => return None,
+        };
+        matches!(
+            f.expression(position)?.0,
+            Op::Device(DeviceOp::Grid(Grid::GlobalId, _))
+        )
+        .then_some(())?;
+        let limit = code.intrinsic("smax", &[self.scalar(limit), code.int(0)]);
+        let limit = code.intrinsic("umin", &[limit, code.int(u32::MAX.into())]);
+        let [a, b] = [self.scalar(position), limit].map(|it| code.resize(it, code.bytes(4), false));
+        Some(code.compare(test, a, b))
     }
 
     /// The result modulo 2**64, and whether it is the true one.

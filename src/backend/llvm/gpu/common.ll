@@ -11,6 +11,16 @@
 !fallback = !{!3}
 !3 = distinct !{!3, !{!"llvm.loop.unroll.disable"}}
 
+; OpenCL has a function for this, but PoCL 7.1's is wrong after a barrier that is in a branch.
+define internal i64 @gpu.global_id(i32 %axis) alwaysinline {
+  %group = call i64 @gpu.group_id(i32 %axis)
+  %size = call i64 @gpu.local_size(i32 %axis)
+  %local = call i64 @gpu.local_id(i32 %axis)
+  %first = mul nuw nsw i64 %group, %size
+  %answer = add nuw nsw i64 %first, %local
+  ret i64 %answer
+}
+
 ; Votes, by which a group learns whether all of it is alive.
 
 @gpu.has_dead = internal addrspace(3) global i32 undef, align 4

@@ -61,6 +61,12 @@ impl Gpu {
         }
     }
 
+    /// PoCL 7.1 makes a whole group follow its first work item, if their paths join only where they
+    /// also join one that has missed a barrier.
+    pub(super) fn needs_rallies(self) -> bool {
+        self == Self::Spirv
+    }
+
     pub(super) fn calling_convention(self) -> u32 {
         match self {
             Self::Spirv => 76,
@@ -104,20 +110,40 @@ impl Gpu {
             layout.as_str(),
             include_str!("common.ll"),
         );
+        let ordering = self.ordering(Space::Global);
+        text += &format!(
+            "define internal i32 @gpu.claim(ptr addrspace(1) %word, i32 %site) alwaysinline {{
+                %outcome = cmpxchg ptr addrspace(1) %word, i32 0, i32 %site {ordering} monotonic
+                %before = extractvalue {{i32, i1}} %outcome, 0
+                ret i32 %before
+            }}\n"
+        );
         for space in [Space::Global, Space::Shared] {
             for (ty, bits) in [("i32", 32), ("i64", 64), ("float", 32), ("double", 64)] {
-                text += &self.atomic_add(ty, bits, self.address_space(space));
+                text += &self.atomic_add(ty, bits, space);
             }
         }
         text
     }
 
-    fn atomic_add(self, ty: &str, bits: usize, space: u16) -> String {
+    /// An atomic operation is one step for all who can see that memory, and orders nothing else.
+    fn ordering(self, space: Space) -> String {
+        let scope = match (space, self) {
+            (Space::Shared, Self::Ptx) => "block",
+            (Space::Shared, _) => "workgroup",
+            (_, Self::Amd(_)) => "agent",
+            _ => "device",
+        };
+        format!("syncscope({scope:?}) monotonic")
+    }
+
+    fn atomic_add(self, ty: &str, bits: usize, space: Space) -> String {
+        let (ordering, space) = (self.ordering(space), self.address_space(space));
         let at = format!("ptr addrspace({space}) %at");
         let body = match (ty.starts_with('i'), self) {
-            (true, _) => format!("%old = atomicrmw add {at}, {ty} %x monotonic"),
+            (true, _) => format!("%old = atomicrmw add {at}, {ty} %x {ordering}"),
             (false, Self::Ptx | Self::Amd(_)) => {
-                format!("%old = atomicrmw fadd {at}, {ty} %x monotonic")
+                format!("%old = atomicrmw fadd {at}, {ty} %x {ordering}")
             }
             // SPIR-V has that only as an extension.
             (false, Self::Spirv) => format!(
@@ -128,14 +154,11 @@ impl Gpu {
                 %old = bitcast i{bits} %guess to {ty}
                 %sum = fadd {ty} %old, %x
                 %new = bitcast {ty} %sum to i{bits}
-                %found = call spir_func i{bits} @{}({at}, i{bits} %guess, i{bits} %new)
+                %outcome = cmpxchg {at}, i{bits} %guess, i{bits} %new {ordering} monotonic
+                %found = extractvalue {{i{bits}, i1}} %outcome, 0
                 %is_stored = icmp eq i{bits} %found, %guess
                 br i1 %is_stored, label %done, label %attempt
-            done:",
-                match bits {
-                    32 => format!("_Z14atomic_cmpxchgPU3AS{space}Vjjj"),
-                    _ => format!("_Z12atom_cmpxchgPU3AS{space}Vmmm"),
-                }
+            done:"
             ),
         };
         format!(

@@ -51,7 +51,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     /// Ends a region that the living never come to the end of. The dead may have skipped its last
-    /// instruction, and go where that would have. If it would only have raised, none are alive.
+    /// instruction, and go where that would have. If it would only have raised or returned, none are alive.
     pub fn dead_end(&self, region: Region) {
         let (f, code) = (self.f, self.code);
         let Some(kernel) = self.kernel.as_ref().filter(|it| it.escape.is_none()) else {
@@ -73,12 +73,22 @@ impl<'c> Emitter<'_, 'c> {
         }
     }
 
+    pub fn rally(&self, region: Region) {
+        let kernel = self.kernel.as_ref().filter(|it| it.gpu.needs_rallies());
+        if kernel.is_some_and(|it| it.convoy.rallies.contains(&region)) {
+            self.code.run("gpu.barrier", &[]);
+        }
+    }
+
+    /// From a stretch, it joins the dead.
     pub fn leave_kernel(&self) {
-        self.code.jump(self.kernel().exit);
+        let (code, kernel) = (self.code, self.kernel());
+        code.store(kernel.is_alive, code.boolean(false));
+        code.jump((kernel.escape.as_ref()).map_or(kernel.exit, |it| code.pass_zeros(it)));
     }
 
     pub fn fail_on_device(&mut self, site: &Site, slots: &[Operand<'c>]) {
-        let (code, record, kernel) = (self.code, self.context, self.kernel());
+        let (code, record) = (self.code, self.context);
         let position = (self.translation.sites.get_index_of(site)).expect("every site is listed");
         let before = code.call("gpu.claim", &[record, code.int32(position + 1)]);
         let [first, rest] = [code.block(), code.block()];
@@ -88,7 +98,6 @@ impl<'c> Emitter<'_, 'c> {
         self.write_slots(code.slot(record, 1), &slots[..slots.len().min(used)]);
         code.jump(rest);
         code.enter(rest);
-        code.store(kernel.is_alive, code.boolean(false));
-        code.jump((kernel.escape.as_ref()).map_or(kernel.exit, |it| code.pass_zeros(it)));
+        self.leave_kernel();
     }
 }
