@@ -110,6 +110,8 @@ impl Parts {
             (linker.command).arg(folder.write(&format!("{index}.o"), object)?);
         }
         linker.command.arg("-Wl,--gc-sections,-z,noexecstack");
+        // Each has a copy of `std`, a few of whose symbols stay global.
+        (linker.command).args(numerics.and(gpu).map(|_| "-Wl,-z,muldefs"));
         Ok(Self {
             folder,
             linker,

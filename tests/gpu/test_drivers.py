@@ -83,7 +83,12 @@ def test_opencl_refuses_cuda_arrays(classics):
 
 @pytest.fixture(scope="module")
 def mixed():
-    source = "def double(a): a[0] *= 2\ndef half(x): return x / 2"
+    """With both of the runtime's libraries that use Rust's `std`."""
+    source = """
+        import numpy as np
+        def double(a): a[0] *= 2
+        def half(x): return np.linalg.solve(2 * np.eye(20), np.full(20, x))[0]
+    """
     exports = {"double": kernel(["(f4[::1])", "(f8[::1])"]), "half": "(f8)"}
     return build(source, exports, name="mixed")
 
