@@ -92,6 +92,7 @@ def test_arguments_are_checked(classics):
         (TypeError, "'x'.*float32.*float64", (1, x.astype("f8"), x)),
         (TypeError, "'y'.*float32.*int64", (1, x, module.to_device(np.arange(5)))),
         (TypeError, "'a'", ("1", x, x)),
+        (TypeError, "'a'", (module.to_device(np.float32(1)), x, x)),
         (TypeError, "'y'", (1, x)),
         (TypeError, r"saxpy\(\) takes 3 .* 4 ", (1, x, x, x)),
         (ValueError, "'y'.*read-only", (1, x, frozen)),

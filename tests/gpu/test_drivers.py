@@ -101,6 +101,8 @@ def test_a_device_without_float64(mixed, tmp_path):
         mixed.native.double[1, 1](np.ones(1))
     mixed.native.double[1, 1](single := np.ones(1, "f4"))
     assert single == 2
+    with pytest.raises(TypeError, match=r"\n +\(f4\[::1\]\): argument 'a'"):
+        mixed.native.double[1, 1](np.ones(1, int))
 
 
 USE = """

@@ -38,6 +38,15 @@ def test_each_form_has_the_kernels_that_are_described(classics):
     assert all(it in header for it in ["DYN", "HSA", "gfx90a"])
 
 
+def test_a_guard_leaves_only_the_checks_that_depend_on_data(classics):
+    listing = pycc("check", "--print-ir=guard-kernel", cwd=classics.folder).stdout
+    copies = re.findall(
+        r"(\w+)__contiguous, after guard-kernel\n(.*?)\n    } {", listing, re.DOTALL
+    )
+    checks = {name: len(re.findall(r"= (?:index|checked) ", code)) for name, code in copies}
+    assert checks == {"saxpy": 0, "stencil": 0, "matmul": 0, "reduce_sum": 0, "histogram": 1}
+
+
 def test_ptx_keeps_each_rounding(classics):
     """ptxas may fuse a product into a sum unless they name their rounding."""
     ptx = (classics.folder / "build/classics.ptx").read_text()

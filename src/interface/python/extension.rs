@@ -138,7 +138,7 @@ fn method(image: &mut Image, module: &[Word], export: &Export, is_lenient: bool)
             .concat()
         }),
         number(params.iter().filter(|it| it.positional).count()),
-        image.list(&export.overloads, overload),
+        image.list(&export.overloads, |image, it| overload(image, export, it)),
         number(argument_slots),
         number(result_slots),
         image.text(&declaration(params, &[])),
@@ -216,8 +216,9 @@ pub(super) fn c_doc(doc: &str) -> String {
     doc.replace('\0', "\\0")
 }
 
-fn overload(image: &mut Image, overload: &Overload) -> Vec<Word> {
-    let spelled: Vec<_> = overload.params.iter().map(Type::to_string).collect();
+fn overload(image: &mut Image, export: &Export, overload: &Overload) -> Vec<Word> {
+    let own = &overload.params[export.launch_params()..];
+    let spelled: Vec<_> = own.iter().map(Type::to_string).collect();
     let fields = [
         image.text(&format!("({})", spelled.join(", "))),
         image.list(&overload.described_params(), typed),
