@@ -39,9 +39,9 @@ def test_each_form_has_the_kernels_that_are_described(classics):
 
 
 def test_a_guard_leaves_only_the_checks_that_depend_on_data(classics):
-    listing = pycc("check", "--print-ir=guard-kernel", cwd=classics.folder).stdout
+    listing = pycc("check", "--print-ir=remove-checks", cwd=classics.folder).stdout
     copies = re.findall(
-        r"(\w+)__contiguous, after guard-kernel\n(.*?)\n    } {", listing, re.DOTALL
+        r"(\w+)__contiguous, after remove-checks\n(.*?)\n    } {", listing, re.DOTALL
     )
     checks = {name: len(re.findall(r"= (?:index|checked) ", code)) for name, code in copies}
     assert checks == {"saxpy": 0, "stencil": 0, "matmul": 0, "reduce_sum": 0, "histogram": 1}
