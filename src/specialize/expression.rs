@@ -166,6 +166,7 @@ impl Specializer<'_> {
         match self.expr(expr) {
             Err(stop @ (Stop::Error(_) | Stop::Reported)) if self.recovers() => {
                 self.report(stop);
+                self.require_patience()?;
                 self.exprs(rest).and(Err(Stop::Reported))
             }
             outcome => outcome,

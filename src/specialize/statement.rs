@@ -12,9 +12,6 @@ use crate::hir::{Constant, Expr, ExprKind, Local, Operator, Stmt, StmtKind};
 use crate::ir::{self, End, Op, Structured, Ty};
 use crate::types::{Exception, Scalar};
 
-/// The most instructions that one function may grow to.
-const LARGEST_FUNCTION: usize = 4_000_000;
-
 impl Frame {
     pub(super) fn local(&mut self, local: Local) -> &mut Binding {
         &mut self.locals[local.index()]
@@ -82,6 +79,7 @@ impl Specializer<'_> {
         match outcome {
             Err(stop @ (Stop::Error(_) | Stop::Reported)) if self.recovers() => {
                 self.report(stop);
+                self.require_patience()?;
                 for &local in undefined {
                     self.frame().local(local).value = Value::Poison;
                 }
@@ -92,10 +90,7 @@ impl Specializer<'_> {
     }
 
     fn statement(&mut self, stmt: &Stmt) -> Eval<()> {
-        if self.cx.b.size() >= LARGEST_FUNCTION {
-            let error = self.fault("this function is too large to compile once it is unrolled");
-            return self.give_up(error);
-        }
+        self.require_room()?;
         match &stmt.kind {
             StmtKind::Expr(expr) => self.expr(expr).map(drop),
             StmtKind::Assign(targets, expr) => {

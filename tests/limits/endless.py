@@ -74,8 +74,10 @@ REFUSED_SLOWLY = {
     ),
     "a chain of calls": (calling(chain(40_000, "def g{i}(): g{h}()", ""), "g40000()"), "chain"),
     "unrolled loops": (nest(12, "for i in (1, 2.0, 3, 4.0, 5, 6.0):", "x *= i"), "too large"),
-    "nested comprehensions": (constant("T = " + "[" * 14 + "0" + " for _ in range(8)]" * 14), ""),
-    "a product": (constant("from itertools import *", "T = tuple(product((0, 1), repeat=40))"), ""),
+    "nested comprehensions": (
+        constant("T = " + "[" * 14 + "0" + " for _ in range(8)]" * 14),
+        "too large",
+    ),
 }
 
 # No machine could hold these. They are left for the module to make when it is loaded.

@@ -91,5 +91,12 @@ def test_a_long_chain_of_calls_is_cut_short_in_a_message():
     assert len(said.splitlines()) < 40
 
 
+@pytest.mark.parametrize("joint", ["\n", " + "])
+def test_thousands_of_errors_in_a_function_are_cut_short(joint):
+    said = checked(function(joint.join(each(2000, "sin({c})")))).stderr
+    assert said.count("`sin` is not defined") == 30
+    assert said.count("the rest of this function was not checked") == 1
+
+
 def test_damaged_programs_and_signatures_are_built_or_refused():
     assert {mutants.verdict(seed) for seed in range(40)} == {"built", "refused"}
