@@ -48,6 +48,8 @@ fn function(def: &StmtFunctionDef, reader: &Reader) -> Function {
         let types = reader.types(annotation, first);
         (types.len() == 1 && types == reader.types(annotation, second)).then(|| types.concat())
     });
+    let is_bare = |ty: &String| ["tuple", "list", "dict", "set"].contains(&&*ty.to_lowercase());
+    let result = result.filter(|ty| !is_bare(ty));
     let required = params.iter().rposition(|it| it.default.is_none());
     let mut candidates = IndexSet::new();
     for count in [params.len(), required.map_or(0, |last| last + 1)] {

@@ -79,7 +79,8 @@ fn sole_module(source: &Path, sources: &mut Sources) -> Result<Module, Diagnosti
     let fault = module.exports.iter().find_map(|it| it.fault.clone());
     let summary = format!("{} has no public function to export", source.display());
     (usable(vec![module]).pop()).ok_or_else(|| match fault {
-        Some(fault) => fault.note(summary),
+        Some(fault) => (fault.note(format!("{summary}: none compiles with the types that were guessed")))
+            .note("annotate the parameters of one, as in `bars: \"i8[:, :]\"`, or write pycc.toml by hand"),
         None => Diagnostic::error(summary),
     })
 }

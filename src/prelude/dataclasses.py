@@ -21,7 +21,8 @@ from .intrinsics import (
     static_range,
     whole,
 )
-from .keywords import as_dict, collected, shown
+from .keywords import collected, shown
+from .mixed_dicts import as_dict
 
 __all__ = [
     "KW_ONLY", "MISSING", "FrozenInstanceError", "InitVar", "asdict", "astuple", "dataclass",

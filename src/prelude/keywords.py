@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from .containers.dicts import dict
 from .intrinsics import describe, immutable, length_of, static_error, static_range, whole
 
 
@@ -59,10 +58,8 @@ def collected(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:
     return immutable(Keywords, ("_names", "_values"), (names, values))
 
 
-def as_dict(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:
-    """A real dict, if the values have one type."""
-    is_mixed = True in tuple(describe(value) != describe(values[0]) for value in values)
-    return collected(names, values) if is_mixed else dict(collected(names, values).items())
+def snapshot(mapping: Keywords) -> Any:
+    return collected(mapping._names, mapping._values)
 
 
 def joined(texts: tuple[str, ...]) -> str:

@@ -12,6 +12,7 @@ from .intrinsics import (
     category,
     changing,
     class_of,
+    describe,
     get_attribute,
     is_constant,
     length_of,
@@ -21,7 +22,7 @@ from .intrinsics import (
     static_error,
     whole,
 )
-from .keywords import Keywords
+from .keywords import Keywords, collected
 
 # Loops over more items than this are not unrolled.
 _MOST_KEYS = 64
@@ -103,3 +104,10 @@ def display(*entries: tuple[Any, ...]) -> Any:
     if pairs is None or can_share(tuple(value for _, value in pairs)):
         return dicts.display(*entries)
     return _made(pairs)
+
+
+def as_dict(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:
+    """An ordinary dict only if the values have the very same type."""
+    is_mixed = True in tuple(describe(value) != describe(values[0]) for value in values)
+    pairs = collected(names, values).items()
+    return _made(pairs) if is_mixed else dicts.dict(pairs)

@@ -17,7 +17,8 @@ from .intrinsics import (
     whole,
     words_of,
 )
-from .keywords import as_dict, shown
+from .keywords import shown
+from .mixed_dicts import as_dict
 from .wrappers import Wrapper
 
 

@@ -60,6 +60,14 @@ impl Specializer<'_> {
                     Vec::new(),
                 )
             }
+            // One that captures may be a wrapper, which `functools.wraps` would have renamed.
+            Value::Compound(Tag::Function(function), _)
+                if &**name == "__name__"
+                    && function.code.captures.is_empty()
+                    && !self.modules[function.module].is_prelude() =>
+            {
+                return Ok(Value::str(&function.code.name));
+            }
             Value::Compound(Tag::Tuple, _) => {
                 return self.method("tuple", object, name);
             }

@@ -179,19 +179,19 @@ impl Specializer<'_> {
             }
             // In a display, the values may have several types.
             Value::Static(Static::Defined(class))
-                if let ("dict", [], [_, ..]) = (&*class.body.name, args, keywords)
+                if &*class.body.name == "dict"
                     && !self.classes[class].is_users
-                    && keywords.iter().all(|(key, _)| &**key != hir::UNPACKED) =>
+                    && let Some(entries) = self.as_display(args, keywords)? =>
             {
-                let pair =
-                    |(key, value): &(Name, Value)| Value::tuple([Value::str(key), value.clone()]);
-                self.call_prelude(
-                    "mixed_dicts",
-                    "display",
-                    &Vec::from_iter(keywords.iter().map(pair)),
-                )
+                self.call_prelude("mixed_dicts", "display", &entries)
             }
-            Value::Static(Static::Defined(class)) => self.call_class(class, args, keywords),
+            Value::Static(Static::Defined(class)) => {
+                let mut given = (args.to_vec(), keywords.to_vec());
+                for value in (given.0.iter_mut()).chain(given.1.iter_mut().map(|it| &mut it.1)) {
+                    *value = self.without_seeds(value.clone())?;
+                }
+                self.call_class(class, &given.0, &given.1)
+            }
             _ if callee.is_instance()
                 && let Some(method) = self.special_method(callee, "__call__")? =>
             {

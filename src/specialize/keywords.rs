@@ -17,7 +17,10 @@ impl Specializer<'_> {
     ) -> Eval<Vec<(Name, Value)>> {
         let mut keywords = Vec::new();
         for (name, value) in written {
-            let value = self.expr(value)?;
+            let mut value = self.expr(value)?;
+            if &**name == UNPACKED && self.has_constant_keys(&value)? {
+                value = self.call_prelude(KEYWORDS, "snapshot", &[value])?;
+            }
             match (value.field("_names"), value.field("_values")) {
                 (Some(names), Some(values)) if &**name == UNPACKED => {
                     keywords.extend(
@@ -30,6 +33,28 @@ impl Specializer<'_> {
             }
         }
         Ok(keywords)
+    }
+
+    fn has_constant_keys(&mut self, value: &Value) -> Eval<bool> {
+        Ok(value.is_instance() && self.special_method(value, "_has_constant_keys")?.is_some())
+    }
+
+    /// The entries of the display that a call of `dict` amounts to, if its keys are constants.
+    pub(super) fn as_display(
+        &mut self,
+        args: &[Value],
+        keywords: &Keywords,
+    ) -> Eval<Option<Vec<Value>>> {
+        let is_constant = match args {
+            [] => !keywords.is_empty(),
+            [source] => self.has_constant_keys(source)?,
+            _ => false,
+        };
+        let sources = args.iter().map(|source| Value::tuple([source.clone()]));
+        let pairs =
+            (keywords.iter()).map(|(key, value)| Value::tuple([Value::str(key), value.clone()]));
+        let is_listed = is_constant && keywords.iter().all(|(key, _)| &**key != UNPACKED);
+        Ok(is_listed.then(|| sources.chain(pairs).collect()))
     }
 
     /// The value of a `**` parameter.

@@ -25,16 +25,19 @@ impl Form {
     /// Whether a loop may grow it into an array of this rank.
     fn is_seed_of(&self, rank: usize) -> bool {
         match self {
-            Self::Array(array) => usize::from(array.rank) < rank,
+            Self::Array(array) => array.rank < rank,
             Self::Compound(Tag::Tuple, _) => rank > 0,
+            Self::Compound(Tag::Method, parts) => parts[1].is_seed_of(rank),
             _ if let Some(object) = self.object() => object.sort == Sort::List && rank > 0,
             _ => self.scalar().is_some() && rank > 0,
         }
     }
 
+    /// Of the arrays among some variants, or that methods among them are bound to.
     fn highest_rank(variants: &[Self]) -> usize {
         let rank = |form: &Self| match form {
-            Self::Array(array) => usize::from(array.rank),
+            Self::Array(array) => array.rank,
+            Self::Compound(Tag::Method, parts) => Self::highest_rank(&parts[1..]),
             _ => 0,
         };
         variants.iter().map(rank).max().unwrap_or(0)

@@ -89,7 +89,7 @@ def width(kind):
 
 WIDTHS = """
     #include <type_traits>
-    template <class T> constexpr int width = std::is_floating_point_v<T> ? -int(sizeof(T)) : sizeof(T);
+    template <class T> constexpr int width = std::is_floating_point_v<T> ? -int(sizeof(T)) : int(sizeof(T));
     template <> constexpr int width<void> = 0;
     template <int...> struct Widths;
     template <class R, class... P> Widths<width<R>, width<P>...> *widths(R (*)(P...));

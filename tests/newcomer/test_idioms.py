@@ -1,17 +1,21 @@
 """What scientific scripts do, and compilers of this kind tend to refuse."""
 
 import numpy as np
-from harness import Row, build, table
+from harness import REPOSITORY, Row, build, pycc, table
 
 RANDOM = np.random.default_rng(0)
 X, M = RANDOM.normal(size=40), RANDOM.normal(size=(3, 4))
 VECTOR, MATRIX = "(f8[::1],)", "(f8[:, ::1],)"
 
 PREAMBLE = """
-import collections, functools, numbers
+import collections, dataclasses, functools, numbers
 
 SETTINGS = {"steps": 3, "method": "euler", "start": np.array([1.0, 0.0])}
 Point = collections.namedtuple("Point", "x y")
+
+@dataclasses.dataclass
+class Fit:
+    x: np.ndarray
 
 class Rod:
     def __init__(self, n):
@@ -41,12 +45,17 @@ test_idioms = table(
     on_matrix("t = a[0]\nfor r in a[1:]: t = np.vstack((t, r))\nreturn t"),
     on_vector("t = []\nfor x in a: t = np.append(t, x)\nreturn t"),
     on_matrix("t = 0\nfor r in a: t += r\nreturn t", M[:0], raises=ValueError),
+    on_matrix("t = 0\nfor r in a: t += r\nreturn t.sum(), t.copy(), Fit(t / 2).x"),
     # Dicts whose values differ in type.
     Row("p = {**SETTINGS, 'dt': a}\nreturn p['start'] * p['dt'], p.get('x', 1), list(p)", 0.5),
     Row("p = dict(n=a, x=np.ones(2), y=None)\nq = p\nq['n'] += 1\np.update(y=a)\nreturn p, q", 1),
     Row("p = SETTINGS.copy()\np['steps'] = a\nreturn p['steps'], isinstance(p, dict), len(p)", 1),
     Row("if a: return {'ok': False, 'items': 'x'}\nreturn {'ok': True, 'items': ''}", 0, 1),
     Row("{'a': 1, 'b': 'x'}[a] == 1", "a", "b", "c"),
+    Row(
+        "p = {'n': a, 's': 'x'}\nreturn '{n}{s}'.format(**p), dict(p, n=0.5), Point(a, '')._asdict()",
+        1,
+    ),
     # A list that is given its items one by one.
     on_matrix("s = list(a.shape)\ns[len(a) % 2] -= 1\nreturn np.zeros(s)"),
     on_matrix("s = [slice(None)] * a.ndim\ns[1] = len(a)\nreturn a[tuple(s)]"),
@@ -58,6 +67,7 @@ test_idioms = table(
     on_vector("Point(*a).y", X[:2], X[:3]),
     on_vector("{'s': np.negative, 'm': np.abs}['m' if a[0] > 0 else 's'](a)", X, -X),
     Row("rod = Rod(a)\nreturn rod.area + rod.area", 3),
+    Row("Rod.__init__.__name__, (lambda: 0).__name__"),
     Row("10 ** -a", 3, 400),
     Row("q, r = collections.deque([1, a]), collections.deque([1, 2])\nreturn q > r, q <= r", 2, 3),
     Row("isinstance(a, numbers.Integral), isinstance(a, numbers.Real)", True, np.float32(1), 1j),
@@ -102,3 +112,22 @@ def test_hasattr_answers_for_cpython():
         def f(n): return np.array(({", ".join(f"has(({made})[{k}])" for k in range(len(values)))}))
     """
     build(source, {"f": "(i8)"}).check("f", 2)
+
+
+def test_such_results_under_prange_and_verify():
+    source = """
+        from pycc import prange
+        def summary(rows):
+            total = 0
+            for i in prange(len(rows)):
+                total += rows[i]
+            return {"total": total, "count": len(rows)}
+    """
+    module = build(source, {"summary": MATRIX})
+    assert "since it has a total that does not start as an array" in module.stderr
+    module.check("summary", M)
+    done = pycc(
+        "verify", "--count", 40, cwd=module.folder, env={"PYTHONPATH": str(REPOSITORY / "python")}
+    )
+    assert done.returncode == 0, done.stderr
+    assert "not the usual one" in done.stdout + done.stderr

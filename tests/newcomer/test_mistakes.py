@@ -105,3 +105,10 @@ def test_an_unlike_name_is_not_offered(tmp_path, body):
 
 def test_a_file_on_the_command_line(tmp_path):
     assert "this command takes no file" in complaint(tmp_path, "kernels.py")
+
+
+def test_init_cannot_guess_the_types(tmp_path):
+    (tmp_path / "k.py").write_text("def f(options) -> tuple:\n    return options.n, 1\n")
+    said = pycc("init", "k.py", cwd=tmp_path).stderr
+    assert "options.n" in said
+    assert "annotate the parameters" in said

@@ -20,7 +20,7 @@ pub const PYBUF_RECORDS_RO: c_int = 0x1c;
 
 #[repr(C)]
 pub struct PyObject {
-    pub ob_refcnt: isize,
+    pub unused_count: isize,
     pub ob_type: *const PyObject,
 }
 

@@ -117,8 +117,19 @@ impl<'s> Specializer<'s> {
             if let Some(inst) = inst.filter(|_| !this.has_errors_since(reported)) {
                 let before = before.clone();
                 this.cx.at = at;
+                let after = this.locals();
+                let has_seed = |total: &Total| {
+                    let local = total.local.as_u32() as usize;
+                    [&before[local], &after[local].value]
+                        .iter()
+                        .any(|it| this.form(it).has_seed())
+                };
                 verdict = Some(match this.cx.pending.len() > pending {
                     true => Err(Obstacle::Order("has a `break` or a `return`", at)),
+                    false if variables.totals.iter().any(has_seed) => Err(Obstacle::Order(
+                        "has a total that does not start as an array",
+                        at,
+                    )),
                     false => this.plan_threads(
                         &Trial {
                             looped,

@@ -10,7 +10,7 @@ import numpy as np
 
 from .agreement import Gap, gaps, misshapen
 from .deviations import Deviation
-from .outcomes import Outcome, raised
+from .outcomes import RESULT, Outcome, raised
 from .spelling import described
 from .verdicts import Difference, Skip
 
@@ -26,6 +26,9 @@ FILLERS = [0xFF, 0x54, 0xD5]
 
 # What compiled code may raise once a call has met these.
 EXCEPTIONS = {Deviation.WIDE: OverflowError, Deviation.TYPE: ValueError}
+
+# Where a rank is not the usual one, only compiled code can tell. It then says one of these.
+UNUSUAL_RANKS = ("a loop makes an array of this variable", "must index every axis")
 
 # After these, nothing is known of a call.
 ARBITRARY = [
@@ -47,6 +50,8 @@ def weigh(got: Outcome, trial: Trial, jitted: Outcome | None) -> Skip | Differen
     """
     want, met = trial(None, 0)
     want = want if jitted is None else jitted
+    if raised(got, ValueError) and any(it in got[RESULT].text for it in UNUSUAL_RANKS):
+        met.add(Deviation.TYPE)
     for deviation, exception in EXCEPTIONS.items():
         if deviation in met and raised(got, exception):
             return Skip(deviation.value)

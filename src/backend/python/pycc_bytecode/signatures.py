@@ -188,7 +188,8 @@ def cells(expected: Type, value: Any) -> Iterator[tuple[str, Type, Any]]:
                 yield f"the value for {key!r:.80}", types[1], item
         case "dataclass":
             for name, ty in zip(expected.names, types, strict=True):
-                yield f"field {name!r}", ty, getattr(value, name)
+                part = value[name] if type(value) is dict else getattr(value, name)
+                yield f"field {name!r}", ty, part
 
 
 @dataclass
