@@ -1,7 +1,7 @@
 //! Arithmetic without what SPIR-V lacks: overflow flags, 128-bit integers, and a `min` that keeps NaN.
 
 use inkwell::FloatPredicate::{OEQ, OGT, OLT, UNO};
-use inkwell::IntPredicate::{EQ, SGE, UGE, ULT};
+use inkwell::IntPredicate::{EQ, SGE, SLE, SLT, ULT};
 use inkwell::values::InstructionOpcode::{AShr, Add, And, BitCast, FAdd, LShr, Mul, Or, Sub, Xor};
 
 use crate::backend::llvm::code::Operand;
@@ -17,7 +17,7 @@ impl<'c> Emitter<'_, 'c> {
     /// Says whether the instruction was one of these.
     pub(super) fn narrow_arithmetic(&mut self, inst: Inst) -> bool {
         let (f, data) = (self.f, &self.f[inst]);
-        if let Some(truth) = self.narrow_comparison(inst) {
+        if let Some(truth) = self.comparison_by_group(inst) {
             self.bind(&data.results, &[truth]);
             return true;
         }
@@ -41,23 +41,30 @@ impl<'c> Emitter<'_, 'c> {
         true
     }
 
-    /// Nearly every kernel compares its position with a length. That is quicker in 32 bits.
-    fn narrow_comparison(&self, inst: Inst) -> Option<Operand<'c>> {
+    /// Nearly every kernel compares its position with a length. Where the whole group is inside, a
+    /// driver that runs it as a loop can then leave that out. With more axes, the loop is too short.
+    fn comparison_by_group(&self, inst: Inst) -> Option<Operand<'c>> {
         let (f, code) = (self.f, self.code);
-        let (test, position, limit) = match (&f[inst].op, &f[inst].args[..]) {
-            (Op::Compare(Lt), &[a, b]) | (Op::Compare(Gt), &[b, a]) => (ULT, a, b),
-            (Op::Compare(Ge), &[a, b]) | (Op::Compare(Le), &[b, a]) => (UGE, a, b),
+        let (is_inside, position, limit) = match (&f[inst].op, &f[inst].args[..]) {
+            (Op::Compare(Lt), &[a, b]) | (Op::Compare(Gt), &[b, a]) => (true, a, b),
+            (Op::Compare(Ge), &[a, b]) | (Op::Compare(Le), &[b, a]) => (false, a, b),
             _ => return None,
         };
-        matches!(
-            f.expression(position)?.0,
-            Op::Device(DeviceOp::Grid(Grid::GlobalId, _))
-        )
-        .then_some(())?;
-        let limit = code.intrinsic("smax", &[self.scalar(limit), code.int(0)]);
-        let limit = code.intrinsic("umin", &[limit, code.int(u32::MAX.into())]);
-        let [a, b] = [self.scalar(position), limit].map(|it| code.resize(it, code.bytes(4), false));
-        Some(code.compare(test, a, b))
+        let is_position =
+            *f.expression(position)?.0 == Op::Device(DeviceOp::Grid(Grid::GlobalId, 0));
+        (is_position && self.kernel().gpu.may_loop_over_groups()).then_some(())?;
+        let has_other_axis = |it: Inst| matches!(f[it].op, Op::Device(DeviceOp::Grid(_, 1..)));
+        (!f.all_insts().into_iter().any(has_other_axis)).then_some(())?;
+        let [group, size] =
+            ["gpu.group_id", "gpu.local_size"].map(|it| code.call(it, &[code.int32(0)]));
+        let end = code.binary(Mul, code.binary(Add, group, code.int(1)), size);
+        let [position, limit] = [position, limit].map(|it| self.scalar(it));
+        let inside = code.binary(
+            Or,
+            code.compare(SLE, end, limit),
+            code.compare(SLT, position, limit),
+        );
+        Some(if is_inside { inside } else { code.not(inside) })
     }
 
     /// The result modulo 2**64, and whether it is the true one.

@@ -61,9 +61,8 @@ impl Gpu {
         }
     }
 
-    /// PoCL 7.1 makes a whole group follow its first work item, if their paths join only where they
-    /// also join one that has missed a barrier.
-    pub(super) fn needs_rallies(self) -> bool {
+    /// Whether its driver may be one for a CPU, which runs a group as a loop.
+    pub(super) fn may_loop_over_groups(self) -> bool {
         self == Self::Spirv
     }
 

@@ -73,8 +73,13 @@ impl<'c> Emitter<'_, 'c> {
         }
     }
 
+    /// PoCL 7.1 makes a whole group follow its first work item, if their paths join only where they
+    /// also join one with other barriers on it.
     pub fn rally(&self, region: Region) {
-        let kernel = self.kernel.as_ref().filter(|it| it.gpu.needs_rallies());
+        let kernel = self
+            .kernel
+            .as_ref()
+            .filter(|it| it.gpu.may_loop_over_groups());
         if kernel.is_some_and(|it| it.convoy.rallies.contains(&region)) {
             self.code.run("gpu.barrier", &[]);
         }
