@@ -105,7 +105,7 @@ impl Specializer<'_> {
                     && [&left, &right]
                         .iter()
                         .all(|it| matches!(it, Value::Real(Scalar::INT, _)))
-                    && !(self.is_numba() || self.is_constant(&right));
+                    && !(self.in_prelude() || self.is_numba() || self.is_constant(&right));
                 match is_inverse {
                     true => self.call_prelude("arithmetic/python", "inverse_power", &[left, right]),
                     false => self.binary(*op, left, right),
