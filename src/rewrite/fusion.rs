@@ -216,7 +216,9 @@ impl<'a> Survey<'a> {
         let f = self.f;
         f.inside(map).into_iter().any(|it| {
             let bounds = || &f[it].args[..f[it].args.len() - f.carried(it).len()];
-            f[it].op.repeats() && bounds().iter().any(|&it| f[it].range.high > SHORT)
+            // A map with no axes has no counter.
+            let counts = || !f[f[it].regions[0]].params.is_empty();
+            f[it].op.repeats() && counts() && bounds().iter().any(|&it| f[it].range.high > SHORT)
         })
     }
 
