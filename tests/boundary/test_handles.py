@@ -85,6 +85,13 @@ def test_classes_and_generators_behave_as_in_the_source(built, module):
     assert list(story(module)) == list(story(built.python))
 
 
+def test_numpy_does_not_reuse_an_attribute(module):
+    """It writes over temporaries of 256 KiB or more."""
+    stats = module.Stats(40_000)
+    total = stats.values + 1
+    assert total.all() and not stats.values.any()
+
+
 def test_a_class_describes_itself(built):
     stats = built.native.Stats
     assert (stats.__doc__, stats.__module__) == ("Running statistics.", "stats")

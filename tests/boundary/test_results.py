@@ -37,6 +37,10 @@ def empty(rows, columns):
 def fresh_tail(n):
     return fresh(n)[1:]
 
+def with_tail(n):
+    a = fresh(n)
+    return a[1:], a
+
 def several(x):
     a = fresh(3)
     return a, (x, a, None), a[::-1], 2, True, 1j
@@ -55,7 +59,7 @@ def stretched(x):
 @pytest.fixture(scope="module")
 def built():
     exports = dict.fromkeys(["same", "tail", "several", "stretched"], "(f8[:])")
-    exports |= dict.fromkeys(["fresh", "rows", "zeros", "fresh_tail"], "(i8)")
+    exports |= dict.fromkeys(["fresh", "rows", "zeros", "fresh_tail", "with_tail"], "(i8)")
     exports |= {"table": "()", "empty": "(i8, i8)", "diagonal": "(f8[:, :])"}
     exports["same_grid"] = {"function": "same", "signature": "(i4[:, :])"}
     exports["same_point"] = {"function": "same", "signature": "(Array(f8, 0, 'C'))"}
@@ -148,6 +152,13 @@ def test_one_array_twice_is_one_object(native):
     a[0] = 7
     del a, again
     assert backwards.tolist() == [2, 1, 7]
+
+
+def test_numpy_does_not_reuse_a_result_that_another_shows(native):
+    """It writes over temporaries of 256 KiB or more."""
+    results = list(native.with_tail(40_000))
+    total = results.pop() + 1
+    assert (total[1], results[0][0]) == (2, 1)
 
 
 def test_results_leak_nothing(native):

@@ -114,6 +114,15 @@ impl Owner {
         (self.block()).is_some_and(|block| unsafe { block.as_ref() }.finalizer.is_some())
     }
 
+    /// Whether there are other references than the caller's.
+    ///
+    /// # Safety
+    /// The caller holds a reference to this block.
+    pub unsafe fn is_shared(self) -> bool {
+        // SAFETY: the reference keeps the block alive.
+        unsafe { &*self.0 }.references.load(Acquire) > 1
+    }
+
     fn block(self) -> Option<NonNull<Block>> {
         NonNull::new(self.0).filter(|_| self.0.addr().is_multiple_of(2))
     }

@@ -192,11 +192,12 @@ impl NumPy {
 
     /// An ndarray over one of the runtime's blocks. On success it takes one reference to it.
     ///
-    /// An array that fills its block owns its data, as a new array does in NumPy. Any other is a
-    /// view of an array of bytes that does.
+    /// An array that fills its block and has it to itself owns its data, as a new array does in
+    /// NumPy. Any other is a view of an array of bytes that does, since NumPy computes `a + 1` in
+    /// place if `a` owns its data and has no other reference.
     ///
     /// # Safety
-    /// The array's owner is a live block.
+    /// The array's owner is a block, to which the caller holds a reference.
     pub unsafe fn in_block(self, array: &Array, dtype: Dtype, writable: bool) -> Outcome<Object> {
         // SAFETY: the caller vouches for the block. `wrap` gives ndarrays, with no handler, and
         // the handler releases the block only when the array that it is given to goes away.
@@ -213,7 +214,7 @@ impl NumPy {
                     .iter()
                     .fold(dtype.size as i64, |a, &b| a.wrapping_mul(b))
                     == bytes;
-            let (object, holder) = if fills {
+            let (object, holder) = if fills && !array.owner.is_shared() {
                 let holder = fields(&object);
                 (object, holder)
             } else {
