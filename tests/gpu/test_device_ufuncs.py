@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from gpu.programs import EVERY_TARGET, validate
-from harness import build, pycc
+from harness import build, pycc, run
 from numpy.testing import assert_allclose, assert_array_equal
 
 SOURCE = """
@@ -65,6 +65,21 @@ def test_arrays_on_the_device(module):
     for misuse in [lambda: blend.reduce(x), lambda: blend(x, x, out=X), lambda: x + X]:
         with pytest.raises(TypeError, match="GPU"):
             misuse()
+
+
+@pytest.fixture(scope="module")
+def uneven():
+    blend = BLEND | {"device": "gpu", "signature": ["f4(f4, f4)", "f8(f4, f8)"]}
+    return build(SOURCE, {"blend": blend}, name="uneven")
+
+
+def test_the_value_of_a_scalar_does_not_choose_the_loop(uneven, interpreter):
+    code = """if True:
+        import numpy as np, uneven
+        found = uneven.blend(uneven.to_device(np.ones(2, "f4")), np.float64(2))
+        print(found.dtype, found.copy_to_host().tolist())
+    """
+    assert run(interpreter, "-c", code, cwd=uneven.folder) == "float64 [2.5, 2.5]\n"
 
 
 def test_two_outputs_and_an_exception(module):

@@ -143,7 +143,8 @@ def elementwise(ufunc: "Any", inputs: "tuple[Any, ...]", outputs: "tuple[Any, ..
         x = np.asarray(x, dtype)
         return x.reshape(()) if x.size == 1 else np.broadcast_to(x, shape).flatten()
 
-    ufunc(*map(flat, operands, dtypes))
+    # NumPy 1.26 would choose a loop by the values of operands without axes, and then cast.
+    ufunc(*map(flat, operands, dtypes), signature=dtypes)
     return operands[-1] if ufunc.nout == 1 else tuple(operands[ufunc.nin :])
 
 
