@@ -95,6 +95,18 @@ for use in "f(a, b)", "f.reduce(b)", "f.accumulate(b)", "f.reduceat(b, [0])", "f
 assert pickle.loads(pickle.dumps(loops.steps)) is loops.steps
 """
 
+OUTLIVE = """
+import contextlib, ctypes, threading, time, numpy as np, loops
+with contextlib.suppress(ValueError):
+    loops.drop(1.0, 13.0)
+x, out = (np.lib.stride_tricks.as_strided(np.ones(9), (2**40, 9), (0, 8)) for _ in range(2))
+threading.Thread(target=loops.drop, args=(x, x, out), daemon=True).start()
+time.sleep(0.1)
+# The process lingers after the interpreter has ended.
+libc = ctypes.CDLL(None)
+libc.__cxa_atexit(libc.usleep, ctypes.c_void_p(100_000), None)
+"""
+
 
 @pytest.fixture(scope="module")
 def module():
@@ -128,6 +140,10 @@ def test_the_stub_declares_ufuncs(module):
 
 def test_every_supported_numpy(module, interpreter):
     run(interpreter, "-X", "dev", "-c", USE, cwd=module.folder)
+
+
+def test_a_daemon_thread_outlives_the_interpreter(module):
+    run(sys.executable, "-c", OUTLIVE, cwd=module.folder)
 
 
 def test_a_fresh_process_finds_it_by_name(module):

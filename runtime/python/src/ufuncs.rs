@@ -208,8 +208,14 @@ const SEARCHED_WORDS: usize = 24;
 #[inline(always)]
 fn is_exception_set() -> bool {
     let word = EXCEPTION_WORD.load(Relaxed);
-    // SAFETY: a thread that has called NumPy has a state, and only it writes that word.
-    word != 0 && unsafe { ffi::PyGILState_GetThisThreadState().add(word).read() }.is_some()
+    if word == 0 {
+        return false;
+    }
+    // SAFETY: only this thread writes that word. A daemon thread has no state once Python has ended.
+    unsafe {
+        let state = ffi::PyGILState_GetThisThreadState();
+        !state.is_null() && state.add(word).read().is_some()
+    }
 }
 
 fn raise(inner: &Loop, failure: &Failure) {
