@@ -1,5 +1,6 @@
 """Each function against the true value, with and without FMA. `pytest -s` shows the errors."""
 
+import math
 import subprocess
 import sys
 
@@ -19,10 +20,11 @@ def worst_error(name, cpu, operands, true):
     assert got.dtype == operands[0].dtype
     errors = ulps(got, true)
     if name in ("sin", "cos", "tan"):
-        # A huge angle goes to the C library, as in NumPy, and glibc loses digits near the zeros.
+        # A huge angle goes to the C library, as in `math`, and glibc loses digits near the zeros.
         [x] = operands
-        with np.errstate(invalid="ignore"):
-            errors[(abs(x) > 6.5e6) & (got == getattr(np, name)(x))] = 0
+        for at in np.flatnonzero((abs(x) > 6.5e6) & np.isfinite(x) & (errors > 2)):
+            if got[at] == getattr(math, name)(x[at]):
+                errors[at] = 0
     at = errors.argmax()
     assert errors[at] <= 2, f"{cpu}: {name}{[x[at] for x in operands]} = {got[at]}, not {true[at]}"
     return errors[at]
