@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from compare import same
 
 HERE = Path(__file__).parent
 CASES = runpy.run_path(str(HERE / "kernels/cases.py"))["CASES"]
@@ -57,10 +58,9 @@ def build(package: str, kernels: list[str], folder: Path, pycc: str) -> tuple[fl
 
 def require_agreement(kernel: str, modules: list[Any]) -> None:
     case = CASES[kernel]
-    results = [getattr(it, kernel)(*case.make_args(np.random.default_rng(0))) for it in modules]
-    parts = [it if isinstance(it, tuple) else (it,) for it in results]
-    for theirs, ours in zip(*parts, strict=True):
-        np.testing.assert_allclose(ours, theirs, rtol=case.rtol, atol=case.rtol)
+    inputs = [case.make_args(np.random.default_rng(0)) for _ in modules]
+    theirs, ours = ((getattr(it, kernel)(*a), a) for it, a in zip(modules, inputs, strict=True))
+    assert same(ours, theirs, case.rtol), kernel
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-ROUNDS = 12
+ROUNDS = 30
 # The other pool's threads have gone to sleep after this many seconds.
 PAUSE = 0.03
 SOURCE = Path(__file__).with_name("threaded.py").read_text()

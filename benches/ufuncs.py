@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from threads import PAUSE
 
 SOURCE = """
 import math
@@ -132,11 +134,14 @@ def by_numba(is_parallel: bool) -> dict[str, Any]:
 
 
 def best_times(calls: list[Callable[[], object]]) -> list[float]:
-    """The calls take turns, and go twice, since the other's threads may spin during the first."""
+    """The calls take turns, each after the other's threads have gone to sleep."""
     number = 1 + int(ROUND_SECONDS / max(timeit.timeit(call, number=3) / 3 for call in calls))
-    rounds = [
-        [min(timeit.repeat(call, number=number, repeat=2)) for call in calls] for _ in range(ROUNDS)
-    ]
+
+    def best(call: Callable[[], object]) -> float:
+        time.sleep(PAUSE)
+        return min(timeit.repeat(call, number=number, repeat=3))
+
+    rounds = [[best(call) for call in calls] for _ in range(ROUNDS)]
     return [min(times) / number for times in zip(*rounds, strict=True)]
 
 
