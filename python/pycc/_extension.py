@@ -35,7 +35,6 @@ class ScriptExtension(Extension):
         path = command.get_ext_fullpath(self.name)
         with as_setuptools_error():
             replace(path, contents := build(self.cc, command.get_ext_fullname(self.name)))
-        command.announce(f"built {path}", 2)
         copy_if_newer = command.copy_file
 
         def copy_file(source: Any, target: Any, *args: Any, **keywords: Any) -> Any:

@@ -143,26 +143,38 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.code.jump(self.code.pass(to, &fields));
     }
 
+    /// What a jump to a construct gives values to.
+    pub fn merges(&self, target: Inst) -> &'a [Value] {
+        match self.f[target].op.repeats() {
+            true => self.f.carried(target),
+            false => &self.f[target].results,
+        }
+    }
+
     pub fn arrive(&mut self, at: &Label<'c>, merges: &[Value]) {
         self.bind(merges, &self.code.arrive(at));
     }
 
     /// `holder` is the `If` or `Try` that a `Yield` gives its results.
     pub fn region(&mut self, region: Region, holder: Option<Inst>) {
-        let f = self.f;
-        for &inst in &f[region].insts {
-            match self.kernel {
-                Some(_) => self.kernel_inst(inst),
-                None => self.inst(inst),
-            }
+        let insts = &self.f[region].insts;
+        if self.kernel.is_some() {
+            insts.iter().for_each(|&it| self.kernel_inst(it));
+            self.kernel_end(region, holder);
+        } else {
+            insts.iter().for_each(|&it| self.inst(it));
+            self.end(region, holder);
         }
-        self.rally(region);
+    }
+
+    pub fn end(&mut self, region: Region, holder: Option<Inst>) {
+        let f = self.f;
         match (&f[region].end, &holder) {
-            (End::Yield(values), Some(target)) | (End::Exit(target, values), _) => {
-                self.jump(&self.labels[target], values, &f[*target].results);
-            }
-            (End::Next(target, values), _) => {
-                self.jump(&self.labels[target], values, f.carried(*target))
+            (End::Yield(values), Some(target))
+            | (End::Exit(target, values) | End::Next(target, values), _) => {
+                if !self.park(*target, values) {
+                    self.jump(&self.labels[target], values, self.merges(*target));
+                }
             }
             (End::Return(_), _) if self.kernel.is_some() => self.leave_kernel(),
             (End::Return(values), _) => self.finish(values),

@@ -21,6 +21,10 @@ pub struct Convoy {
     pub votes: FxHashSet<Inst>,
     /// The regions after whose work the whole group may join a path with other barriers on it.
     pub rallies: FxHashSet<Region>,
+    /// Where work borders on a construct with barriers in it: the later of the two.
+    pub borders: FxHashSet<Inst>,
+    /// The regions that the whole group enters and a part of it may jump out of, with their holders.
+    pub bypassed: FxHashMap<Region, Inst>,
 }
 
 impl Convoy {
@@ -43,11 +47,12 @@ impl Convoy {
                 votes.extend(barriers);
             }
         }
-        let rallies = outline.rallies(&steering);
         Self {
+            rallies: outline.rallies(&steering),
+            borders: borders(f, &steering),
+            bypassed: outline.bypassed(&steering),
             steering,
             votes,
-            rallies,
         }
     }
 }
@@ -66,6 +71,23 @@ pub fn divergent_barrier(f: &Function) -> Option<Inst> {
 
 fn barriers(f: &Function) -> impl Iterator<Item = Inst> {
     (f.all_insts().into_iter()).filter(|&it| f[it].op == Op::Device(DeviceOp::Barrier))
+}
+
+fn borders(f: &Function, steering: &FxHashSet<Inst>) -> FxHashSet<Inst> {
+    let is_barrier = |it: Inst| f[it].op == Op::Device(DeviceOp::Barrier);
+    let is_work = |&it: &Inst| {
+        let is_for_all = steering.contains(&it) || f[it].op == Op::Device(DeviceOp::Shared);
+        is_barrier(it) || !f[it].regions.is_empty() || !(is_for_all || f[it].op.is_pure())
+    };
+    let mut borders = FxHashSet::default();
+    for region in f.all_regions() {
+        let work = Vec::from_iter(f[region].insts.iter().copied().filter(is_work));
+        let is_border = |pair: &&[Inst]| {
+            pair.iter().any(|&it| f.has_barrier(it)) && !pair.iter().any(|&it| is_barrier(it))
+        };
+        borders.extend(work.windows(2).filter(is_border).map(|pair| pair[1]));
+    }
+    borders
 }
 
 /// Whether a loop halves or doubles a number, as in a reduction or a scan. It then soon ends anyway.
@@ -142,13 +164,30 @@ impl<'a> Outline<'a> {
             && (is_earlier || self.along(&end[depth..around]).any(|it| f[it].op.repeats()))
     }
 
+    fn is_for_all(&self, place: &Path, steering: &FxHashSet<Inst>) -> bool {
+        self.along(place).all(|it| steering.contains(&it))
+    }
+
+    fn bypassed(&self, steering: &FxHashSet<Inst>) -> FxHashMap<Region, Inst> {
+        let is_for_some = |it: &Region| !self.is_for_all(&self.ends[it], steering);
+        let mut pending = Vec::from_iter(self.ends.keys().copied().filter(is_for_some));
+        let mut bypassed = FxHashMap::default();
+        while let Some(region) = pending.pop() {
+            let Some(target) = self.f[region].end.target() else {
+                continue;
+            };
+            let left = &self.ends[&region][self.insts[&target].len() - 1..];
+            for (holder, &(inside, _)) in self.along(left).zip(&left[1..]) {
+                if steering.contains(&holder) && bypassed.insert(inside, holder).is_none() {
+                    pending.push(inside);
+                }
+            }
+        }
+        bypassed
+    }
+
     fn rallies(&self, steering: &FxHashSet<Inst>) -> FxHashSet<Region> {
         let f = self.f;
-        let is_for_all = |end: &Path| self.along(end).all(|it| steering.contains(&it));
-        let is_missed = |end: &Path| {
-            let mut jumps = (self.ends.iter()).filter(|(it, _)| f[**it].end.target().is_some());
-            jumps.any(|(&it, path)| !is_for_all(path) && self.skips(it, end))
-        };
         let rallies = self.ends.iter().filter(|&(&region, end)| {
             let mut work = f[region].insts.iter().filter(|&&it| !f[it].op.is_pure());
             let is_last = matches!(
@@ -156,11 +195,12 @@ impl<'a> Outline<'a> {
                 End::Return(_) | End::Raise(..) | End::Unreachable
             );
             let holder = self.along(end).last();
-            let meets_others = holder.is_some_and(|it| !f[it].op.repeats() && f.has_barrier(it));
+            let meets_others = holder.is_some_and(|it| {
+                f.has_barrier(it) && (!f[it].op.repeats() || self.feeders(it).count() > 1)
+            });
             (work.next_back()).is_some_and(|&it| f[it].op != Op::Device(DeviceOp::Barrier))
                 && (is_last || meets_others)
-                && is_for_all(end)
-                && !is_missed(end)
+                && self.is_for_all(end, steering)
         });
         (rallies.filter(|_| !steering.is_empty()).map(|(&it, _)| it)).collect()
     }

@@ -2,27 +2,25 @@
 //!
 //! The first to fail fills in the error record. Then it leaves the kernel, unless that has barriers,
 //! where its group would wait for it. There it is marked as dead, and runs only what is pure or
-//! steers the [`Convoy`](crate::lower::Convoy). Any other instruction is a *stretch*, which the dead
+//! steers the [`Convoy`]. Any other instruction is a *stretch*, which the dead
 //! skip with zeros for its results. What fails outside a stretch fails for the whole group.
 
 use inkwell::IntPredicate::EQ;
 
-use crate::backend::llvm::code::{Label, Operand};
+use crate::backend::llvm::code::Operand;
 use crate::backend::llvm::function::Emitter;
-use crate::ir::{DeviceOp, Inst, Op, Region, Site};
+use crate::ir::{DeviceOp, Inst, Op, Region, Site, Value};
+use crate::lower::Convoy;
 use crate::types::{Dtype, Piece};
 
 impl<'c> Emitter<'_, 'c> {
-    fn is_alive(&self) -> Operand<'c> {
+    pub(super) fn is_alive(&self) -> Operand<'c> {
         (self.code).load(self.code.real(Dtype::Bool), self.kernel().is_alive)
     }
 
-    fn escape_to(&mut self, label: Option<Label<'c>>) {
-        self.kernel.as_mut().expect("this is a kernel").escape = label;
-    }
-
     pub fn kernel_inst(&mut self, inst: Inst) {
-        let (code, data, kernel) = (self.code, &self.f[inst], self.kernel());
+        let (data, kernel) = (&self.f[inst], self.kernel());
+        self.gather_if(|it| it.borders.contains(&inst));
         let is_for_all =
             data.op.is_pure() || matches!(data.op, Op::Device(DeviceOp::Shared) | Op::Stack { .. });
         if kernel.escape.is_some() || is_for_all || kernel.convoy.steering.contains(&inst) {
@@ -31,14 +29,33 @@ impl<'c> Emitter<'_, 'c> {
             }
             return self.inst(inst);
         }
-        let (body, after) = (code.block(), self.label(&data.results));
+        self.for_the_living(&data.results, |it| it.inst(inst));
+    }
+
+    fn for_the_living(&mut self, results: &[Value], stretch: impl FnOnce(&mut Self)) {
+        let (code, body, after) = (self.code, self.code.block(), self.label(results));
         code.expect(self.is_alive(), [body, code.pass_zeros(&after)]);
         code.enter(body);
-        self.escape_to(Some(after.clone()));
-        self.inst(inst);
-        self.escape_to(None);
-        self.jump(&after, &data.results, &data.results);
-        self.arrive(&after, &data.results);
+        self.kernel_mut().escape = Some(after.clone());
+        stretch(self);
+        self.kernel_mut().escape = None;
+        self.jump(&after, results, results);
+        self.arrive(&after, results);
+    }
+
+    pub fn kernel_end(&mut self, region: Region, holder: Option<Inst>) {
+        let bypassed = self.kernel().convoy.bypassed.get(&region).copied();
+        if bypassed.is_some() {
+            self.for_the_living(&[], |it| {
+                it.end(region, holder);
+                it.code.enter(it.code.block());
+            });
+        }
+        self.gather_if(|it| it.rallies.contains(&region));
+        match bypassed {
+            Some(construct) => self.unpark(construct),
+            None => self.end(region, holder),
+        }
     }
 
     pub fn vote_at(&self, inst: Inst) {
@@ -51,36 +68,22 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     /// Ends a region that the living never come to the end of. The dead may have skipped its last
-    /// instruction, and go where that would have. If it would only have raised or returned, none are alive.
+    /// instruction, which would have raised or returned, and then none are alive.
     pub fn dead_end(&self, region: Region) {
-        let (f, code) = (self.f, self.code);
-        let Some(kernel) = self.kernel.as_ref().filter(|it| it.escape.is_none()) else {
-            return code.unreachable();
-        };
-        let last = f[region].insts.last().into_iter();
-        let held = Vec::from_iter(last.flat_map(|&it| f.inside(it).into_iter().chain([it])));
-        let regions = held.iter().flat_map(|&it| &f[it].regions);
-        let mut targets = regions.filter_map(|&it| f[it].end.target());
-        match targets.find(|it| !held.contains(it)) {
-            _ if held
-                .last()
-                .is_some_and(|it| kernel.convoy.steering.contains(it)) =>
-            {
-                code.unreachable();
+        let last = self.f[region].insts.last();
+        match self.kernel.as_ref().filter(|it| it.escape.is_none()) {
+            Some(kernel) if !last.is_some_and(|it| kernel.convoy.steering.contains(it)) => {
+                self.leave_kernel();
             }
-            Some(target) => drop(code.jump(code.pass_zeros(&self.labels[&target]))),
-            None => self.leave_kernel(),
+            _ => self.code.unreachable(),
         }
     }
 
     /// PoCL 7.1 makes a whole group follow its first work item, if their paths join only where they
-    /// also join one with other barriers on it.
-    pub fn rally(&self, region: Region) {
-        let kernel = self
-            .kernel
-            .as_ref()
-            .filter(|it| it.gpu.may_loop_over_groups());
-        if kernel.is_some_and(|it| it.convoy.rallies.contains(&region)) {
+    /// also join or leave one with other barriers on it. So they first meet at a barrier of their own.
+    fn gather_if(&self, is_needed: impl Fn(&Convoy) -> bool) {
+        let kernel = self.kernel.as_ref();
+        if kernel.is_some_and(|it| it.gpu.may_loop_over_groups() && is_needed(&it.convoy)) {
             self.code.run("gpu.barrier", &[]);
         }
     }

@@ -4,8 +4,10 @@ use inkwell::module::Linkage;
 use inkwell::types::BasicType;
 use inkwell::values::ArrayValue;
 use inkwell::{AddressSpace, basic_block::BasicBlock};
+use rustc_hash::FxHashMap;
 
 use super::Gpu;
+use super::sidings::Siding;
 use crate::backend::llvm::code::{Code, Label, Operand, Type};
 use crate::backend::llvm::function::Emitter;
 use crate::backend::llvm::unit::Translation;
@@ -23,6 +25,7 @@ pub struct Kernel<'c> {
     /// Where a failure goes, inside a stretch. See [`super::failure`].
     pub(super) escape: Option<Label<'c>>,
     pub(super) convoy: Convoy,
+    pub(super) sidings: FxHashMap<Inst, Siding<'c>>,
 }
 
 impl<'a, 'c> Emitter<'a, 'c> {
@@ -45,7 +48,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
             is_alive,
             escape: convoy.steering.is_empty().then(|| exit.clone()),
             convoy,
+            sidings: FxHashMap::default(),
         });
+        emitter.lay_sidings();
         emitter.read_arguments(&function.get_params()[1..]);
         emitter.region(f.body, None);
         code.arrive(&exit);
@@ -54,6 +59,10 @@ impl<'a, 'c> Emitter<'a, 'c> {
 
     pub(super) fn kernel(&self) -> &Kernel<'c> {
         self.kernel.as_ref().expect("this is a kernel")
+    }
+
+    pub(super) fn kernel_mut(&mut self) -> &mut Kernel<'c> {
+        self.kernel.as_mut().expect("this is a kernel")
     }
 
     fn read_arguments(&mut self, mut arguments: &[Operand<'c>]) {

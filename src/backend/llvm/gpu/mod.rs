@@ -9,6 +9,7 @@ mod description;
 mod failure;
 mod host;
 mod kernel;
+mod sidings;
 
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
