@@ -32,7 +32,9 @@ mod work;
 use crate::ir::Phase;
 use crate::rewrite::{Hoist, Pass, Stage};
 
-pub use device::{Convoy, DEVICE_PASSES, Space, device_fault, misplaced_device_code};
+pub use device::{
+    Convoy, DEVICE_PASSES, Space, device_fault, lasting_loads, misplaced_device_code,
+};
 pub use levels::useful_levels;
 pub use loops::inner_loops;
 

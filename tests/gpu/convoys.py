@@ -32,6 +32,8 @@ SIMPLE = [
     "assert v + u != 9",
     "gpu.barrier()",
     "s[own] = v % 5\ngpu.barrier()\nv += int(s[(own + u) % 8])\ngpu.barrier()",
+    "gpu.barrier()\nw = s[own ^ 1]\ngpu.barrier()\ns[own] = v % 5\nv ^= int(w)",
+    "w = s[own]\ngpu.barrier()\ns[own] = 4\nfor _ in range(n):\n    v ^= int(w)",
     "gpu.barrier()\nu = abs(int(s[3])) % 7\ngpu.barrier()",
 ]
 
@@ -46,7 +48,7 @@ def statement(rng, depth, jumps):
 
     condition = rng.choice(UNIFORM * 3 + VARYING)
     in_loop, k = ["return", "break", "continue"], f"k{depth}"
-    match rng.randrange(9) if depth else None:
+    match rng.randrange(10) if depth else None:
         case 0:
             return under(f"if {condition}") + "\n" + under("else")
         case 1:
@@ -58,28 +60,37 @@ def statement(rng, depth, jumps):
             return f"{k} = u\n" + under(f"while {k} > 0", in_loop, f"{k} {step}\n")
         case 4:
             return f"if {condition}:\n    {rng.choice([*jumps, 'raise ValueError'])}"
+        case 5:
+            whole, part = (
+                f"if {rng.choice(it)}:\n    {rng.choice(jumps)}" for it in [UNIFORM, VARYING]
+            )
+            return "\n".join([whole, "gpu.barrier()", *[part] * rng.randrange(2), "out[i] += v"])
     return rng.choice(SIMPLE)
 
 
-def source_of(seed):
+def random_body(seed):
     rng = random.Random(seed)
-    body = [START, block(rng, 3, ["return"]), "gpu.barrier()", block(rng, 3, ["return"])]
-    return f"def f{seed}(a, n, out):\n" + textwrap.indent(
-        "\n".join(body) + "\nout[i] += v + u\n", "    "
-    )
+    parts = [block(rng, 3, ["return"]), "gpu.barrier()", block(rng, 3, ["return"])]
+    return "\n".join(parts[rng.randrange(2) :])
 
 
-def interpret(seed, a, n, out):
+def source_of(name, body):
+    lines = textwrap.indent(f"{START}\n{body}\nout[i] += v + u\n", "    ")
+    return f"def {name}(a, n, out):\n{lines}"
+
+
+def interpret(body, a, n, out):
     """Gives the classes that the first failure of a group can have."""
     classes = set()
     for group in range(GROUPS):
         shared, items = np.zeros(SIZE, int), []
         for own in range(SIZE):
-            text = source_of(seed).replace("gpu.shared_array(8, np.int64)", "shared")
+            text = source_of("f", body).replace("gpu.shared_array(8, np.int64)", "shared")
             for name, value in [("global", group * SIZE + own), ("local", own), ("group", group)]:
                 text = text.replace(f"gpu.{name}_id(0)", str(value))
-            exec(text.replace("gpu.barrier()", "yield"), names := {"shared": shared})  # noqa: S102
-            items.append(names[f"f{seed}"](a, n, out))
+            text = text.replace("gpu.barrier()", "yield") + "    yield from ()"
+            exec(text, names := {"shared": shared})  # noqa: S102
+            items.append(names["f"](a, n, out))
         failures = set()
         while not failures and items[0].gi_frame:
             for item in items:
@@ -88,42 +99,46 @@ def interpret(seed, a, n, out):
                 except (ArithmeticError, AssertionError, IndexError, ValueError) as error:
                     failures.add(type(error))
             places = {item.gi_frame and item.gi_frame.f_lineno for item in items}
-            assert failures or len(places) == 1, f"a group has parted:\n{source_of(seed)}"
+            assert failures or len(places) == 1, f"a group has parted:\n{body}"
         classes |= failures
     return classes
 
 
-def accepted(seeds):
-    """Builds those that pycc does not refuse for their barriers."""
-    source = HEAD + "".join(map(source_of, seeds))
-    exports = {f"f{seed}": kernel("(i8[::1], i8, i8[::1])") for seed in seeds}
+def accepted(bodies):
+    """Builds those of the named bodies that pycc does not refuse for their barriers."""
+    source = HEAD + "".join(source_of(*it) for it in bodies.items())
+    exports = {name: kernel("(i8[::1], i8, i8[::1])") for name in bodies}
     said = pycc("check", "--message-format", "json", cwd=project(source, exports)).stderr
     for error in map(json.loads, said.splitlines()):
         assert "may not come to this barrier" in error["message"], error["rendered"]
         line = int(re.search(r"source\.py:(\d+)", error["rendered"])[1])
-        del exports[re.findall(r"def (f\d+)", "\n".join(source.splitlines()[:line]))[-1]]
-    return build(source, exports).native, [int(name[1:]) for name in exports]
+        del exports[re.findall(r"def (\w+)", "\n".join(source.splitlines()[:line]))[-1]]
+    return build(source, exports), list(exports)
 
 
-def compare(module, seed):
+def compare(module, name, body):
     """Says for each of some launches whether it failed, as it should have."""
-    rng, outcomes = np.random.default_rng(seed), []
+    rng, outcomes = np.random.default_rng(len(body)), []
     for _ in range(30):
         a, n = rng.integers(0, 6, rng.choice([10, 16, 40])), int(rng.integers(0, 5))
         expected, found = np.zeros((2, GROUPS * SIZE), int)
-        classes = interpret(seed, a, n, expected)
+        classes = interpret(body, a, n, expected)
         try:
-            getattr(module, f"f{seed}")[GROUPS, SIZE](a, n, found)
+            getattr(module.native, name)[GROUPS, SIZE](a, n, found)
             agrees = not classes and np.array_equal(found, expected)
         except tuple(classes):
             agrees = True
-        assert agrees, f"for {a} and {n}: {found}, not {classes or expected}\n{source_of(seed)}"
+        assert agrees, f"for {a} and {n}: {found}, not {classes or expected}\n{body}"
         outcomes.append(bool(classes))
     return outcomes
 
 
+def random_bodies(first, count):
+    return {f"f{seed}": random_body(seed) for seed in range(first, first + count)}
+
+
 if __name__ == "__main__":
-    first, count = map(int, sys.argv[1:])
-    native, kept = accepted(range(first, first + count))
-    for number in kept:
-        print(f"{number} agrees; {sum(compare(native, number))} of its launches raise")
+    tried = random_bodies(*map(int, sys.argv[1:]))
+    built, kept = accepted(tried)
+    for it in kept:
+        print(f"{it} agrees; {sum(compare(built, it, tried[it]))} launches raise", flush=True)

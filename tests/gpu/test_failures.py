@@ -4,7 +4,6 @@ import traceback
 
 import numpy as np
 import pytest
-from gpu import convoys
 from gpu.programs import EVERY_TARGET, kernel, marked_line, validate
 from harness import build
 from numpy.testing import assert_array_equal
@@ -160,12 +159,6 @@ def test_a_group_that_has_all_failed_leaves_an_endless_loop(module):
 def test_a_group_too_large_for_its_shared_array(classics):
     with pytest.raises(IndexError, match="with size 256"):
         classics.native.reduce_sum[1, 512](np.ones(512, "f4"), np.zeros(1, "f4"))
-
-
-def test_random_kernels_with_barriers():
-    native, seeds = convoys.accepted(range(50, 60))
-    assert 1 < len(seeds) < 10
-    assert {raised for seed in seeds for raised in convoys.compare(native, seed)} == {True, False}
 
 
 def test_other_targets_take_the_same_code(module):

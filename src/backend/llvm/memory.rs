@@ -86,6 +86,11 @@ impl<'c> Emitter<'_, 'c> {
                 let parts = self.addresses(args).into_iter().map(|address| {
                     let stored = code.load(code.stored(part), address);
                     self.describe_access(instruction(stored), args[0]);
+                    if (self.kernel.as_ref()).is_some_and(|it| it.volatile_loads.contains(&inst)) {
+                        instruction(stored)
+                            .set_volatile(true)
+                            .expect("it is a load");
+                    }
                     code.in_register(stored, part)
                 });
                 self.bind(results, &parts.collect::<Vec<_>>());

@@ -2,12 +2,14 @@
 
 mod faults;
 mod guard;
+mod reloads;
 mod steering;
 
 use crate::ir::{Aliases, DeviceOp, Function, Op, Origin, Value};
 
 pub use faults::{device_fault, misplaced_device_code};
 pub use guard::GuardKernel;
+pub use reloads::lasting_loads;
 pub use steering::Convoy;
 
 /// The passes that a kernel goes through. The others serve the CPU.

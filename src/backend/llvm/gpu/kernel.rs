@@ -4,7 +4,7 @@ use inkwell::module::Linkage;
 use inkwell::types::BasicType;
 use inkwell::values::ArrayValue;
 use inkwell::{AddressSpace, basic_block::BasicBlock};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Gpu;
 use super::sidings::Siding;
@@ -12,7 +12,7 @@ use crate::backend::llvm::code::{Code, Label, Operand, Type};
 use crate::backend::llvm::function::Emitter;
 use crate::backend::llvm::unit::Translation;
 use crate::ir::{Aliases, DeviceOp, Inst, Op, Ty, Value};
-use crate::lower::{Convoy, Space};
+use crate::lower::{Convoy, Space, lasting_loads};
 use crate::types::{Dtype, Kind};
 
 /// What the emitter of a kernel keeps.
@@ -25,6 +25,7 @@ pub struct Kernel<'c> {
     /// Where a failure goes, inside a stretch. See [`super::failure`].
     pub(super) escape: Option<Label<'c>>,
     pub(super) convoy: Convoy,
+    pub volatile_loads: FxHashSet<Inst>,
     pub(super) sidings: FxHashMap<Inst, Siding<'c>>,
 }
 
@@ -47,6 +48,10 @@ impl<'a, 'c> Emitter<'a, 'c> {
             exit: code.pass(&exit, &[]),
             is_alive,
             escape: convoy.steering.is_empty().then(|| exit.clone()),
+            volatile_loads: match gpu.may_loop_over_groups() {
+                true => lasting_loads(f, &convoy.votes),
+                false => FxHashSet::default(),
+            },
             convoy,
             sidings: FxHashMap::default(),
         });
