@@ -146,9 +146,14 @@ impl<'a, E: Edit<'a>> Copier<'a, E> {
 
     /// Copies a region's code into the open region, and gives what it yields.
     pub fn region(&mut self, region: Region, params: &[Value]) -> Step {
+        self.bind(&self.source.f[region].params, params);
+        self.rest(region, 0)
+    }
+
+    /// The same, when the code before `start` has been copied.
+    pub fn rest(&mut self, region: Region, start: usize) -> Step {
         let f = self.source.f;
-        self.bind(&f[region].params, params);
-        self.insts(&f[region].insts)?;
+        self.insts(&f[region].insts[start..])?;
         let values = self.values(f[region].end.values());
         let end = match (&f[region].end, &self.source.call) {
             (End::Yield(_), _) => return Ok(values),

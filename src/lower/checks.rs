@@ -366,16 +366,16 @@ impl Copier<'_, Findings> {
             false => self.b.pure(guard, &operands, Ty::BOOL),
         };
         let (f, is_rest) = (self.source.f, version.is_rest);
-        let params = self.values(f.params());
+        let start = f[f.body].insts.iter().position(|&it| it == level);
         self.edit.copying = Some((true, version));
         let results = self.if_else(holds, |this, truth| {
             this.edit
                 .copying
                 .iter_mut()
                 .for_each(|(holds, _)| *holds = truth);
-            match is_rest {
-                true => this.region(f.body, &params),
-                false => Findings::inst(this, level),
+            match start.filter(|_| is_rest) {
+                Some(start) => this.rest(f.body, start),
+                None => Findings::inst(this, level),
             }
         });
         self.edit.copying = None;

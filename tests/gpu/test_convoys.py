@@ -32,6 +32,14 @@ else:
     if own % 3 == 0:
         return
     v += 7 // (int(a[i]) + n)""",
+    "fails_before_the_group_returns": """\
+gpu.barrier()
+if a[u % 5] > 1:
+    u = (u * 2 + 1) % 7
+    v += int(a[own + u])
+if u > 2:
+    return
+gpu.barrier()""",
     "continues": """\
 for k in range(u):
     if k == n:

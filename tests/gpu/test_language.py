@@ -174,5 +174,23 @@ def test_atomics_of_each_type_in_both_memories(module):
     assert_array_equal(sums, [[[1, 1 + sum(range(1024))]]] * 4)
 
 
+def test_a_kernel_can_use_all_shared_memory():
+    source = """
+        import numpy as np
+        from pycc import gpu
+
+        def reverse(a):
+            i = gpu.global_id(0)
+            tile = gpu.shared_array(6144, np.float64)
+            tile[i] = a[i]
+            gpu.barrier()
+            a[i] = tile[a.size - 1 - i]
+    """
+    module, a = build(source, {"reverse": kernel("(f8[:],)")}, emit=EVERY_TARGET), np.arange(64.0)
+    module.native.reverse[1, 64](a)
+    assert_array_equal(a, np.arange(64)[::-1])
+    assert validate(module)
+
+
 def test_other_targets_take_the_same_code(module):
     assert len(validate(module)) == len(TABLES) + 3

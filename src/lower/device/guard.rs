@@ -16,14 +16,17 @@ impl Rewrite for GuardKernel {
         let is_kernel =
             context.options.device != Device::Cpu && context.current == context.unit.entry;
         (is_kernel && context.goal == Goal::Speed).then_some(())?;
-        let sorted = Copier::run(f, SizesFirst { is_done: false });
-        let is_size = |op: &Op| {
+        let sorted = Copier::run(f, CommonFirst { is_done: false });
+        let is_common = |op: &Op| {
             matches!(
                 op,
-                Op::Dim(_) | Op::Device(DeviceOp::Grid(Grid::GlobalSize | Grid::LocalSize, _))
+                Op::Dim(_)
+                    | Op::Device(
+                        DeviceOp::Shared | DeviceOp::Grid(Grid::GlobalSize | Grid::LocalSize, _)
+                    )
             )
         };
-        let rest = (sorted[sorted.body].insts.iter()).find(|&&it| !is_size(&sorted[it].op))?;
+        let rest = (sorted[sorted.body].insts.iter()).find(|&&it| !is_common(&sorted[it].op))?;
         let findings = Findings::from_here_on(&sorted, *rest)?;
         Some((sorted, findings))
     }
@@ -33,13 +36,20 @@ impl Rewrite for GuardKernel {
     }
 }
 
-struct SizesFirst {
+/// Puts what the guard reads before all else, and the shared arrays too, so that both copies use the same.
+struct CommonFirst {
     is_done: bool,
 }
 
-impl Edit<'_> for SizesFirst {
+impl Edit<'_> for CommonFirst {
     fn inst(copier: &mut Copier<'_, Self>, inst: Inst) -> Step {
+        let f = copier.source.f;
+        let is_shared = |&it: &Inst| f[it].op == Op::Device(DeviceOp::Shared);
         if !std::mem::replace(&mut copier.edit.is_done, true) {
+            for shared in f.all_insts().into_iter().filter(is_shared) {
+                let array = copier.copy(shared)?;
+                copier.bind(&f[shared].results, &array);
+            }
             let b = &mut copier.b;
             for param in b.f.params().to_vec() {
                 if b.f[param].ty.is_array() {
@@ -52,6 +62,9 @@ impl Edit<'_> for SizesFirst {
                 }
             }
         }
-        copier.copy(inst)
+        match is_shared(&inst) {
+            true => Ok(copier.values(&f[inst].results)),
+            false => copier.copy(inst),
+        }
     }
 }

@@ -21,7 +21,7 @@ pub struct Convoy {
     pub votes: FxHashSet<Inst>,
     /// The regions after whose work the whole group may join a path with other barriers on it.
     pub rallies: FxHashSet<Region>,
-    /// Where work borders on a construct with barriers in it: the later of the two.
+    /// Where work borders on what decides which barrier is next: the later of the two.
     pub borders: FxHashSet<Inst>,
     /// The regions that the whole group enters and a part of it may jump out of, with their holders.
     pub bypassed: FxHashMap<Region, Inst>,
@@ -47,9 +47,10 @@ impl Convoy {
                 votes.extend(barriers);
             }
         }
+        let forks = outline.forks(&steering, &votes);
         Self {
-            rallies: outline.rallies(&steering),
-            borders: borders(f, &steering),
+            rallies: outline.rallies(&steering, &forks),
+            borders: borders(f, &steering, &forks),
             bypassed: outline.bypassed(&steering),
             steering,
             votes,
@@ -73,17 +74,17 @@ fn barriers(f: &Function) -> impl Iterator<Item = Inst> {
     (f.all_insts().into_iter()).filter(|&it| f[it].op == Op::Device(DeviceOp::Barrier))
 }
 
-fn borders(f: &Function, steering: &FxHashSet<Inst>) -> FxHashSet<Inst> {
+fn borders(f: &Function, steering: &FxHashSet<Inst>, forks: &FxHashSet<Inst>) -> FxHashSet<Inst> {
     let is_barrier = |it: Inst| f[it].op == Op::Device(DeviceOp::Barrier);
     let is_work = |&it: &Inst| {
         let is_for_all = steering.contains(&it) || f[it].op == Op::Device(DeviceOp::Shared);
-        is_barrier(it) || !f[it].regions.is_empty() || !(is_for_all || f[it].op.is_pure())
+        forks.contains(&it) || !f[it].regions.is_empty() || !(is_for_all || f[it].op.is_pure())
     };
     let mut borders = FxHashSet::default();
     for region in f.all_regions() {
         let work = Vec::from_iter(f[region].insts.iter().copied().filter(is_work));
         let is_border = |pair: &&[Inst]| {
-            pair.iter().any(|&it| f.has_barrier(it)) && !pair.iter().any(|&it| is_barrier(it))
+            pair.iter().any(|it| forks.contains(it)) && !pair.iter().any(|&it| is_barrier(it))
         };
         borders.extend(work.windows(2).filter(is_border).map(|pair| pair[1]));
     }
@@ -186,7 +187,31 @@ impl<'a> Outline<'a> {
         bypassed
     }
 
-    fn rallies(&self, steering: &FxHashSet<Inst>) -> FxHashSet<Region> {
+    /// The barriers, the jumps and failures by which the whole group may miss one, and their holders.
+    fn forks(&self, steering: &FxHashSet<Inst>, votes: &FxHashSet<Inst>) -> FxHashSet<Inst> {
+        let f = self.f;
+        let may_end = |it: &Inst| f[*it].site.is_some() || votes.contains(it);
+        let causes = barriers(f).chain(steering.iter().copied().filter(may_end));
+        let mut forks = FxHashSet::from_iter(causes.flat_map(|it| self.along(&self.insts[&it])));
+        loop {
+            let known = forks.len();
+            for (&region, end) in &self.ends {
+                let leaves_fork = match &f[region].end {
+                    End::Exit(target, _) | End::Next(target, _) => forks.contains(target),
+                    End::Return(_) | End::Raise(..) => true,
+                    End::Yield(_) | End::Unreachable => false,
+                };
+                if leaves_fork && self.is_for_all(end, steering) {
+                    forks.extend(self.along(end));
+                }
+            }
+            if forks.len() == known {
+                return forks;
+            }
+        }
+    }
+
+    fn rallies(&self, steering: &FxHashSet<Inst>, forks: &FxHashSet<Inst>) -> FxHashSet<Region> {
         let f = self.f;
         let rallies = self.ends.iter().filter(|&(&region, end)| {
             let mut work = f[region].insts.iter().filter(|&&it| !f[it].op.is_pure());
@@ -196,7 +221,7 @@ impl<'a> Outline<'a> {
             );
             let holder = self.along(end).last();
             let meets_others = holder.is_some_and(|it| {
-                f.has_barrier(it) && (!f[it].op.repeats() || self.feeders(it).count() > 1)
+                forks.contains(&it) && (!f[it].op.repeats() || self.feeders(it).count() > 1)
             });
             (work.next_back()).is_some_and(|&it| f[it].op != Op::Device(DeviceOp::Barrier))
                 && (is_last || meets_others)
