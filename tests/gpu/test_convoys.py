@@ -40,6 +40,17 @@ if a[u % 5] > 1:
 if u > 2:
     return
 gpu.barrier()""",
+    "raises_after_a_loop": """\
+gpu.barrier()
+u = abs(int(s[3])) % 7
+gpu.barrier()
+w = s[own]
+gpu.barrier()
+s[own] = 4
+for _ in range(n):
+    v ^= int(w)
+if a[i] > 4:
+    raise ValueError""",
     "continues": """\
 for k in range(u):
     if k == n:

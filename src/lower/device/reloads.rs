@@ -8,11 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir::{Aliases, Def, Flow, Function, Inst, Op, Region, Value};
 
 /// Those from memory that the kernel writes, which go into a value that outlasts its *phase*: the
-/// time between two barriers, `votes` or edges of a loop.
-pub fn lasting_loads(f: &Function, votes: &FxHashSet<Inst>) -> FxHashSet<Inst> {
+/// time between two edges of a loop or of the [forks](super::Convoy::forks).
+pub fn lasting_loads(f: &Function, forks: &FxHashSet<Inst>) -> FxHashSet<Inst> {
     let mut phases = Phases {
         f,
-        votes,
+        forks,
         now: 0,
         births: FxHashMap::default(),
         lasting: Vec::new(),
@@ -44,7 +44,7 @@ pub fn lasting_loads(f: &Function, votes: &FxHashSet<Inst>) -> FxHashSet<Inst> {
 
 struct Phases<'a> {
     f: &'a Function,
-    votes: &'a FxHashSet<Inst>,
+    forks: &'a FxHashSet<Inst>,
     now: usize,
     births: FxHashMap<Value, usize>,
     lasting: Vec<Value>,
@@ -64,8 +64,8 @@ impl Phases<'_> {
         let f = self.f;
         self.define(&f[region].params);
         for &inst in &f[region].insts {
-            let (data, waits) = (&f[inst], f.has_barrier(inst));
-            let is_edge = usize::from(waits || data.op.repeats() || self.votes.contains(&inst));
+            let (data, waits) = (&f[inst], self.forks.contains(&inst));
+            let is_edge = usize::from(waits || data.op.repeats());
             self.now += is_edge;
             self.read(&data.args);
             for &inner in &data.regions {

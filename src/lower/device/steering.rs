@@ -19,9 +19,12 @@ pub struct Convoy {
     /// instruction, or in each iteration of a `Loop`. There it might otherwise read out of bounds,
     /// or wait for a store that never comes.
     pub votes: FxHashSet<Inst>,
+    /// The barriers, the loops, jumps and failures by which the whole group may miss one, and
+    /// their holders.
+    pub forks: FxHashSet<Inst>,
     /// The regions after whose work the whole group may join a path with other barriers on it.
     pub rallies: FxHashSet<Region>,
-    /// Where work borders on what decides which barrier is next: the later of the two.
+    /// Where work borders on a fork: the later of the two.
     pub borders: FxHashSet<Inst>,
     /// The regions that the whole group enters and a part of it may jump out of, with their holders.
     pub bypassed: FxHashMap<Region, Inst>,
@@ -54,6 +57,7 @@ impl Convoy {
             bypassed: outline.bypassed(&steering),
             steering,
             votes,
+            forks,
         }
     }
 }
@@ -187,11 +191,11 @@ impl<'a> Outline<'a> {
         bypassed
     }
 
-    /// The barriers, the jumps and failures by which the whole group may miss one, and their holders.
     fn forks(&self, steering: &FxHashSet<Inst>, votes: &FxHashSet<Inst>) -> FxHashSet<Inst> {
         let f = self.f;
-        let may_end = |it: &Inst| f[*it].site.is_some() || votes.contains(it);
-        let causes = barriers(f).chain(steering.iter().copied().filter(may_end));
+        let is_cause =
+            |it: &Inst| f[*it].site.is_some() || f[*it].op.repeats() || votes.contains(it);
+        let causes = barriers(f).chain(steering.iter().copied().filter(is_cause));
         let mut forks = FxHashSet::from_iter(causes.flat_map(|it| self.along(&self.insts[&it])));
         loop {
             let known = forks.len();

@@ -29,7 +29,18 @@ impl<'c> Emitter<'_, 'c> {
             }
             return self.inst(inst);
         }
+        self.disguise_loops(inst);
         self.for_the_living(&data.results, |it| it.inst(inst));
+    }
+
+    /// PoCL 7.1 puts barriers of its own in a loop that it sees the whole group run.
+    fn disguise_loops(&self, stretch: Inst) {
+        let (code, kernel) = (self.code, self.kernel());
+        let mut all = self.f.inside(stretch).into_iter().chain([stretch]);
+        if kernel.gpu.may_loop_over_groups() && all.any(|it| self.f[it].op.repeats()) {
+            let truth = code.call("gpu.own_truth", &[]);
+            code.store(kernel.is_alive, code.and(self.is_alive(), truth));
+        }
     }
 
     fn for_the_living(&mut self, results: &[Value], stretch: impl FnOnce(&mut Self)) {

@@ -49,7 +49,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             is_alive,
             escape: convoy.steering.is_empty().then(|| exit.clone()),
             volatile_loads: match gpu.may_loop_over_groups() {
-                true => lasting_loads(f, &convoy.votes),
+                true => lasting_loads(f, &convoy.forks),
                 false => FxHashSet::default(),
             },
             convoy,

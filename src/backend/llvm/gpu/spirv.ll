@@ -32,3 +32,12 @@ define internal void @gpu.barrier() alwaysinline convergent {
   ret void
 }
 
+; True, though it seems to differ within a group.
+define internal i1 @gpu.own_truth() alwaysinline {
+  %local = call i64 @gpu.local_id(i32 0)
+  %group = call i64 @gpu.group_id(i32 0)
+  %mixed = xor i64 %local, %group
+  %truth = icmp sge i64 %mixed, 0
+  ret i1 %truth
+}
+
