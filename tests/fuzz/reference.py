@@ -39,9 +39,13 @@ class Watcher(ast.NodeTransformer):
         return node
 
     def visit_AugAssign(self, node):
+        """A variable keeps its value if the new one overflows."""
+        node = self.generic_visit(node)
         if not isinstance(node.target, ast.Name):
-            return self.generic_visit(node)
-        return [self.generic_visit(node), *ast.parse(f"watch({node.target.id})").body]
+            return node
+        name, node.target.id = node.target.id, "updated"
+        before, after = ast.parse(f"updated = {name}; {name} = watch(updated)").body
+        return [before, node, after]
 
     def visit_comprehension(self, node):
         node = self.generic_visit(node)
