@@ -307,6 +307,14 @@ impl Function {
         found
     }
 
+    /// What a jump to a construct gives values to.
+    pub fn merges(&self, target: Inst) -> &[Value] {
+        match self[target].op.repeats() {
+            true => self.carried(target),
+            false => &self[target].results,
+        }
+    }
+
     /// The instructions that one holds, at every depth.
     pub fn inside(&self, inst: Inst) -> Vec<Inst> {
         let regions = self[inst].regions.iter();

@@ -366,14 +366,14 @@ impl Copier<'_, Findings> {
             false => self.b.pure(guard, &operands, Ty::BOOL),
         };
         let (f, is_rest) = (self.source.f, version.is_rest);
-        let start = f[f.body].insts.iter().position(|&it| it == level);
+        let start = is_rest.then(|| f[f.body].insts.iter().position(|&it| it == level));
         self.edit.copying = Some((true, version));
         let results = self.if_else(holds, |this, truth| {
             this.edit
                 .copying
                 .iter_mut()
                 .for_each(|(holds, _)| *holds = truth);
-            match start.filter(|_| is_rest) {
+            match start.flatten() {
                 Some(start) => this.rest(f.body, start),
                 None => Findings::inst(this, level),
             }

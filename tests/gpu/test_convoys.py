@@ -3,7 +3,7 @@
 import pytest
 from gpu import convoys
 
-# In each, the whole group may miss a barrier, and a part of it jumps after that barrier.
+# In each, a part of the group jumps or fails near a branch or a loop that all of it takes.
 JUMPS = {
     "returns_from_a_loop": """\
 if n < 3:

@@ -143,14 +143,6 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.code.jump(self.code.pass(to, &fields));
     }
 
-    /// What a jump to a construct gives values to.
-    pub fn merges(&self, target: Inst) -> &'a [Value] {
-        match self.f[target].op.repeats() {
-            true => self.f.carried(target),
-            false => &self.f[target].results,
-        }
-    }
-
     pub fn arrive(&mut self, at: &Label<'c>, merges: &[Value]) {
         self.bind(merges, &self.code.arrive(at));
     }
@@ -173,7 +165,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             (End::Yield(values), Some(target))
             | (End::Exit(target, values) | End::Next(target, values), _) => {
                 if !self.park(*target, values) {
-                    self.jump(&self.labels[target], values, self.merges(*target));
+                    self.jump(&self.labels[target], values, f.merges(*target));
                 }
             }
             (End::Return(_), _) if self.kernel.is_some() => self.leave_kernel(),

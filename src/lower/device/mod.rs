@@ -2,6 +2,7 @@
 
 mod faults;
 mod guard;
+mod joins;
 mod reloads;
 mod steering;
 

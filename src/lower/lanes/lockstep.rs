@@ -317,11 +317,7 @@ impl<'a> Lockstep<'a> {
     /// What has reached the end of a construct so far.
     fn arrived(&mut self, inst: Inst) -> Vec<Lanes> {
         let f = self.survey.f;
-        let merges = if f[inst].op.repeats() {
-            f.carried(inst)
-        } else {
-            &f[inst].results
-        };
+        let merges = f.merges(inst);
         let types = [vec![Ty::BOOL], f.types(merges)].concat();
         let nothing = types
             .into_iter()

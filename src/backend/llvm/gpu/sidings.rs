@@ -27,7 +27,7 @@ impl<'c> Emitter<'_, 'c> {
         };
         for target in BTreeSet::from_iter(holders.copied()) {
             let flag = code.real(Dtype::Bool);
-            let types = [vec![flag], self.field_types(self.merges(target))].concat();
+            let types = [vec![flag], self.field_types(self.f.merges(target))].concat();
             let siding = Siding(types.into_iter().map(variable).collect());
             (self.kernel_mut().sidings).insert(target, siding);
         }
@@ -39,7 +39,7 @@ impl<'c> Emitter<'_, 'c> {
         let Some(Siding(variables)) = in_stretch.and_then(|it| it.sidings.get(&target)) else {
             return false;
         };
-        let (code, merges) = (self.code, self.merges(target));
+        let (code, merges) = (self.code, self.f.merges(target));
         let here = self.label(merges);
         self.jump(&here, values, merges);
         let fields = [vec![code.boolean(true)], code.arrive(&here)].concat();
